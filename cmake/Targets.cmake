@@ -1,0 +1,60 @@
+# Settings shared by the project's own targets. None of them is exported.
+
+option(WARPCHECK_BUILD_TESTS "Build warpcheck's own tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WARPCHECK_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(CUDAToolkit 12 REQUIRED)
+find_package(Threads REQUIRED)
+
+# The build tree is laid out like an installed prefix, and can be moved to another machine.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(WARPCHECK_MODULE_DIR "${PROJECT_BINARY_DIR}/lib/warpcheck")
+set(WARPCHECK_TEST_DIR "${PROJECT_BINARY_DIR}/tests")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# The simulator can stand in for the shared runtime only.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=-Wall,-Wextra>")
+if(WARPCHECK_WERROR)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
+endif()
+
+if(WARPCHECK_BUILD_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+endif()
+
+# warpcheck_test_program(NAME SOURCES file... [LIBRARIES target...])
+#
+# Builds a GoogleTest program in tests/ of the build tree. The host code of tests is not optimized,
+# which halves its build time.
+function(warpcheck_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+endfunction()
+
+# warpcheck_unit_test(NAME SOURCES file... [LIBRARIES target...])
+#
+# The same, with one CTest test for each test in the program. The exit status alone decides.
+function(warpcheck_unit_test name)
+  warpcheck_test_program(${name} ${ARGN})
+  gtest_add_tests(TARGET ${name} TEST_LIST tests)
+  set_tests_properties(${tests} PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "" TIMEOUT 600)
+endfunction()
+include(GoogleTest)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <warpcheck/reference/solution.hpp>
+
+namespace warpcheck::reference {
+
+/// `batch` systems of n equations, one after another with no padding. Each system's lower[0] and
+/// upper[n-1] lie outside its matrix, and are never read.
+struct TridiagonalProblem {
+  std::int64_t n = 1;
+  std::int64_t batch = 1;
+  std::vector<double> lower;
+  std::vector<double> diag;
+  std::vector<double> upper;
+  std::vector<double> rhs;
+};
+
+/// True unless elimination without pivoting is stable for every system, in any order.
+bool needs_pivoting(const TridiagonalProblem& problem);
+
+/// The bounds hold for solvers that do not pivot, and are infinite for a system that needs it.
+Solution solve(const TridiagonalProblem& problem, Precision precision);
+
+/// LAPACK's test for solvers that pivot, ||rhs - A x|| / (||A|| ||x|| u), for each system. A correct
+/// solver stays below `residual_limit`. NaN in x gives NaN.
+std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,
+                                          const std::vector<double>& x, Precision precision);
+inline constexpr long double residual_limit = 30;
+
+}  // namespace warpcheck::reference

@@ -1,0 +1,2 @@
+add_library(warpcheck_protocol INTERFACE)
+target_include_directories(warpcheck_protocol INTERFACE include)

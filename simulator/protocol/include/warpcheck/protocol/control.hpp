@@ -1,0 +1,28 @@
+// What a program that runs case after case tells the simulator. It finds the entry point with
+// dlsym, and so never links the simulator.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace warpcheck::protocol {
+
+struct CaseSettings {
+  /// Warp instructions that one launch may execute before it is a hang.
+  std::uint64_t instruction_budget;
+  std::uint64_t schedule_seed;
+};
+
+struct Control {
+  int version;
+  /// Forgets which findings were sent, so that the next case reports its own, and its first NaN.
+  void (*begin_case)(const CaseSettings* settings);
+  /// Gives findings a name for the memory at `first`. If the range is only a part of its
+  /// allocation, the rest is out of bounds from now on. A null name undoes both.
+  void (*name_memory)(const void* first, std::size_t bytes, const char* name);
+};
+
+/// The symbol of an `extern "C" const Control* ()` function.
+inline constexpr const char* control_symbol = "warpcheck_simulator_control";
+
+}  // namespace warpcheck::protocol
