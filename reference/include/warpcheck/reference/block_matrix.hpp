@@ -20,4 +20,7 @@ struct BlockMatrix {
   std::int64_t block_area() const { return n_var * n_eqn; }
 };
 
+/// Throws std::invalid_argument, naming the field, unless the arrays fit the shape and each other.
+void require_consistent(const BlockMatrix& matrix);
+
 }  // namespace warpcheck::reference

@@ -1,0 +1,23 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+add_library(warpcheck_reference STATIC
+  src/block_matrix.cpp
+  src/ilu0.cpp
+  src/ilu0_factors.cpp
+  src/ilu0_pattern.cpp
+  src/ilu0_rounding.cpp
+  src/pivot_block.cpp
+  src/spmv.cpp
+  src/tridiagonal.cpp)
+target_include_directories(warpcheck_reference PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_link_libraries(warpcheck_reference PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>")
+# long double has no vector instructions, so these only save build time.
+target_compile_definitions(warpcheck_reference PRIVATE EIGEN_DONT_VECTORIZE)
+target_compile_options(warpcheck_reference PRIVATE "$<$<CONFIG:Release>:-O2>")
+# Each file on its own would spend most of its time parsing Eigen.
+set_target_properties(warpcheck_reference PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+if(WARPCHECK_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

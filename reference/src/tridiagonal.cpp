@@ -1,0 +1,216 @@
+// The bound is derived in docs/error-bounds.md. D is |diag(A)|, and M is A's comparison matrix: D
+// on the diagonal, and minus the magnitudes of A's entries beside it.
+
+#include <warpcheck/reference/tridiagonal.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "arithmetic.hpp"
+
+namespace warpcheck::reference {
+namespace {
+
+/// All rounding in a solver counts as a relative change of D by this many unit roundoffs.
+constexpr Index solver_roundings = 32;
+
+struct System {
+  Array lower, diag, upper, rhs;
+
+  /// Takes one system of the batch, with zeros in its two unused corners.
+  void load(const TridiagonalProblem& problem, Index system) {
+    const auto slice = [&](const std::vector<double>& all) {
+      return InputBlock(all.data(), problem.batch, problem.n).row(system).transpose().array();
+    };
+    lower = slice(problem.lower).cast<Real>();
+    diag = slice(problem.diag).cast<Real>();
+    upper = slice(problem.upper).cast<Real>();
+    if (!problem.rhs.empty()) rhs = slice(problem.rhs).cast<Real>();
+    lower(0) = 0;
+    upper(problem.n - 1) = 0;
+  }
+
+  Index size() const { return diag.size(); }
+};
+
+/// Gaussian elimination. Its arrays are kept from one system to the next.
+class Elimination {
+ public:
+  void solve(const System& system, bool pivoting, Eigen::Map<Array> x) {
+    const Index n = system.size();
+    u_.resize(n);
+    Row current{system.diag(0), system.upper(0), 0, system.rhs(0)};
+    for (Index i = 1; i < n; ++i) {
+      Row next{system.lower(i), system.diag(i), system.upper(i), system.rhs(i)};
+      if (pivoting && std::abs(next.first) > std::abs(current.first)) std::swap(current, next);
+      u_[i - 1] = current;
+      const Real multiplier = next.first / current.first;
+      current = {next.second - multiplier * current.second, next.third - multiplier * current.third,
+                 0, next.rhs - multiplier * current.rhs};
+    }
+    u_[n - 1] = current;
+    Real one_after = 0;
+    Real two_after = 0;
+    for (Index i = n - 1; i >= 0; --i) {
+      x(i) = (u_[i].rhs - u_[i].second * one_after - u_[i].third * two_after) / u_[i].first;
+      two_after = std::exchange(one_after, x(i));
+    }
+  }
+
+ private:
+  /// A row from the column being eliminated onwards.
+  struct Row {
+    Real first, second, third, rhs;
+  };
+  std::vector<Row> u_;
+};
+
+/// M - slack D, eliminated from the top and from the bottom.
+class ComparisonMatrix {
+ public:
+  /// False unless it is a nonsingular M-matrix, which is to say that its pivots are positive.
+  bool factor(const System& system, Real slack) {
+    const Index n = system.size();
+    lower_ = system.lower.abs();
+    upper_ = system.upper.abs();
+    from_top_ = from_bottom_ = (1 - slack) * system.diag.abs();
+    for (Index i = 0, j = n - 1; i < n; ++i, --j) {
+      if (i > 0) {
+        from_top_(i) -= lower_(i) * upper_(i - 1) / from_top_(i - 1);
+        from_bottom_(j) -= upper_(j) * lower_(j + 1) / from_bottom_(j + 1);
+      }
+      if (!(from_top_(i) > 0 && from_bottom_(j) > 0)) return false;
+    }
+    return true;
+  }
+
+  /// Raises each entry to the most that any one other entry contributes to it through the matrix.
+  /// A partitioned solver meets values of that size even where x itself is small.
+  void spread(Eigen::Map<Array> v) const {
+    const Index n = v.size();
+    Real carried = 0;
+    below_.resize(n);
+    for (Index i = 0; i < n; ++i) {
+      below_(i) = carried = std::max(v(i), carried * lower_(i) / from_bottom_(i));
+    }
+    carried = 0;
+    for (Index i = n - 1; i >= 0; --i) {
+      carried = std::max(v(i), carried * upper_(i) / from_top_(i));
+      v(i) = std::max(carried, below_(i));
+    }
+  }
+
+  void solve_in_place(Eigen::Map<Array> v) const {
+    const Index n = v.size();
+    v(0) /= from_top_(0);
+    for (Index i = 1; i < n; ++i) v(i) = (v(i) + lower_(i) * v(i - 1)) / from_top_(i);
+    for (Index i = n - 2; i >= 0; --i) v(i) += upper_(i) / from_top_(i) * v(i + 1);
+  }
+
+  Real smallest_pivot() const { return std::min(from_top_.minCoeff(), from_bottom_.minCoeff()); }
+  Real largest_off_diagonal() const { return std::max(lower_.maxCoeff(), upper_.maxCoeff()); }
+
+ private:
+  Array lower_, upper_, from_top_, from_bottom_;
+  mutable Array below_;
+};
+
+/// The slack keeps a singular M, whose last pivot is rounding noise, from passing.
+bool is_h_matrix(const System& system, ComparisonMatrix& comparison) {
+  return comparison.factor(system, solver_roundings * own_roundoff);
+}
+
+/// Turns |x| into the bound on its error. False if a solver may leave the range of its arithmetic.
+bool bound_error(const System& system, const ComparisonMatrix& comparison, Precision precision,
+                 Eigen::Map<Array> v) {
+  const auto diag = system.diag.abs();
+  comparison.spread(v);
+
+  // Solvers multiply two entries before they divide, as in Cramer's rule for a pair of equations.
+  const Real inverse_pivot = std::max<Real>(1, 1 / comparison.smallest_pivot());
+  const Real entry = std::max({inverse_pivot, diag.maxCoeff(), comparison.largest_off_diagonal()});
+  const Real reach = std::max({Real{1}, v.maxCoeff(), (diag * v).maxCoeff()});
+  if (!(solver_roundings * entry * std::max(entry, reach) < precision.largest)) return false;
+
+  const Real underflow = solver_roundings * reach * precision.smallest_normal;
+  v = roundings(solver_roundings, precision) * diag * v + underflow * diag.max(inverse_pivot);
+  comparison.solve_in_place(v);
+  return (v < Real{precision.largest} / solver_roundings).all();
+}
+
+void require_matrices(const TridiagonalProblem& problem) {
+  if (problem.n < 0 || problem.batch < 0) {
+    throw std::invalid_argument("n and batch must not be negative");
+  }
+  require_length("lower", problem.lower, problem.n * problem.batch);
+  require_length("diag", problem.diag, problem.n * problem.batch);
+  require_length("upper", problem.upper, problem.n * problem.batch);
+}
+
+}  // namespace
+
+bool needs_pivoting(const TridiagonalProblem& problem) {
+  require_matrices(problem);
+  if (!problem.rhs.empty()) require_length("rhs", problem.rhs, problem.n * problem.batch);
+  System system;
+  ComparisonMatrix comparison;
+  for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
+    system.load(problem, s);
+    if (!is_h_matrix(system, comparison)) return true;
+  }
+  return false;
+}
+
+Solution solve(const TridiagonalProblem& problem, Precision precision) {
+  require_matrices(problem);
+  require_length("rhs", problem.rhs, problem.n * problem.batch);
+  Solution solution{std::vector<Real>(problem.rhs.size()), std::vector<Real>(problem.rhs.size())};
+  System system;
+  Elimination elimination;
+  ComparisonMatrix comparison;
+  for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
+    Eigen::Map<Array> x(&solution.value[s * problem.n], problem.n);
+    Eigen::Map<Array> bound(&solution.bound[s * problem.n], problem.n);
+    system.load(problem, s);
+    const bool stable = comparison.factor(system, roundings(solver_roundings, precision));
+    // Exchanging the rows of a badly scaled H-matrix would only cost accuracy.
+    elimination.solve(system, !stable && !is_h_matrix(system, comparison), x);
+    bound = x.abs();
+    if (!(stable && x.allFinite() && bound_error(system, comparison, precision, bound))) {
+      bound.setConstant(infinity);
+    }
+  }
+  return solution;
+}
+
+std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,
+                                          const std::vector<double>& x, Precision precision) {
+  const Index n = problem.n;
+  require_matrices(problem);
+  require_length("rhs", problem.rhs, n * problem.batch);
+  require_length("x", x, n * problem.batch);
+  std::vector<Real> ratios(problem.batch);
+  System system;
+  Array unknowns;
+  Array residual;
+  Array column_sums;
+  for (Index s = 0; n > 0 && s < problem.batch; ++s) {
+    system.load(problem, s);
+    unknowns = InputArray(&x[s * n], n).cast<Real>();
+    residual = system.rhs - system.diag * unknowns;
+    residual.tail(n - 1) -= system.lower.tail(n - 1) * unknowns.head(n - 1);
+    residual.head(n - 1) -= system.upper.head(n - 1) * unknowns.tail(n - 1);
+    column_sums = system.diag.abs();
+    column_sums.head(n - 1) += system.lower.tail(n - 1).abs();
+    column_sums.tail(n - 1) += system.upper.head(n - 1).abs();
+    // An x that has underflowed is as exact as the arithmetic allows.
+    const Real x_error =
+        unknowns.abs().sum() * precision.unit_roundoff + Real{precision.smallest_normal} * n;
+    const Real norm = residual.abs().sum();
+    ratios[s] = norm == 0 ? 0 : norm / (column_sums.maxCoeff() * x_error);
+  }
+  return ratios;
+}
+
+}  // namespace warpcheck::reference
