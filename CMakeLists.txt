@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 include(cmake/Defaults.cmake)
 project(warpcheck VERSION 0.1.0 LANGUAGES CXX CUDA)
 include(cmake/Targets.cmake)
+include(cmake/Modules.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(reference)

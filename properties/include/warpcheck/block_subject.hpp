@@ -1,0 +1,90 @@
+// The part of a declaration that operations on block CSR matrices share.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+#include <warpcheck/subject.hpp>
+
+namespace warpcheck {
+
+template <class T, class Index>
+struct BlockArguments {
+  static_assert(std::is_floating_point_v<T> && std::is_integral_v<Index>);
+
+  Index block_rows;
+  Index blocks;
+  Index n_var;  ///< Rows of a block.
+  const Index* row_ptr;
+  const Index* col_ind;
+  const T* values;
+  Index index_base;   ///< 0 unless the contract says otherwise.
+  bool column_major;  ///< Of the entries in a block; false unless the contract says otherwise.
+  cudaStream_t stream;
+
+  void get_matrix(const detail::Call& call) {
+    call.get("block_rows", block_rows);
+    call.get("blocks", blocks);
+    call.get("n_var", n_var);
+    call.get("row_ptr", row_ptr);
+    call.get("col_ind", col_ind);
+    call.get("values", values);
+    call.get("index_base", index_base);
+    call.get("column_major", column_major);
+    stream = call.stream();
+  }
+};
+
+template <class Self, class Arguments>
+class BlockDeclaration : public Declaration<Self, Arguments> {
+ public:
+  /// Rows and columns of a block: 1 to 8 unless said.
+  [[nodiscard]] Self& block_sizes(std::int64_t lo, std::int64_t hi) {
+    this->contract().block_sizes.clear();
+    for (auto size = lo; size <= hi && size <= lo + 1024; ++size) {
+      this->contract().block_sizes.insert(size);
+    }
+    return this->self();
+  }
+
+  /// For kernels that are compiled for some sizes: `block_sizes({2, 4, 5})`.
+  [[nodiscard]] Self& block_sizes(std::initializer_list<std::int64_t> sizes) {
+    this->contract().block_sizes = sizes;
+    return this->self();
+  }
+
+  /// The range of the number of blocks in a row.
+  [[nodiscard]] Self& row_lengths(std::int64_t lo, std::int64_t hi) {
+    return this->limit("row_lengths", lo, hi);
+  }
+
+  /// Blocks are always column-major.
+  [[nodiscard]] Self& column_major_blocks() { return this->with("column_major_blocks"); }
+
+  /// Blocks are in either order, as `a.column_major` says.
+  [[nodiscard]] Self& any_block_order() { return this->with("any_block_order"); }
+
+  /// Row offsets and columns always count from 1.
+  [[nodiscard]] Self& one_based() { return this->with("one_based"); }
+
+  /// They count from 0 or from 1, as `a.index_base` says.
+  [[nodiscard]] Self& any_index_base() { return this->with("any_index_base"); }
+
+  /// The columns of a row may come in any order.
+  [[nodiscard]] Self& unsorted_columns() { return this->with("unsorted_columns"); }
+
+  /// Given unsorted columns, the subject either is right or throws.
+  [[nodiscard]] Self& may_refuse_unsorted_columns() {
+    return this->with("may_refuse_unsorted_columns");
+  }
+
+  /// The subject throws on a column out of range, and on row offsets that fall or do not end at
+  /// `blocks`.
+  [[nodiscard]] Self& refuses_invalid_pattern() { return this->with("refuses_invalid_pattern"); }
+
+ private:
+  BlockDeclaration() { this->contract().block_sizes = {1, 2, 3, 4, 5, 6, 7, 8}; }
+  friend Self;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <warpcheck/subject.hpp>
+
+namespace warpcheck {
+
+/// x = A^-1 rhs for each of `batch` systems. Equation i of system s is at s * stride + i in every
+/// array, and each array has batch * stride elements.
+template <class T>
+struct TridiagonalArguments {
+  static_assert(std::is_floating_point_v<T>);
+
+  int n;
+  int batch;
+  int stride;
+  const T* lower;
+  const T* diag;
+  const T* upper;
+  const T* rhs;
+  T* x;
+  cudaStream_t stream;
+
+  static TridiagonalArguments from(const detail::Call& call) {
+    TridiagonalArguments a{};
+    call.get("n", a.n);
+    call.get("batch", a.batch);
+    call.get("stride", a.stride);
+    call.get("lower", a.lower);
+    call.get("diag", a.diag);
+    call.get("upper", a.upper);
+    call.get("rhs", a.rhs);
+    call.get("x", a.x);
+    a.stream = call.stream();
+    return a;
+  }
+};
+
+/// Unless said: n from 1 to 4097; batch from 1; stride == n; lower[0] and upper[n-1] are zero; no
+/// system needs pivoting; the inputs are kept.
+template <class T>
+class TridiagonalDeclaration
+    : public Declaration<TridiagonalDeclaration<T>, TridiagonalArguments<T>> {
+ public:
+  explicit TridiagonalDeclaration(std::string name) {
+    this->begin(std::move(name), "tridiagonal", scalar_of<T>(), Scalar::i32);
+    this->limit("sizes", 1, 4097);
+  }
+
+  /// The range of `batch`.
+  [[nodiscard]] TridiagonalDeclaration& batches(std::int64_t lo, std::int64_t hi) {
+    return this->limit("batches", lo, hi);
+  }
+
+  /// n is a power of two.
+  [[nodiscard]] TridiagonalDeclaration& power_of_two_sizes() {
+    return this->with("power_of_two_sizes");
+  }
+
+  /// stride may exceed n. The padding holds NaN, and must be left as it is.
+  [[nodiscard]] TridiagonalDeclaration& any_stride() { return this->with("any_stride"); }
+
+  /// lower[0] and upper[n-1] may hold anything, NaN too.
+  [[nodiscard]] TridiagonalDeclaration& ignores_corners() { return this->with("ignores_corners"); }
+
+  /// Any nonsingular system is solved, to a small residual.
+  [[nodiscard]] TridiagonalDeclaration& pivoting() { return this->with("pivoting"); }
+
+  /// Always x == rhs.
+  [[nodiscard]] TridiagonalDeclaration& in_place() { return this->with("in_place"); }
+
+  /// x is rhs, or is apart from it.
+  [[nodiscard]] TridiagonalDeclaration& in_place_or_not() { return this->with("in_place_or_not"); }
+};
+
+template <class T>
+TridiagonalDeclaration<T> tridiagonal(std::string name) {
+  return TridiagonalDeclaration<T>(std::move(name));
+}
+
+}  // namespace warpcheck

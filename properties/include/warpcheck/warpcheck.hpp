@@ -1,0 +1,10 @@
+// Everything that is needed to declare a subject:
+//
+//   const auto my_matvec = warpcheck::spmv<double, int>("my_matvec")
+//       .square_blocks()
+//       .run([](const auto& a) { launch_matvec(a.block_rows, a.n_var, a.row_ptr, ...); });
+#pragma once
+
+#include <warpcheck/ilu0.hpp>
+#include <warpcheck/spmv.hpp>
+#include <warpcheck/tridiagonal.hpp>
