@@ -40,16 +40,12 @@ class BlockDeclaration : public Declaration<Self, Arguments> {
  public:
   /// Rows and columns of a block: 1 to 8 unless said.
   [[nodiscard]] Self& block_sizes(std::int64_t lo, std::int64_t hi) {
-    this->contract().block_sizes.clear();
-    for (auto size = lo; size <= hi && size <= lo + 1024; ++size) {
-      this->contract().block_sizes.insert(size);
-    }
-    return this->self();
+    return this->limit("block_sizes", lo, hi);
   }
 
   /// For kernels that are compiled for some sizes: `block_sizes({2, 4, 5})`.
   [[nodiscard]] Self& block_sizes(std::initializer_list<std::int64_t> sizes) {
-    this->contract().block_sizes = sizes;
+    this->definition_->block_sizes(sizes.begin(), sizes.size());
     return this->self();
   }
 
@@ -83,7 +79,11 @@ class BlockDeclaration : public Declaration<Self, Arguments> {
   [[nodiscard]] Self& refuses_invalid_pattern() { return this->with("refuses_invalid_pattern"); }
 
  private:
-  BlockDeclaration() { this->contract().block_sizes = {1, 2, 3, 4, 5, 6, 7, 8}; }
+  BlockDeclaration(detail::Text name, const char* operation, detail::Scalar value,
+                   detail::Scalar index)
+      : Declaration<Self, Arguments>(name, operation, value, index) {
+    this->definition_->limit("block_sizes", 1, 8);
+  }
   friend Self;
 };
 

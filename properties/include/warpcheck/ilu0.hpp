@@ -27,9 +27,9 @@ template <class T, class Index>
 class Ilu0Declaration
     : public BlockDeclaration<Ilu0Declaration<T, Index>, Ilu0Arguments<T, Index>> {
  public:
-  explicit Ilu0Declaration(std::string name) {
-    this->begin(std::move(name), "ilu0", scalar_of<T>(), scalar_of<Index>());
-  }
+  explicit Ilu0Declaration(detail::Text name)
+      : Ilu0Declaration::BlockDeclaration(name, "ilu0", detail::scalar_of<T>(),
+                                          detail::scalar_of<Index>()) {}
 
   /// Changes nothing, since the blocks of ILU0 are always square.
   [[nodiscard]] Ilu0Declaration& square_blocks() { return *this; }
@@ -57,8 +57,8 @@ class Ilu0Declaration
 };
 
 template <class T, class Index = int>
-Ilu0Declaration<T, Index> ilu0(std::string name) {
-  return Ilu0Declaration<T, Index>(std::move(name));
+Ilu0Declaration<T, Index> ilu0(detail::Text name) {
+  return Ilu0Declaration<T, Index>(name);
 }
 
 }  // namespace warpcheck

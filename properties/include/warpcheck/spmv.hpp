@@ -33,9 +33,9 @@ template <class T, class Index>
 class SpmvDeclaration
     : public BlockDeclaration<SpmvDeclaration<T, Index>, SpmvArguments<T, Index>> {
  public:
-  explicit SpmvDeclaration(std::string name) {
-    this->begin(std::move(name), "spmv", scalar_of<T>(), scalar_of<Index>());
-  }
+  explicit SpmvDeclaration(detail::Text name)
+      : SpmvDeclaration::BlockDeclaration(name, "spmv", detail::scalar_of<T>(),
+                                          detail::scalar_of<Index>()) {}
 
   /// n_var == n_eqn.
   [[nodiscard]] SpmvDeclaration& square_blocks() { return this->with("square_blocks"); }
@@ -54,8 +54,8 @@ class SpmvDeclaration
 };
 
 template <class T, class Index = int>
-SpmvDeclaration<T, Index> spmv(std::string name) {
-  return SpmvDeclaration<T, Index>(std::move(name));
+SpmvDeclaration<T, Index> spmv(detail::Text name) {
+  return SpmvDeclaration<T, Index>(name);
 }
 
 }  // namespace warpcheck

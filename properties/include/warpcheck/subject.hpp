@@ -1,78 +1,44 @@
 // The part of a subject's declaration that all operations share.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <cstdint>
-#include <functional>
-#include <memory>
-#include <string>
-#include <utility>
+#include <type_traits>
 
-#include <warpcheck/contract.hpp>
+#include <warpcheck/definition.hpp>
+#include <warpcheck/memory.hpp>
 
 namespace warpcheck {
 
 /// A declared subject. Declaring it, at namespace scope, is all that is needed.
-struct Subject {
-  std::string name;
-};
-
-namespace detail {
-
-/// The arguments of one call, placed in memory, by name.
-class Call {
+class Subject {
  public:
-  virtual void* array(const char* name) const = 0;
-  virtual std::int64_t integer(const char* name) const = 0;
-  virtual double real(const char* name) const = 0;
-  virtual cudaStream_t stream() const = 0;
+  explicit Subject(const detail::Definition* definition) : definition_(definition) {}
+  Subject(const Subject&) = default;
+  Subject& operator=(const Subject&) = default;
+  // Not trivial, so that compilers do not warn of a subject as an unused variable.
+  ~Subject() {}
 
-  template <class T>
-  void get(const char* name, T& field) const {
-    if constexpr (std::is_pointer_v<T>) {
-      field = static_cast<T>(array(name));
-    } else if constexpr (std::is_floating_point_v<T>) {
-      field = static_cast<T>(real(name));
-    } else {
-      field = static_cast<T>(integer(name));
-    }
-  }
+  const detail::Definition* definition() const { return definition_; }
 
- protected:
-  ~Call() = default;
+ private:
+  const detail::Definition* definition_;
 };
-
-/// A subject that is a plain function has `apply` alone.
-struct Definition {
-  std::string name;
-  Contract contract;
-  std::function<std::shared_ptr<void>(const Call&)> set_up;
-  std::function<void(void*, const Call&)> update;
-  std::function<void(void*, const Call&)> apply;
-};
-
-/// Defined by the program that checks subjects; modules find it there when they are loaded.
-extern "C" void warpcheck_define_subject(const Definition& definition);
-
-inline Subject define(const Definition& definition) {
-  warpcheck_define_subject(definition);
-  return {definition.name};
-}
-
-}  // namespace detail
 
 /// The rest of a declaration that `set_up` began.
 template <class Object, class Arguments>
 class [[nodiscard]] ObjectDeclaration {
  public:
-  explicit ObjectDeclaration(detail::Definition definition) : definition_(std::move(definition)) {}
+  template <class Make>
+  ObjectDeclaration(detail::Definition* definition, Make make) : definition_(definition) {
+    definition->set_up(detail::new_action([make](auto*, const detail::Call& call) mutable {
+      return new Instance(make, Arguments::from(call));
+    }));
+  }
 
   /// `update(object, a)`: the matrix has new values, at the same addresses, in the same pattern.
   template <class Update>
   [[nodiscard]] ObjectDeclaration& update(Update update) {
-    definition_.contract.features.insert("update");
-    definition_.update = on_object(std::move(update));
+    definition_->update(on_object(update));
     return *this;
   }
 
@@ -80,20 +46,28 @@ class [[nodiscard]] ObjectDeclaration {
   /// with new vectors.
   template <class Apply>
   Subject apply(Apply apply) {
-    definition_.apply = on_object(std::move(apply));
-    return detail::define(definition_);
+    definition_->apply(on_object(apply));
+    return Subject(definition_);
   }
 
  private:
+  struct Instance : detail::Instance {
+    template <class Make>
+    Instance(Make& make, const Arguments& arguments) : object(make(arguments)) {}
+    Object object;
+  };
+
   template <class Function>
-  static auto on_object(Function function) {
-    return [function](void* object, const detail::Call& call) mutable {
-      const Arguments arguments = Arguments::from(call);
-      function(*static_cast<Object*>(object), arguments);
-    };
+  static detail::Action* on_object(Function function) {
+    return detail::new_action(
+        [function](detail::Instance* instance, const detail::Call& call) mutable {
+          const Arguments arguments = Arguments::from(call);
+          function(static_cast<Instance*>(instance)->object, arguments);
+          return instance;
+        });
   }
 
-  detail::Definition definition_;
+  detail::Definition* definition_;
 };
 
 /// Contract calls, then `run` or `set_up`. A subject refuses an input by throwing.
@@ -105,13 +79,13 @@ class Declaration {
 
   /// Every array, outputs too, may be of any of these kinds. Plain host code accepts `pageable`.
   [[nodiscard]] Self& accepts(Memory kinds) {
-    contract().accepted = kinds;
+    definition_->accepts(nullptr, kinds);
     return self();
   }
 
   /// The same for one array, such as "row_ptr".
-  [[nodiscard]] Self& accepts(const std::string& argument, Memory kinds) {
-    contract().accepted_by_argument[argument] = kinds;
+  [[nodiscard]] Self& accepts(detail::Text argument, Memory kinds) {
+    definition_->accepts(argument.c_str, kinds);
     return self();
   }
 
@@ -143,11 +117,12 @@ class Declaration {
   /// Declares a subject that is a function: `function(a)` computes the result.
   template <class Function>
   Subject run(Function function) {
-    definition_.apply = [function](void*, const detail::Call& call) mutable {
+    definition_->apply(detail::new_action([function](auto*, const detail::Call& call) mutable {
       const Arguments arguments = Arguments::from(call);
       function(arguments);
-    };
-    return detail::define(definition_);
+      return nullptr;
+    }));
+    return Subject(definition_);
   }
 
   /// Declares a subject that is an object: `make(a)` returns it, and it need not be movable. The
@@ -155,43 +130,30 @@ class Declaration {
   template <class Make>
   auto set_up(Make make) {
     using Object = std::invoke_result_t<Make&, const Arguments&>;
-    contract().features.insert("set_up");
-    definition_.set_up = [make](const detail::Call& call) mutable {
-      const Arguments arguments = Arguments::from(call);
-      return std::shared_ptr<void>(new Object(make(arguments)));
-    };
-    return ObjectDeclaration<Object, Arguments>(definition_);
+    return ObjectDeclaration<Object, Arguments>(definition_, make);
   }
 
  protected:
-  Contract& contract() { return definition_.contract; }
-
   Self& with(const char* feature) {
-    contract().features.insert(feature);
+    definition_->with(feature);
     return self();
   }
 
   Self& limit(const char* name, std::int64_t lo, std::int64_t hi) {
-    contract().limits[name] = {lo, hi};
+    definition_->limit(name, lo, hi);
     return self();
   }
 
-  void begin(std::string name, const char* operation, Scalar value, Scalar index) {
-    definition_.name = std::move(name);
-    contract().operation = operation;
-    contract().value = value;
-    contract().index = index;
-  }
-
-  Self& self() { return static_cast<Self&>(*this); }
-
  private:
-  Declaration() = default;
+  Declaration(detail::Text name, const char* operation, detail::Scalar value, detail::Scalar index)
+      : definition_(detail::warpcheck_define_subject(name.c_str, operation, value, index)) {}
   friend Self;
   template <class, class>
   friend class BlockDeclaration;
 
-  detail::Definition definition_;
+  Self& self() { return static_cast<Self&>(*this); }
+
+  detail::Definition* definition_;
 };
 
 }  // namespace warpcheck

@@ -41,8 +41,9 @@ template <class T>
 class TridiagonalDeclaration
     : public Declaration<TridiagonalDeclaration<T>, TridiagonalArguments<T>> {
  public:
-  explicit TridiagonalDeclaration(std::string name) {
-    this->begin(std::move(name), "tridiagonal", scalar_of<T>(), Scalar::i32);
+  explicit TridiagonalDeclaration(detail::Text name)
+      : TridiagonalDeclaration::Declaration(name, "tridiagonal", detail::scalar_of<T>(),
+                                            detail::Scalar::i32) {
     this->limit("sizes", 1, 4097);
   }
 
@@ -73,8 +74,8 @@ class TridiagonalDeclaration
 };
 
 template <class T>
-TridiagonalDeclaration<T> tridiagonal(std::string name) {
-  return TridiagonalDeclaration<T>(std::move(name));
+TridiagonalDeclaration<T> tridiagonal(detail::Text name) {
+  return TridiagonalDeclaration<T>(name);
 }
 
 }  // namespace warpcheck
