@@ -1,1 +1,9 @@
-
+warpcheck_unit_test(reference_tests
+  SOURCES
+    ilu0_bound_test.cpp
+    ilu0_test.cpp
+    spmv_test.cpp
+    tridiagonal_bound_test.cpp
+    tridiagonal_test.cpp
+  LIBRARIES warpcheck_reference)
+set_target_properties(reference_tests PROPERTIES UNITY_BUILD ON)

@@ -1,0 +1,89 @@
+#include <gmock/gmock.h>
+
+#include <warpcheck/reference/tridiagonal.hpp>
+
+#include "trial.hpp"
+
+namespace warpcheck::reference {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::Pointwise;
+
+TridiagonalProblem toeplitz(int n, double lower, double diag, double upper) {
+  const auto all = [n](double value) { return std::vector<double>(n, value); };
+  return {n, 1, all(lower), all(diag), all(upper), all(1)};
+}
+
+TEST(TridiagonalReference, SolvesEachSystemOfABatchAndIgnoresTheCorners) {
+  // [8 2; 3 8] [1; 2] = [12; 19] and [2 1; 0 4] [3; -1] = [5; -4]
+  const TridiagonalProblem problem{
+      2, 2, {NAN, 3, NAN, 0}, {8, 8, 2, 4}, {2, NAN, 1, NAN}, {12, 19, 5, -4}};
+  const Solution solution = solve(problem, in_float);
+  EXPECT_THAT(solution.value, ElementsAre(1, 2, 3, -1));
+  EXPECT_TRUE(is_judged(solution));
+  EXPECT_FALSE(needs_pivoting(problem));
+  EXPECT_THAT(scaled_residuals(problem, {1, 2, 3, -1}, in_float), ElementsAre(0, 0));
+}
+
+TEST(TridiagonalReference, PoissonGivesAParabola) {
+  const int n = 1000;
+  const Solution solution = solve(toeplitz(n, -1, 2, -1), in_double);
+  for (int i = 1; i <= n; ++i) EXPECT_NEAR(solution.value[i - 1], i * (n + 1 - i) / 2.0, 1e-8);
+}
+
+TEST(TridiagonalReference, OneEquationIsBoundedBy32Roundings) {
+  const Solution solution = solve(toeplitz(1, 0, -4, 0), in_float);
+  EXPECT_THAT(solution.value, ElementsAre(-0.25));
+  EXPECT_NEAR(solution.bound[0] / 0x1p-24, 32 * 0.25, 1e-3);
+}
+
+TEST(TridiagonalReference, EmptyProblemsHaveEmptySolutions) {
+  EXPECT_TRUE(solve(TridiagonalProblem{4, 0}, in_float).value.empty());
+  EXPECT_TRUE(solve(TridiagonalProblem{0, 4}, in_float).value.empty());
+  EXPECT_THROW(solve(TridiagonalProblem{1, 1}, in_float), std::invalid_argument);
+}
+
+TEST(TridiagonalReference, ASystemThatNeedsPivotingIsSolvedButNotBounded) {
+  // [0 1 0; 2 0 3; 0 4 5] [1; 2; 3] = [2; 11; 23]
+  const TridiagonalProblem problem{3, 1, {0, 2, 4}, {0, 0, 5}, {1, 3, 0}, {2, 11, 23}};
+  const Solution solution = solve(problem, in_double);
+  EXPECT_TRUE(needs_pivoting(problem));
+  EXPECT_THAT(converted<double>(solution.value), Pointwise(DoubleNear(1e-15), {1, 2, 3}));
+  EXPECT_THAT(solution.bound, testing::Each(HUGE_VALL));
+}
+
+TEST(TridiagonalReference, HMatricesNeedNoPivotingHoweverTheyAreScaled) {
+  EXPECT_FALSE(needs_pivoting(toeplitz(100000, -1, 2, -1)));
+  EXPECT_FALSE(needs_pivoting(toeplitz(50, 0x1p30, -2, 0x1p-30)));
+  TridiagonalProblem one_free_end = toeplitz(4097, -1, 2, -1);
+  one_free_end.diag.back() = 1;
+  EXPECT_FALSE(needs_pivoting(one_free_end));
+}
+
+TEST(TridiagonalReference, IndefiniteAndSingularMatricesNeedPivoting) {
+  EXPECT_TRUE(needs_pivoting(toeplitz(100, -1, 1.99, -1)));
+  TridiagonalProblem two_free_ends = toeplitz(100, -3, 10, -7);
+  two_free_ends.diag.front() = 7;
+  two_free_ends.diag.back() = 3;
+  EXPECT_TRUE(needs_pivoting(two_free_ends));
+}
+
+TEST(TridiagonalReference, SystemsBeyondTheArithmeticAreNotJudged) {
+  EXPECT_TRUE(is_judged(solve(toeplitz(1024, -1, 2, -1), in_float)));
+  EXPECT_FALSE(is_judged(solve(toeplitz(4097, -1, 2, -1), in_float)));
+  EXPECT_FALSE(is_judged(solve(toeplitz(2, 0x1p68, 0x1p70, 0x1p68), in_float)));
+  EXPECT_FALSE(is_judged(solve(toeplitz(2, 0x1p-82, 0x1p-80, 0x1p-82), in_float)));
+}
+
+TEST(TridiagonalReference, ScaledResidualUsesOneNorms) {
+  // A = [1 2; 3 4] has norm 6. With x = [1; 1], rhs - A x = [-2; -6].
+  const TridiagonalProblem problem{2, 1, {0, 3}, {1, 4}, {2, 0}, {1, 1}};
+  EXPECT_NEAR(scaled_residuals(problem, {1, 1}, in_float)[0] * 0x1p-24, 8.0 / (6 * 2), 1e-12);
+  EXPECT_GT(scaled_residuals(problem, {0, 0}, in_float)[0], residual_limit);
+  EXPECT_TRUE(std::isnan(scaled_residuals(problem, {1, NAN}, in_float)[0]));
+}
+
+}  // namespace
+}  // namespace warpcheck::reference
