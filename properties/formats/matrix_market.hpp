@@ -14,15 +14,25 @@ struct BlockShape {
   std::int64_t n_eqn = 1;
 };
 
+/// A file past one of these is refused before memory is set aside for it.
+struct MatrixLimits {
+  std::int64_t dimension = 100'000'000;  ///< Rows, and likewise columns. At most 2^32.
+  std::int64_t entries = 2'000'000'000;  ///< In the file, and again once blocks are filled up.
+  std::int64_t block_side = 256;
+};
+
 /// Reads a Matrix Market file as blocks with ascending columns. The shape is `block`, else that of
-/// the file's ISTL_STRUCT comment, else 1x1. Stored zeros stay in the pattern. Throws InputError.
+/// the file's ISTL_STRUCT comment, else 1x1. The zeros that a coordinate file stores stay in the
+/// pattern; those of an array file do not. Throws InputError.
 reference::BlockMatrix read_matrix(const std::filesystem::path& file,
-                                   std::optional<BlockShape> block);
+                                   std::optional<BlockShape> block,
+                                   const MatrixLimits& limits = {});
 
 /// Reads a Matrix Market file of one column or one row. Throws InputError.
-std::vector<double> read_vector(const std::filesystem::path& file);
+std::vector<double> read_vector(const std::filesystem::path& file, const MatrixLimits& limits = {});
 
-/// Write files that the readers give back exactly.
+/// Write files that the readers give back exactly, unless they hold NaN or an infinity, which the
+/// readers refuse. Throw InputError if the file cannot be written.
 void write_matrix(const std::filesystem::path& file, const reference::BlockMatrix& matrix);
 void write_vector(const std::filesystem::path& file, const std::vector<double>& vector);
 

@@ -15,20 +15,25 @@ namespace {
 /// All rounding in a solver counts as a relative change of D by this many unit roundoffs.
 constexpr Index solver_roundings = 32;
 
+InputArray slice(const std::vector<double>& batch, Index n, Index system) {
+  return {&batch[system * n], n};
+}
+
 struct System {
   Array lower, diag, upper, rhs;
 
-  /// Takes one system of the batch, with zeros in its two unused corners.
-  void load(const TridiagonalProblem& problem, Index system) {
-    const auto slice = [&](const std::vector<double>& all) {
-      return InputBlock(all.data(), problem.batch, problem.n).row(system).transpose().array();
-    };
-    lower = slice(problem.lower).cast<Real>();
-    diag = slice(problem.diag).cast<Real>();
-    upper = slice(problem.upper).cast<Real>();
-    if (!problem.rhs.empty()) rhs = slice(problem.rhs).cast<Real>();
+  /// Takes one matrix of the batch, with zeros in its two unused corners.
+  void load_matrix(const TridiagonalProblem& problem, Index system) {
+    lower = slice(problem.lower, problem.n, system).cast<Real>();
+    diag = slice(problem.diag, problem.n, system).cast<Real>();
+    upper = slice(problem.upper, problem.n, system).cast<Real>();
     lower(0) = 0;
     upper(problem.n - 1) = 0;
+  }
+
+  void load(const TridiagonalProblem& problem, Index system) {
+    load_matrix(problem, system);
+    rhs = slice(problem.rhs, problem.n, system).cast<Real>();
   }
 
   Index size() const { return diag.size(); }
@@ -87,7 +92,7 @@ class ComparisonMatrix {
 
   /// Raises each entry to the most that any one other entry contributes to it through the matrix.
   /// A partitioned solver meets values of that size even where x itself is small.
-  void spread(Eigen::Map<Array> v) const {
+  void spread(Eigen::Map<Array> v) {
     const Index n = v.size();
     Real carried = 0;
     below_.resize(n);
@@ -112,8 +117,7 @@ class ComparisonMatrix {
   Real largest_off_diagonal() const { return std::max(lower_.maxCoeff(), upper_.maxCoeff()); }
 
  private:
-  Array lower_, upper_, from_top_, from_bottom_;
-  mutable Array below_;
+  Array lower_, upper_, from_top_, from_bottom_, below_;
 };
 
 /// The slack keeps a singular M, whose last pivot is rounding noise, from passing.
@@ -122,7 +126,7 @@ bool is_h_matrix(const System& system, ComparisonMatrix& comparison) {
 }
 
 /// Turns |x| into the bound on its error. False if a solver may leave the range of its arithmetic.
-bool bound_error(const System& system, const ComparisonMatrix& comparison, Precision precision,
+bool bound_error(const System& system, ComparisonMatrix& comparison, Precision precision,
                  Eigen::Map<Array> v) {
   const auto diag = system.diag.abs();
   comparison.spread(v);
@@ -152,14 +156,28 @@ void require_matrices(const TridiagonalProblem& problem) {
 
 bool needs_pivoting(const TridiagonalProblem& problem) {
   require_matrices(problem);
-  if (!problem.rhs.empty()) require_length("rhs", problem.rhs, problem.n * problem.batch);
   System system;
   ComparisonMatrix comparison;
   for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
-    system.load(problem, s);
+    system.load_matrix(problem, s);
     if (!is_h_matrix(system, comparison)) return true;
   }
   return false;
+}
+
+std::vector<bool> exchanges_rows(const TridiagonalProblem& problem) {
+  require_matrices(problem);
+  std::vector<bool> exchanges(problem.batch);
+  System system;
+  for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
+    system.load_matrix(problem, s);
+    Real pivot = system.diag(0);
+    for (Index i = 1; i < problem.n && !exchanges[s]; ++i) {
+      exchanges[s] = std::abs(system.lower(i)) > std::abs(pivot);
+      pivot = system.diag(i) - system.lower(i) * system.upper(i - 1) / pivot;
+    }
+  }
+  return exchanges;
 }
 
 Solution solve(const TridiagonalProblem& problem, Precision precision) {
@@ -197,7 +215,7 @@ std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,
   Array column_sums;
   for (Index s = 0; n > 0 && s < problem.batch; ++s) {
     system.load(problem, s);
-    unknowns = InputArray(&x[s * n], n).cast<Real>();
+    unknowns = slice(x, n, s).cast<Real>();
     residual = system.rhs - system.diag * unknowns;
     residual.tail(n - 1) -= system.lower.tail(n - 1) * unknowns.head(n - 1);
     residual.head(n - 1) -= system.upper.head(n - 1) * unknowns.tail(n - 1);

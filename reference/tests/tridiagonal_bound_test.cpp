@@ -84,6 +84,7 @@ void try_solvers() {
           score("Thomas", solvers.thomas(e));
           score("CR", solvers.cr(e));
           score("PCR", solvers.pcr(e));
+          score("PCR, normalized", solvers.normalized_pcr(e));
           score("CR, then PCR", solvers.cr(e, std::max(1, n / 4)));
           score("PCR, then Thomas", solvers.pcr_thomas(e, 8));
           score("SPIKE", solvers.spike(e, n > 256 ? 256 : 4));

@@ -76,6 +76,22 @@ class TridiagonalSolvers {
     return x;
   }
 
+  /// Parallel cyclic reduction to the end, dividing each equation by its diagonal at every step.
+  Vector normalized_pcr(Equations e) const {
+    for (int stride = 1; stride < 2 * static_cast<int>(e.size()); stride *= 2) {
+      if (stride > 1) e = reduce_all(e, stride / 2);
+      for (auto& [a, b, c, d] : e) {
+        a = math_.over(a, b);
+        c = math_.over(c, b);
+        d = math_.over(d, b);
+        b = 1;
+      }
+    }
+    Vector x;
+    for (const Equation& equation : e) x.push_back(equation.d);
+    return x;
+  }
+
   /// Parallel cyclic reduction into `ways` interleaved systems, a power of two, and Thomas on each.
   Vector pcr_thomas(Equations e, int ways) const {
     const int n = std::ssize(e);

@@ -70,6 +70,13 @@ TEST(TridiagonalReference, IndefiniteAndSingularMatricesNeedPivoting) {
   EXPECT_TRUE(needs_pivoting(two_free_ends));
 }
 
+TEST(TridiagonalReference, RowScalingDecidesWhetherPartialPivotingExchangesRows) {
+  // [4 1; 1 4], and the same with its second row times 8.
+  const TridiagonalProblem problem{2, 2, {0, 1, 0, 8}, {4, 4, 4, 32}, {1, 0, 1, 0}};
+  EXPECT_THAT(exchanges_rows(problem), ElementsAre(false, true));
+  EXPECT_FALSE(needs_pivoting(problem));
+}
+
 TEST(TridiagonalReference, SystemsBeyondTheArithmeticAreNotJudged) {
   EXPECT_TRUE(is_judged(solve(toeplitz(1024, -1, 2, -1), in_float)));
   EXPECT_FALSE(is_judged(solve(toeplitz(4097, -1, 2, -1), in_float)));

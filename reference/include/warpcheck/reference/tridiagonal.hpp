@@ -21,11 +21,15 @@ struct TridiagonalProblem {
 /// True unless elimination without pivoting is stable for every system, in any order.
 bool needs_pivoting(const TridiagonalProblem& problem);
 
+/// For each system, whether partial pivoting exchanges any rows, needed or not. Where it does, a
+/// solver that pivots may miss the bounds of `solve`, and only its residual can be judged.
+std::vector<bool> exchanges_rows(const TridiagonalProblem& problem);
+
 /// The bounds hold for solvers that do not pivot, and are infinite for a system that needs it.
 Solution solve(const TridiagonalProblem& problem, Precision precision);
 
-/// LAPACK's test for solvers that pivot, ||rhs - A x|| / (||A|| ||x|| u), for each system. A correct
-/// solver stays below `residual_limit`. NaN in x gives NaN.
+/// LAPACK's test for solvers that pivot, ||rhs - A x|| / (||A|| ||x|| u), for each system. A
+/// correct solver stays below `residual_limit`. NaN in x gives NaN.
 std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,
                                           const std::vector<double>& x, Precision precision);
 inline constexpr long double residual_limit = 30;
