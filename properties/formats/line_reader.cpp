@@ -10,6 +10,16 @@
 #include "formats/input_error.hpp"
 
 namespace warpcheck::formats {
+namespace {
+
+/// Several times faster than find_first_of, but std::strcspn also stops at each NUL.
+std::size_t length_to_line_end(const std::string& text, std::size_t first) {
+  std::size_t end = first;
+  while ((end += std::strcspn(&text[end], "\r\n")) < text.size() && text[end] == '\0') ++end;
+  return end - first;
+}
+
+}  // namespace
 
 void LineReader::Close::operator()(gzFile_s* file) const { gzclose(file); }
 
@@ -31,10 +41,7 @@ std::optional<std::string_view> LineReader::next() {
   if (after_cr_ && (start_ < buffer_.size() || fill()) && buffer_[start_] == '\n') ++start_;
   std::size_t length = 0;
   do {
-    const auto first = buffer_.cbegin() + static_cast<std::ptrdiff_t>(start_);
-    length = std::find_if(first + static_cast<std::ptrdiff_t>(length), buffer_.cend(),
-                          [](char c) { return c == '\n' || c == '\r'; }) -
-             first;
+    length += length_to_line_end(buffer_, start_ + length);
     if (length > longest_line) {
       fail_at(line_ + 1,
               fmt::format("the line is longer than the limit of {} bytes", longest_line));

@@ -53,14 +53,19 @@ std::string in_c_notation(std::string_view word) {
 
 void split_words(std::string_view line, std::vector<std::string_view>& words) {
   words.clear();
-  while (!line.empty()) {
-    std::size_t length = space_length(line);
-    if (length == 0) {
-      while (length < line.size() && space_length(line.substr(length)) == 0) ++length;
-      words.push_back(line.substr(0, length));
+  const char* const end = line.data() + line.size();
+  const char* word = line.data();
+  for (const char* at = word; at != end;) {
+    if (*at > ' ' && *at <= '~') {
+      ++at;
+    } else if (const std::size_t space = space_length({at, end}); space > 0) {
+      if (at != word) words.emplace_back(word, at);
+      word = at += space;
+    } else {
+      ++at;
     }
-    line.remove_prefix(length);
   }
+  if (word != end) words.emplace_back(word, end);
 }
 
 std::string quote(std::string_view word) {
@@ -94,8 +99,16 @@ double parse_real(std::string_view word, const LineReader& lines) {
 
 std::int64_t parse_whole(std::string_view word, std::int64_t low, std::int64_t high,
                          std::string_view what, const LineReader& lines) {
-  std::int64_t whole = 0;
-  if (parse_all(word, whole) == std::errc{} && whole >= low && whole <= high) return whole;
+  // A short cut for plain digits, which nearly all indices are.
+  std::uint64_t whole = 0;
+  bool plain = word.size() <= 18;
+  for (const char c : word) {
+    plain = plain && is_digit(c);
+    whole = 10 * whole + (c - '0');
+  }
+  if (const auto index = static_cast<std::int64_t>(whole); plain && index >= low && index <= high)
+    return index;
+
   const double value = parse_real(word, lines);
   if (value != std::trunc(value)) {
     lines.fail(fmt::format("{} must be a whole number, not {}", what, quote(word)));
