@@ -1,0 +1,51 @@
+// Making and verifying the benchmark's data on the GPU, with the plainest possible kernels. Errors
+// are given as multiples of their tolerance, and NaN counts as infinite.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <warpcheck/kernels/block_matrix.hpp>
+#include <warpcheck/kernels/tridiagonal.hpp>
+
+namespace warpcheck::bench {
+
+template <class T>
+inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" : "f64";
+
+/// Uniform in [-1, 1).
+template <class T>
+kernels::DeviceVector<T> random_vector(std::size_t size, std::uint64_t seed);
+
+template <class T>
+void fill_with_nan(kernels::DeviceVector<T>& vector) {
+  kernels::check_cuda(cudaMemset(vector.data(), 0xff, vector.size_bytes()), "cudaMemset");
+}
+
+/// Of y against A x. Here and below, matrices have row-major blocks and zero-based int indices.
+template <class T>
+double product_error(const kernels::BlockMatrixView<T>& a, const T* x, const T* y);
+
+/// Makes each row diagonally dominant.
+void make_dominant(const kernels::BlockPattern& pattern, double* values);
+
+/// Of x against `expected`, relative to the largest element of that.
+double solution_error(kernels::DeviceSpan<const double> expected, const double* x);
+
+/// Random systems with zero corners, and a solution in [-1, 1).
+template <class T>
+struct RandomSystems {
+  RandomSystems(kernels::TridiagonalShape systems, bool dominant);
+
+  kernels::TridiagonalBatch<T> batch() const { return {shape, lower, diag, upper}; }
+  double residual_error(const T* x) const;
+
+  kernels::TridiagonalShape shape;
+  kernels::DeviceVector<T> lower;
+  kernels::DeviceVector<T> diag;
+  kernels::DeviceVector<T> upper;
+  kernels::DeviceVector<T> rhs;
+};
+
+}  // namespace warpcheck::bench

@@ -1,0 +1,148 @@
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include <warpcheck/kernels/ilu0.hpp>
+
+#include "device_data.hpp"
+#include "patterns.hpp"
+#include "session.hpp"
+
+namespace warpcheck::bench {
+namespace {
+
+using kernels::cusparse::Levels;
+using Ours = kernels::Ilu0<double>;
+using Theirs = kernels::cusparse::Ilu0<double>;
+
+struct Times {
+  double analysis = not_run;
+  double factor = not_run;
+  double apply = not_run;
+};
+
+/// Each step is verified by the solution that it leads to. That of cuSPARSE, computed once before
+/// any timing, is the reference: the two libraries share nothing, and so check each other.
+class Workload {
+ public:
+  Workload(Session& session, const std::string& suffix, const std::string& name)
+      : session_(session),
+        analysis_{"ilu0-analysis" + suffix, name},
+        factor_{"ilu0-factor" + suffix, name},
+        apply_{"ilu0-apply" + suffix, name} {}
+
+  void run(Pattern& pattern, int n) {
+    if (!session_.wants(analysis_) && !session_.wants(factor_) && !session_.wants(apply_)) return;
+    const kernels::BlockPattern blocks = pattern.with_blocks(n, n);
+    auto values = random_vector<double>(blocks.shape().values(), 1);
+    make_dominant(blocks, values.data());
+    const kernels::BlockMatrixView<double> a(blocks, values);
+    rhs_ = random_vector<double>(blocks.shape().rows(), 2);
+    x_ = kernels::DeviceVector<double>(rhs_.size());
+    expected_ = kernels::DeviceVector<double>(rhs_.size());
+    {
+      Theirs reference(session_.handle(), a);
+      reference.update(values);
+      reference.apply(rhs_, expected_);
+    }
+
+    const Times ours = time_ours(a);
+    Times theirs;
+    if (session_.with_cusparse()) {
+      const Times with = time_theirs(a, Levels::used);
+      const Times without = time_theirs(a, Levels::unused);
+      // The analysis that counts is the one that the faster solve needs.
+      theirs = {without.apply < with.apply ? without.analysis : with.analysis,
+                std::fmin(with.factor, without.factor), std::fmin(with.apply, without.apply)};
+    }
+    const double indices = pattern.index_bytes();
+    report(analysis_, ours.analysis, theirs.analysis, indices);
+    report(factor_, ours.factor, theirs.factor, indices + 2.0 * values.size_bytes());
+    report(apply_, ours.apply, theirs.apply, indices + values.size_bytes() + 2.0 * x_.size_bytes());
+  }
+
+ private:
+  /// `prepare_factor` and `factor` take the preconditioner that `analyze` returns.
+  template <class Analyze, class PrepareFactor, class Factor>
+  Times time(const char* who, Analyze analyze, PrepareFactor prepare_factor, Factor factor) {
+    std::optional<decltype(analyze())> ilu0;
+    const auto refactor = [&] {
+      prepare_factor(*ilu0);
+      factor(*ilu0);
+    };
+    const auto error = [&] { return solution_error(expected_, x_.data()); };
+    const auto error_after_apply = [&] {
+      fill_with_nan(x_);
+      ilu0->apply(rhs_, x_);
+      return error();
+    };
+    const auto error_after_factor = [&] {
+      refactor();
+      return error_after_apply();
+    };
+    const auto timed = [&](const Label& label, const Contender& contender) {
+      return session_.wants(label) ? session_.time(label, who, contender) : not_run;
+    };
+
+    Times times;
+    times.analysis =
+        timed(analysis_, {[&] { ilu0.reset(); }, [&] { ilu0 = analyze(); }, error_after_factor});
+    ilu0 = analyze();
+    times.factor =
+        timed(factor_, {[&] { prepare_factor(*ilu0); }, [&] { factor(*ilu0); }, error_after_apply});
+    refactor();
+    times.apply =
+        timed(apply_, {[&] { fill_with_nan(x_); }, [&] { ilu0->apply(rhs_, x_); }, error});
+    return times;
+  }
+
+  Times time_ours(const kernels::BlockMatrixView<double>& a) {
+    return time(
+        "Ilu0", [&] { return Ours(a.pattern()); }, [](Ours&) {},
+        [&](Ours& ilu0) { ilu0.update_async(a.values()); });
+  }
+
+  /// cuSPARSE factors in place; copying the values is not counted against it.
+  Times time_theirs(const kernels::BlockMatrixView<double>& a, Levels levels) {
+    return time(
+        "cuSPARSE", [&] { return Theirs(session_.handle(), a, levels); },
+        [&](Theirs& ilu0) { kernels::copy(a.values(), ilu0.factors()); },
+        [](Theirs& ilu0) { ilu0.factor_in_place(); });
+  }
+
+  void report(const Label& label, double ours, double theirs, double bytes) {
+    if (session_.wants(label)) session_.report(label, ours, theirs, bytes);
+  }
+
+  Session& session_;
+  Label analysis_;
+  Label factor_;
+  Label apply_;
+  kernels::DeviceVector<double> rhs_;
+  kernels::DeviceVector<double> x_;
+  kernels::DeviceVector<double> expected_;
+};
+
+void measure(Session& session, const char* suffix, Pattern& pattern, int n) {
+  Workload(session, suffix, pattern.case_name(precision_name<double>, n, n)).run(pattern, n);
+}
+
+}  // namespace
+
+void run_ilu0(Session& session) {
+  Pattern grid("", [] { return stencil(100, 7); });
+  for (int n = 2; n <= 5; ++n) measure(session, "", grid, n);
+
+  Pattern coarse("", [] { return stencil(50, 7); });
+  measure(session, "-other", grid, 1);
+  measure(session, "-other", coarse, 8);
+  measure(session, "-other", coarse, 12);
+  Pattern box("27-point", [] { return stencil(50, 27); });
+  measure(session, "-other", box, 3);
+  Pattern mesh("irregular", [] { return irregular_mesh(500'000); });
+  measure(session, "-other", mesh, 3);
+  Pattern small("small", [] { return stencil(22, 7); });
+  measure(session, "-other", small, 3);
+}
+
+}  // namespace warpcheck::bench

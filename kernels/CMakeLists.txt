@@ -1,0 +1,29 @@
+add_library(warpcheck_kernels STATIC
+  memory/device_vector.cpp
+  memory/error.cpp
+  memory/span.cpp
+  matrix/block_matrix.cpp
+  matrix/validate.cu
+  spmv/spmv_double.cu
+  spmv/spmv_float.cu
+  tridiagonal/tridiagonal.cu
+  ilu0/analysis.cu
+  ilu0/ilu0_double.cu
+  ilu0/ilu0_float.cu)
+add_library(warpcheck::kernels ALIAS warpcheck_kernels)
+target_include_directories(warpcheck_kernels
+  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_features(warpcheck_kernels PUBLIC cxx_std_17)
+target_link_libraries(warpcheck_kernels PUBLIC CUDA::cudart)
+set_target_properties(warpcheck_kernels PROPERTIES EXPORT_NAME kernels)
+
+add_library(warpcheck_kernels_cusparse STATIC
+  cusparse/handle.cpp
+  cusparse/ilu0.cpp
+  cusparse/spmv.cpp
+  cusparse/tridiagonal.cpp)
+add_library(warpcheck::kernels_cusparse ALIAS warpcheck_kernels_cusparse)
+target_include_directories(warpcheck_kernels_cusparse PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(warpcheck_kernels_cusparse PUBLIC warpcheck_kernels PRIVATE CUDA::cusparse)
+set_target_properties(warpcheck_kernels_cusparse PROPERTIES EXPORT_NAME kernels_cusparse)

@@ -1,0 +1,111 @@
+#include "cusparse/calls.hpp"
+
+namespace warpcheck::kernels::cusparse {
+namespace {
+
+using Matrix = Owner<cusparseSpMatDescr_t, cusparseDestroySpMat>;
+using Vector = Owner<cusparseDnVecDescr_t, cusparseDestroyDnVec>;
+
+template <class T>
+constexpr cudaDataType value_type = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_64F;
+
+template <class T>
+Matrix describe_matrix(const BlockMatrixView<T>& a) {
+  const BlockShape& shape = a.shape();
+  const auto index_type = a.pattern().index_bytes() == 4 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
+  void* row_ptr = const_cast<void*>(a.pattern().row_ptr());
+  void* col_ind = const_cast<void*>(a.pattern().col_ind());
+  void* values = const_cast<T*>(a.values().data());
+  if (shape.n_var == 1) {
+    return make<Matrix>("cusparseCreateCsr", cusparseCreateCsr, shape.block_rows, shape.block_cols,
+                        shape.blocks, row_ptr, col_ind, values, index_type, index_type,
+                        base_of(shape), value_type<T>);
+  }
+#if CUSPARSE_VERSION >= 12100
+  const bool row_major = shape.layout == BlockLayout::row_major;
+  return make<Matrix>("cusparseCreateBsr", cusparseCreateBsr, shape.block_rows, shape.block_cols,
+                      shape.blocks, shape.n_var, shape.n_eqn, row_ptr, col_ind, values, index_type,
+                      index_type, base_of(shape), value_type<T>,
+                      row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
+#else
+  throw Unsupported("this cuSPARSE has no generic BSR matrices; use SpmvRoutine::bsrmv");
+#endif
+}
+
+template <class T>
+Vector describe_vector(DeviceSpan<const T> vector) {
+  return make<Vector>("cusparseCreateDnVec", cusparseCreateDnVec, vector.size(),
+                      const_cast<T*>(vector.data()), value_type<T>);
+}
+
+}  // namespace
+
+template <class T>
+struct Spmv<T>::State {
+  Handle handle;
+  BlockMatrixView<T> a;
+  /// One of these two, by the routine.
+  Matrix matrix;
+  Description description;
+  DeviceBuffer workspace;
+  bool prepared = false;
+};
+
+template <class T>
+Spmv<T>::Spmv(const Handle& handle, const BlockMatrixView<T>& a, SpmvRoutine routine)
+    : state_(new State{handle, a}) {
+  require_square_blocks(a.shape());
+  if (routine == SpmvRoutine::generic) {
+    state_->matrix = describe_matrix(a);
+  } else {
+    require_int_indices(a.pattern(), "bsrmv");
+    require(a.shape().n_var > 1, "1x1 blocks in bsrmv");
+    state_->description = describe(a.shape());
+  }
+}
+
+template <class T>
+void Spmv<T>::multiply(T alpha, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
+                       cudaStream_t stream) {
+  constexpr auto plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
+  State& s = *state_;
+  const BlockShape& shape = s.a.shape();
+  require_size("x", x.size(), shape.cols());
+  require_size("y", y.size(), shape.rows());
+  cusparseHandle_t handle = s.handle.on(stream);
+  if (s.description) {
+    check(routine_for<T>(cusparseSbsrmv, cusparseDbsrmv)(
+              handle, direction_of(shape), plain, shape.block_rows, shape.block_cols, shape.blocks,
+              &alpha, s.description.get(), s.a.values().data(),
+              static_cast<const int*>(s.a.pattern().row_ptr()),
+              static_cast<const int*>(s.a.pattern().col_ind()), shape.n_var, x.data(), &beta,
+              y.data()),
+          "bsrmv");
+    return;
+  }
+
+  const Vector from = describe_vector<T>(x);
+  const Vector to = describe_vector<T>(y);
+  const auto call = [&](auto routine, auto last, std::string_view name) {
+    check(routine(handle, plain, &alpha, s.matrix.get(), from.get(), &beta, to.get(), value_type<T>,
+                  CUSPARSE_SPMV_ALG_DEFAULT, last),
+          name);
+  };
+  if (!s.prepared) {
+    std::size_t bytes = 0;
+    call(cusparseSpMV_bufferSize, &bytes, "cusparseSpMV_bufferSize");
+    s.workspace = DeviceBuffer(bytes);
+#if CUSPARSE_VERSION >= 12300
+    if (shape.n_var == 1) {
+      call(cusparseSpMV_preprocess, s.workspace.data(), "cusparseSpMV_preprocess");
+    }
+#endif
+    s.prepared = true;
+  }
+  call(cusparseSpMV, s.workspace.data(), "cusparseSpMV");
+}
+
+template class Spmv<float>;
+template class Spmv<double>;
+
+}  // namespace warpcheck::kernels::cusparse

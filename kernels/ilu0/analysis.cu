@@ -1,0 +1,131 @@
+#include "ilu0/analysis.cuh"
+
+#include <vector>
+
+namespace warpcheck::kernels::ilu0_kernel {
+namespace {
+
+void check_shape(const BlockShape& shape) {
+  if (shape.n_var != shape.n_eqn) {
+    throw InvalidArgument(
+        sentence("blocks are ", shape.n_var, "x", shape.n_eqn, ", but ILU0 needs square ones"));
+  }
+  if (shape.block_rows != shape.block_cols) {
+    throw InvalidArgument(sentence("the matrix has ", shape.block_rows, " block rows and ",
+                                   shape.block_cols,
+                                   " block columns, but ILU0 needs a square one"));
+  }
+  if (std::max(shape.blocks, shape.block_rows) > INT32_MAX) {
+    throw Unsupported(sentence("the matrix has ", shape.blocks, " blocks in ", shape.block_rows,
+                               " block rows, but ILU0 takes fewer than 2^31 of either"));
+  }
+}
+
+class Analyzer {
+ public:
+  Analyzer(const BlockPattern& pattern, cudaStream_t stream)
+      : pattern_(pattern),
+        stream_(stream),
+        rows_(pattern.shape().block_rows),
+        grid_(thread_per_item(rows_)),
+        levels_(rows_),
+        parents_(rows_),
+        places_(rows_),
+        totals_(rows_) {}
+
+  Analysis run() && {
+    Structure& s = result_.structure;
+    s.ticket = keep<unsigned>(1);
+    fill_bytes(result_.arrays.back(), 0, stream_);
+    sort();
+    s.upper_starts = keep<unsigned>(rows_);
+    result_.lower_blocks = order(s.lower, false);
+    result_.upper_blocks = order(s.upper, true);
+    s.mirrors = keep<unsigned>(result_.lower_blocks);
+    s.changes_off_diagonal = keep<unsigned>(rows_);
+    launch("Ilu0", find_updates, grid_, stream_, {rows_, s});
+    check_cuda(cudaStreamSynchronize(stream_), "Ilu0");
+    return std::move(result_);
+  }
+
+ private:
+  /// An array that lasts as long as the result.
+  template <class T>
+  T* keep(std::size_t size) {
+    return reinterpret_cast<T*>(result_.arrays.emplace_back(size * sizeof(T)).data());
+  }
+
+  void sort() {
+    const std::int64_t blocks = pattern_.shape().blocks;
+    SortedPattern& sorted = result_.structure.pattern;
+    sorted = {keep<unsigned>(rows_ + 1), keep<unsigned>(blocks), keep<unsigned>(blocks),
+              keep<unsigned>(rows_)};
+    DeviceVector<FirstFaults> faults(1);
+    fill_bytes(faults, 0xff, stream_);
+    launch("Ilu0", sort_rows, grid_, stream_,
+           {rows_, IndexReader::row_ptr(pattern_), IndexReader::col_ind(pattern_), sorted,
+            faults.data()});
+    const FirstFaults first = faults.to_host(stream_)[0];
+    if (first.repeated_column != none) {
+      throw InvalidArgument(sentence("col_ind repeats a column in block row ",
+                                     first.repeated_column, "; add the two blocks"));
+    }
+    if (first.missing_diagonal != none) {
+      throw Breakdown(Breakdown::Cause::missing_diagonal, first.missing_diagonal);
+    }
+  }
+
+  /// Puts the rows of one triangle in level order, and returns its number of blocks.
+  unsigned order(Triangle& triangle, bool upper) {
+    const Structure& s = result_.structure;
+    DeviceVector<unsigned> depth(1);
+    fill_bytes(depth, 0, stream_);
+    fill_bytes(levels_, 0, stream_);
+    fill_bytes(totals_, 0, stream_);
+    const Levels found{rows_,           upper,          s.pattern,      s.ticket,    levels_.data(),
+                       parents_.data(), places_.data(), totals_.data(), depth.data()};
+    launch("Ilu0", find_levels, grid_, stream_, found);
+
+    std::vector<Tally> totals(depth.to_host(stream_)[0]);
+    copy(totals_.span().subspan(0, totals.size()), host_span(totals), stream_);
+    const unsigned slice_rows = warp_size / pattern_.shape().n_var;
+    std::vector<LevelStart> starts;
+    LevelStart next{};
+    for (const Tally& level : totals) {
+      starts.push_back(next);
+      next.position += level.rows();
+      next.block += level.blocks();
+      next.slice += ceil_div(level.rows(), slice_rows);
+    }
+    result_.levels += totals.size();
+
+    triangle = {next.slice, keep<Slice>(next.slice + 1), keep<unsigned>(rows_),
+                keep<unsigned>(rows_ + 1), keep<unsigned>(next.block)};
+    const DeviceVector<LevelStart> device_starts(starts, stream_);
+    launch("Ilu0", place_rows, grid_, stream_,
+           {found, device_starts.data(), slice_rows, next.block, triangle, s.upper_starts});
+    check_cuda(cudaStreamSynchronize(stream_), "Ilu0");
+    return next.block;
+  }
+
+  BlockPattern pattern_;
+  cudaStream_t stream_;
+  unsigned rows_;
+  Grid grid_;
+  DeviceVector<unsigned> levels_;
+  DeviceVector<unsigned> parents_;
+  DeviceVector<Tally> places_;
+  DeviceVector<Tally> totals_;
+  Analysis result_;
+};
+
+}  // namespace
+
+Analysis analyze(const BlockPattern& pattern, cudaStream_t stream) {
+  check_shape(pattern.shape());
+  if (pattern.shape().block_rows == 0) return {};
+  pattern.validate(stream);
+  return Analyzer(pattern, stream).run();
+}
+
+}  // namespace warpcheck::kernels::ilu0_kernel

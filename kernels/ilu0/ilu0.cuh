@@ -1,0 +1,167 @@
+// The members of Ilu0. Each precision has a source file of its own, so that the driver compiles
+// only the one that a program uses.
+#pragma once
+
+#include <warpcheck/kernels/ilu0.hpp>
+
+#include "ilu0/factor.cuh"
+#include "ilu0/solve.cuh"
+
+namespace warpcheck::kernels {
+
+template <class T>
+struct Ilu0<T>::State {
+  State(const BlockPattern& pattern, cudaStream_t stream)
+      : shape(pattern.shape()),
+        analysis(ilu0_kernel::analyze(pattern, stream)),
+        lower(analysis.lower_blocks * shape.n_var * shape.n_var),
+        inverses(shape.rows() * shape.n_var),
+        upper(analysis.upper_blocks * shape.n_var * shape.n_var),
+        intermediate(shape.rows()),
+        done(shape.block_rows),
+        first_zero_pivot(1) {
+    fill_bytes(intermediate, 0xff, stream);
+    fill_bytes(first_zero_pivot, 0xff, stream);
+    check_cuda(cudaStreamSynchronize(stream), "Ilu0");
+  }
+
+  /// Calls `use` with the N of the kernels for this block size.
+  template <class Use>
+  void with_block_size(const Use& use) const {
+    constexpr int last = ilu0_kernel::max_unrolled_size;
+    with_constant<0, last>(shape.n_var <= last ? shape.n_var : 0, use);
+  }
+
+  void solve(const ilu0_kernel::Solve<T>& arguments, cudaStream_t stream) const {
+    const Grid grid = thread_per_item(std::int64_t{arguments.triangle.slice_count} * warp_size,
+                                      ilu0_kernel::solve_threads);
+    with_block_size([&](auto size) {
+      launch("Ilu0::apply", ilu0_kernel::solve<T, decltype(size)::value>, grid, stream, arguments);
+    });
+  }
+
+  BlockShape shape;
+  ilu0_kernel::Analysis analysis;
+  DeviceVector<T> lower;
+  DeviceVector<T> inverses;
+  DeviceVector<T> upper;
+  /// The result of the forward solve, and all `pending` between calls.
+  DeviceVector<T> intermediate;
+  DeviceVector<unsigned> done;
+  DeviceVector<unsigned> first_zero_pivot;
+  T relaxation = 1;
+  bool has_factors = false;
+};
+
+template <class T>
+Ilu0<T>::Ilu0(const BlockPattern& pattern, cudaStream_t stream)
+    : state_(std::make_unique<State>(pattern, stream)) {}
+
+template <class T>
+Ilu0<T>::Ilu0(const BlockMatrixView<T>& a, cudaStream_t stream) : Ilu0(a.pattern(), stream) {
+  update(a.values(), stream);
+}
+
+template <class T>
+Ilu0<T>::Ilu0(Ilu0&& other) noexcept = default;
+template <class T>
+Ilu0<T>& Ilu0<T>::operator=(Ilu0&& other) noexcept = default;
+template <class T>
+Ilu0<T>::~Ilu0() = default;
+
+template <class T>
+void Ilu0<T>::update(DeviceSpan<const T> values, cudaStream_t stream) {
+  update_async(values, stream);
+  check_pivots(stream);
+}
+
+template <class T>
+void Ilu0<T>::update(HostSpan<const T> values, cudaStream_t stream) {
+  const DeviceVector<T> uploaded(values, stream);
+  update(uploaded.span(), stream);
+}
+
+template <class T>
+void Ilu0<T>::update_async(DeviceSpan<const T> values, cudaStream_t stream) {
+  State& s = *state_;
+  require_size("values", values.size(), s.shape.values());
+  if (!values.empty()) {
+    fill_bytes(s.done, 0, stream);
+    fill_bytes(s.first_zero_pivot, 0xff, stream);
+    const int n = s.shape.n_var;
+    const bool row_major = s.shape.layout == BlockLayout::row_major;
+    const ilu0_kernel::Factorization<T> arguments{
+        s.analysis.structure, SmallDivisor::of(n),      values.data(),     row_major ? n : 1,
+        row_major ? 1 : n,    s.lower.data(),           s.inverses.data(), s.upper.data(),
+        s.done.data(),        s.first_zero_pivot.data()};
+    const Grid grid =
+        thread_per_item(std::int64_t{arguments.structure.lower.slice_count} * warp_size,
+                        ilu0_kernel::factor_threads);
+    s.with_block_size([&](auto size) {
+      launch("Ilu0::update", ilu0_kernel::factor<T, decltype(size)::value>, grid, stream,
+             arguments);
+    });
+  }
+  s.has_factors = true;
+}
+
+template <class T>
+void Ilu0<T>::check_pivots(cudaStream_t stream) {
+  const unsigned row = state_->first_zero_pivot.to_host(stream)[0];
+  if (row == ilu0_kernel::none) return;
+  state_->has_factors = false;
+  throw Breakdown(Breakdown::Cause::zero_pivot, row);
+}
+
+template <class T>
+void Ilu0<T>::apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream) {
+  State& s = *state_;
+  if (!s.has_factors)
+    throw Error("Ilu0 has no factors to apply; call update with a regular matrix");
+  require_size("rhs", rhs.size(), s.shape.rows());
+  require_size("x", x.size(), s.shape.rows());
+  if (overlap(rhs, x) && rhs.data() != x.data()) {
+    throw InvalidArgument("x overlaps rhs in part; it must be rhs itself, or apart from it");
+  }
+  if (x.empty()) return;
+  const ilu0_kernel::Structure& structure = s.analysis.structure;
+  const auto n_var = SmallDivisor::of(s.shape.n_var);
+  T* const y = s.intermediate.data();
+  s.solve({structure.lower, structure.ticket, n_var, s.lower.data(), s.inverses.data(),
+           s.relaxation, rhs.data(), y, x.data()},
+          stream);
+  s.solve({structure.upper, structure.ticket, n_var, s.upper.data(), nullptr, 1, y, x.data(), y},
+          stream);
+}
+
+template <class T>
+void Ilu0<T>::set_relaxation(T relaxation) {
+  state_->relaxation = relaxation;
+}
+
+template <class T>
+T Ilu0<T>::relaxation() const {
+  return state_->relaxation;
+}
+
+template <class T>
+const BlockShape& Ilu0<T>::shape() const {
+  return state_->shape;
+}
+
+template <class T>
+std::int64_t Ilu0<T>::levels() const {
+  return state_->analysis.levels;
+}
+
+template <class T>
+std::size_t Ilu0<T>::device_bytes() const {
+  const State& s = *state_;
+  std::size_t bytes = s.lower.size_bytes() + s.inverses.size_bytes() + s.upper.size_bytes() +
+                      s.intermediate.size_bytes() + s.done.size_bytes() +
+                      s.first_zero_pivot.size_bytes();
+  for (const DeviceBuffer& array : s.analysis.arrays) bytes += array.size();
+  return bytes;
+}
+
+}  // namespace warpcheck::kernels

@@ -1,0 +1,3 @@
+#include "ilu0/ilu0.cuh"
+
+template class warpcheck::kernels::Ilu0<float>;

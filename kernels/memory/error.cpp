@@ -1,0 +1,21 @@
+#include <warpcheck/kernels/error.hpp>
+
+#include "memory/arguments.hpp"
+
+namespace warpcheck::kernels {
+
+CudaError::CudaError(cudaError_t code, std::string_view call)
+    : Error(
+          sentence(call, " failed with ", cudaGetErrorName(code), ": ", cudaGetErrorString(code))),
+      code_(code) {}
+
+Breakdown::Breakdown(Cause cause, std::int64_t block_row)
+    : Error(sentence(
+          "block row ", block_row,
+          cause == Cause::missing_diagonal
+              ? " has no diagonal block, but ILU0 needs one stored in every row"
+              : " has a zero pivot, and ILU0 does not pivot; reorder or shift the matrix")),
+      cause_(cause),
+      block_row_(block_row) {}
+
+}  // namespace warpcheck::kernels

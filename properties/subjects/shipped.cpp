@@ -1,0 +1,110 @@
+// The kernel library, with the widest contracts that it keeps.
+#include <warpcheck/kernels/ilu0.hpp>
+#include <warpcheck/kernels/spmv.hpp>
+#include <warpcheck/kernels/tridiagonal.hpp>
+
+#include "views.hpp"
+
+namespace warpcheck::subjects {
+namespace {
+
+using kernels::device_span;
+using kernels::Pivoting;
+
+template <class Declaration>
+Declaration& with_any_arrays(Declaration&& declaration) {
+  return declaration.accepts(kernel_memory)
+      .refuses_other_memory()
+      .refuses_null_pointers()
+      .refuses_invalid_sizes()
+      .unaligned_pointers()
+      .any_stream()
+      .empty_problems();
+}
+
+template <class Declaration>
+Declaration& with_any_blocks(Declaration&& declaration) {
+  return with_any_arrays(declaration)
+      .block_sizes(1, kernels::max_block_size)
+      .any_block_order()
+      .any_index_base()
+      .unsorted_columns();
+}
+
+template <class T, class Index>
+Subject declare_spmv(const char* name) {
+  return with_any_blocks(spmv<T, Index>(name)).tall_matrices().alpha_beta().run([](const auto& a) {
+    const auto matrix = matrix_of(a);
+    kernels::spmv(a.alpha, matrix, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
+                  device_span(a.y, matrix.shape().rows(), "y"), a.stream);
+  });
+}
+
+template <class T>
+Subject declare_tridiagonal(const char* name, Pivoting pivoting) {
+  auto declaration = tridiagonal<T>(name);
+  return with_any_arrays(pivoting == Pivoting::none ? declaration : declaration.pivoting())
+      .sizes(1, 16385)
+      .any_stride()
+      .ignores_corners()
+      .in_place_or_not()
+      .run([pivoting](const auto& a) {
+        const auto systems = systems_of(a);
+        const std::size_t size = systems.shape.extent();
+        kernels::DeviceBuffer workspace(
+            kernels::tridiagonal_workspace_bytes<T>(systems.shape, pivoting));
+        kernels::solve_tridiagonal(systems, device_span(a.rhs, size, "rhs"),
+                                   device_span(a.x, size, "x"), pivoting, workspace, a.stream);
+      });
+}
+
+template <class T, class Index>
+auto& with_ilu0_contract(Ilu0Declaration<T, Index>&& declaration) {
+  return with_any_blocks(declaration)
+      .refuses_invalid_pattern()
+      .refuses_missing_diagonal()
+      .refuses_zero_pivot()
+      .relaxation()
+      .in_place_or_not();
+}
+
+template <class T, class Index>
+Subject declare_ilu0(const char* name) {
+  return with_ilu0_contract(ilu0<T, Index>(name))
+      .set_up([](const auto& a) { return kernels::Ilu0<T>(matrix_of(a), a.stream); })
+      .update([](auto& factors, const auto& a) { factors.update(matrix_of(a).values(), a.stream); })
+      .apply([](auto& factors, const auto& a) { apply_ilu0(factors, a); });
+}
+
+template <class T, class Index>
+Subject declare_ilu0_from_host(const char* name) {
+  constexpr Memory host_memory =
+      Memory::pageable | Memory::pinned | Memory::registered | Memory::managed;
+  return with_ilu0_contract(ilu0<T, Index>(name))
+      .accepts("row_ptr", host_memory)
+      .accepts("col_ind", host_memory)
+      .accepts("values", host_memory)
+      .set_up([](const auto& a) {
+        return kernels::Ilu0<T>::from_host(shape_of(a), a.row_ptr, a.col_ind, a.values, a.stream);
+      })
+      .update([](auto& factors, const auto& a) {
+        factors.update(kernels::host_span(a.values, shape_of(a).values(), "values"), a.stream);
+      })
+      .apply([](auto& factors, const auto& a) { apply_ilu0(factors, a); });
+}
+
+const Subject subjects[] = {
+    declare_spmv<double, int>("spmv_f64_i32"),
+    declare_spmv<double, unsigned long>("spmv_f64_u64"),
+    declare_spmv<float, int>("spmv_f32_i32"),
+    declare_spmv<float, unsigned long>("spmv_f32_u64"),
+    declare_tridiagonal<double>("tridiagonal_f64", Pivoting::none),
+    declare_tridiagonal<float>("tridiagonal_f32", Pivoting::none),
+    declare_tridiagonal<double>("tridiagonal_pivoting_f64", Pivoting::partial),
+    declare_tridiagonal<float>("tridiagonal_pivoting_f32", Pivoting::partial),
+    declare_ilu0<double, int>("ilu0_f64_i32"),
+    declare_ilu0_from_host<float, unsigned long>("ilu0_from_host_f32_u64"),
+};
+
+}  // namespace
+}  // namespace warpcheck::subjects

@@ -1,0 +1,53 @@
+// A subject's arguments as the kernel library takes them.
+#pragma once
+
+#include <warpcheck/kernels/block_matrix.hpp>
+#include <warpcheck/kernels/tridiagonal.hpp>
+#include <warpcheck/warpcheck.hpp>
+
+namespace warpcheck::subjects {
+
+template <class T, class Index>
+kernels::BlockShape shape_of(const BlockArguments<T, Index>& a, Index block_cols, Index n_eqn) {
+  return {static_cast<std::int64_t>(a.block_rows),
+          static_cast<std::int64_t>(block_cols),
+          static_cast<std::int64_t>(a.blocks),
+          static_cast<std::int64_t>(a.n_var),
+          static_cast<std::int64_t>(n_eqn),
+          a.column_major ? kernels::BlockLayout::column_major : kernels::BlockLayout::row_major,
+          static_cast<int>(a.index_base)};
+}
+
+template <class T, class Index>
+kernels::BlockShape shape_of(const SpmvArguments<T, Index>& a) {
+  return shape_of(a, a.block_cols, a.n_eqn);
+}
+
+template <class T, class Index>
+kernels::BlockShape shape_of(const Ilu0Arguments<T, Index>& a) {
+  return shape_of(a, a.block_rows, a.n_var);
+}
+
+template <template <class, class> class Arguments, class T, class Index>
+kernels::BlockMatrixView<T> matrix_of(const Arguments<T, Index>& a) {
+  return kernels::BlockMatrixView<T>::from_device(shape_of(a), a.row_ptr, a.col_ind, a.values);
+}
+
+template <class T>
+kernels::TridiagonalBatch<T> systems_of(const TridiagonalArguments<T>& a) {
+  const kernels::TridiagonalShape shape{a.n, a.batch, a.stride};
+  const std::size_t size = shape.extent();
+  return {shape, kernels::device_span(a.lower, size, "lower"),
+          kernels::device_span(a.diag, size, "diag"), kernels::device_span(a.upper, size, "upper")};
+}
+
+/// Applies either library's preconditioner.
+template <class Preconditioner, class T, class Index>
+void apply_ilu0(Preconditioner& ilu0, const Ilu0Arguments<T, Index>& a) {
+  const std::size_t size = shape_of(a).rows();
+  ilu0.set_relaxation(a.relaxation);
+  ilu0.apply(kernels::device_span(a.rhs, size, "rhs"), kernels::device_span(a.x, size, "x"),
+             a.stream);
+}
+
+}  // namespace warpcheck::subjects
