@@ -13,10 +13,11 @@ namespace warpcheck::reference {
 
 using Real = long double;
 using Eigen::Index;
-using Matrix = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+template <class Scalar>
+using MatrixOf = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Matrix = MatrixOf<Real>;
 using Array = Eigen::Array<Real, Eigen::Dynamic, 1>;
-using InputBlock =
-    Eigen::Map<const Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>>;
+using InputBlock = Eigen::Map<const MatrixOf<double>>;
 using InputArray = Eigen::Map<const Eigen::ArrayXd>;
 
 static_assert(std::numeric_limits<Real>::digits >= 64 &&

@@ -13,34 +13,36 @@ namespace warpcheck::reference {
 namespace {
 
 /// Covers the terms of higher order, given that the pivots survive.
-constexpr Real higher_order_margin = 2;
+constexpr double higher_order_margin = 2;
 
 /// A worst case this many times the local error may come from ignoring signs, not from the matrix.
-constexpr Real suspect_amplification = 4096;
+constexpr double suspect_amplification = 4096;
 constexpr int error_samples = 4;
-constexpr Real sampling_margin = 64;
+constexpr double sampling_margin = 32;
 
-/// The largest effect, entry by entry, of a few random draws of the local errors, times a margin.
+/// The summed effect, entry by entry, of a few random draws of the local errors, times a margin.
 /// Signs are kept, so this grows only as fast as errors really do. The draws are always the same.
 Ilu0Errors sampled_errors(const Ilu0Factors& factors, const Ilu0Errors& local) {
   std::mt19937_64 random;
-  const auto scatter = [&](Blocks& errors) {
-    for (Real& error : errors.entries()) error *= static_cast<std::int64_t>(random()) * 0x1p-63L;
+  const auto scatter = [&](ErrorBlocks& errors) {
+    for (double& error : errors.entries())
+      error *= static_cast<double>(random() >> 11) * 0x1p-52 - 1;
   };
-  const auto raise = [](Blocks& largest, const Blocks& errors) {
-    largest.entries() = largest.entries().max(sampling_margin * errors.entries().abs());
-  };
-  Ilu0Errors largest = local;
+  Ilu0Errors sum = local;
   for (int sample = 0; sample < error_samples; ++sample) {
     Ilu0Errors errors = local;
     scatter(errors.reduced);
     scatter(errors.y);
     scatter(errors.x);
     errors = propagate_signed(factors, std::move(errors));
-    raise(largest.reduced, errors.reduced);
-    raise(largest.x, errors.x);
+    sum.reduced.entries() += sampling_margin * errors.reduced.entries().abs();
+    sum.x.entries() += sampling_margin * errors.x.entries().abs();
   }
-  return largest;
+  return sum;
+}
+
+bool is_trusted(const Ilu0Factors& factors, const Ilu0Errors& errors, Precision precision) {
+  return errors.x.entries().allFinite() && pivots_survive(factors, errors.reduced, precision);
 }
 
 /// The bound on the error of x, before relaxation. Nothing if there is none.
@@ -50,15 +52,15 @@ std::optional<Array> error_bound(const Ilu0Factors& factors, Precision precision
 
   std::optional<Array> bound;
   const Ilu0Errors worst = propagate_worst_case(factors, *local);
-  if (pivots_survive(factors, worst.reduced, precision) && worst.x.entries().allFinite()) {
-    bound = higher_order_margin * worst.x.entries();
+  if (is_trusted(factors, worst, precision)) {
+    bound = (higher_order_margin * worst.x.entries()).cast<Real>();
     if ((worst.x.entries() <= suspect_amplification * local->x.entries()).all()) return bound;
   }
 
   const Ilu0Errors sampled = sampled_errors(factors, *local);
-  if (!pivots_survive(factors, sampled.reduced, precision)) return bound;
-  if (!bound) return sampled.x.entries();
-  return bound->min(sampled.x.entries());
+  if (!is_trusted(factors, sampled, precision)) return bound;
+  const Array estimate = sampled.x.entries().cast<Real>();
+  return bound ? Array(bound->min(estimate)) : estimate;
 }
 
 }  // namespace

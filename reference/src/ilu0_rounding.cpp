@@ -11,17 +11,17 @@ namespace {
 Index inversion_roundings(Index size) { return 4 * size + 4; }
 
 /// Roundings in a step that sums over `blocks` blocks of a row, in any order.
-Real step_error(Index blocks, Index size, Precision precision) {
+double step_error(Index blocks, Index size, Precision precision) {
   return roundings(blocks * size + inversion_roundings(size), precision);
 }
 
 /// The values by which errors are multiplied on their way: signed, or else their magnitudes.
 struct Weights {
-  const Blocks& multipliers;
-  const Blocks& w;
-  const Blocks& x;
+  ErrorBlocks multipliers;
+  ErrorBlocks w;
+  ErrorBlocks x;
   /// -1, or 1 for magnitudes.
-  Real minus;
+  double minus;
 };
 
 /// Differentiates the elimination. With magnitudes for weights, products of two errors count too:
@@ -29,10 +29,10 @@ struct Weights {
 Ilu0Errors propagate(const Ilu0Factors& factors, const Weights& weights, Ilu0Errors errors) {
   const Ilu0Pattern& pattern = factors.pattern;
   const bool second_order = weights.minus > 0;
-  Matrix left_error(factors.size, factors.size);
-  Matrix left(factors.size, factors.size);
-  Matrix residual(factors.size, 1);
-  Matrix operand(factors.size, 1);
+  ErrorMatrix left_error(factors.size, factors.size);
+  ErrorMatrix left(factors.size, factors.size);
+  ErrorMatrix residual(factors.size, 1);
+  ErrorMatrix operand(factors.size, 1);
 
   for (Index row = 0; row < pattern.rows(); ++row) {
     for (const Index block : pattern.lower(row)) {
@@ -73,24 +73,25 @@ std::optional<Ilu0Errors> local_errors(const Ilu0Factors& factors, Precision pre
   const Ilu0Pattern& pattern = factors.pattern;
   const Index size = factors.size;
   // Flushing z to zero errs by no more than one rounding of |z| + tiny.
-  const Real tiny = Real{precision.smallest_normal} / precision.unit_roundoff;
-  const Blocks reduced = factors.reduced.magnitudes();
-  const Blocks sensitivity = factors.sensitivity.magnitudes(tiny);
-  const Blocks y = factors.y.magnitudes();
-  const Blocks x = factors.x.magnitudes();
+  const double tiny = precision.smallest_normal / precision.unit_roundoff;
+  const ErrorBlocks reduced = magnitudes(factors.reduced);
+  const ErrorBlocks sensitivity = magnitudes(factors.sensitivity, tiny);
+  const ErrorBlocks y = magnitudes(factors.y);
+  const ErrorBlocks x = magnitudes(factors.x);
 
   // Each entry first gathers the magnitudes of its terms, and is then scaled to their error.
-  Ilu0Errors errors{factors.a.magnitudes(tiny), factors.rhs.magnitudes(tiny), x};
-  Matrix left(size, size);
-  Matrix terms(size, 1);
-  const Real limit = Real{precision.largest} / 4;
+  Ilu0Errors errors{magnitudes(factors.a, tiny), magnitudes(factors.rhs, tiny), x};
+  ErrorMatrix left(size, size);
+  ErrorMatrix terms(size, 1);
+  const double limit = precision.largest / 4;
   const auto fits = [&](const auto& values) { return (values.array().abs() < limit).all(); };
   for (Index row = 0; row < pattern.rows(); ++row) {
     for (const Index block : pattern.lower(row)) {
       const Index k = pattern.column(block);
       left.setConstant(tiny);
       add_product(left, reduced[block], sensitivity[k]);
-      const Real flushed = tiny * reduced[block].sum();  // X(k) R(k,j) or X(k) y(k) may underflow.
+      const double flushed =
+          tiny * reduced[block].sum();  // X(k) R(k,j) or X(k) y(k) may underflow.
       for (const auto& [target, upper] : pattern.updates(block)) {
         add_product(errors.reduced[target], left, reduced[upper]);
         errors.reduced[target].array() += flushed;
@@ -98,7 +99,7 @@ std::optional<Ilu0Errors> local_errors(const Ilu0Factors& factors, Precision pre
       add_product(errors.y[row], left, y[k]);
       errors.y[row].array() += flushed;
     }
-    const Real forward = step_error(std::ssize(pattern.lower(row)), size, precision);
+    const double forward = step_error(std::ssize(pattern.lower(row)), size, precision);
     for (const Index block : pattern.all(row)) {
       if (!fits(errors.reduced[block])) return std::nullopt;
       errors.reduced[block] *= forward;
@@ -121,27 +122,30 @@ std::optional<Ilu0Errors> local_errors(const Ilu0Factors& factors, Precision pre
 
 Ilu0Errors propagate_worst_case(const Ilu0Factors& factors, Ilu0Errors local) {
   return propagate(
-      factors,
-      {factors.multipliers.magnitudes(), factors.w.magnitudes(), factors.x.magnitudes(), 1},
+      factors, {magnitudes(factors.multipliers), magnitudes(factors.w), magnitudes(factors.x), 1},
       std::move(local));
 }
 
 Ilu0Errors propagate_signed(const Ilu0Factors& factors, Ilu0Errors local) {
-  return propagate(factors, {factors.multipliers, factors.w, factors.x, -1}, std::move(local));
+  return propagate(
+      factors,
+      {ErrorBlocks(factors.multipliers), ErrorBlocks(factors.w), ErrorBlocks(factors.x), -1},
+      std::move(local));
 }
 
-bool pivots_survive(const Ilu0Factors& factors, const Blocks& reduced_errors, Precision precision) {
+bool pivots_survive(const Ilu0Factors& factors, const ErrorBlocks& reduced_errors,
+                    Precision precision) {
   const Index size = factors.size;
-  const Real inversion = roundings(inversion_roundings(size), precision);
-  Matrix error(size, size);
-  Matrix inverse(size, size);
-  Matrix residual(size, 1);
-  Matrix before(size, 1);
-  Matrix after(size, 1);
+  const double inversion = roundings(inversion_roundings(size), precision);
+  ErrorMatrix error(size, size);
+  ErrorMatrix inverse(size, size);
+  ErrorMatrix residual(size, 1);
+  ErrorMatrix before(size, 1);
+  ErrorMatrix after(size, 1);
   for (Index row = 0; row < factors.pattern.rows(); ++row) {
     const Index diagonal = factors.pattern.diagonal(row);
-    error = reduced_errors[diagonal].cwiseAbs() + inversion * factors.growth[row];
-    inverse = factors.multipliers[diagonal].cwiseAbs();
+    error = reduced_errors[diagonal].cwiseAbs() + inversion * factors.growth[row].cast<double>();
+    inverse = factors.multipliers[diagonal].cast<double>().cwiseAbs();
     // The spectral radius of |X| E is at most its largest stretch of any positive vector. Steps of
     // the power method find a vector that suits the block's scaling.
     after.setOnes();
@@ -150,7 +154,7 @@ bool pivots_survive(const Ilu0Factors& factors, const Blocks& reduced_errors, Pr
       set_product(residual, error, before);
       set_product(after, inverse, residual);
     }
-    if (!(after.array() <= before.array() / 4).all()) return false;
+    if (!(after.allFinite() && (after.array() <= before.array() / 4).all())) return false;
   }
   return true;
 }

@@ -9,9 +9,9 @@ namespace warpcheck::reference {
 
 /// An error for each result of an ILU0 solve, laid out as in Ilu0Factors.
 struct Ilu0Errors {
-  Blocks reduced;
-  Blocks y;
-  Blocks x;
+  ErrorBlocks reduced;
+  ErrorBlocks y;
+  ErrorBlocks x;
 };
 
 /// The most rounding error that each step adds, given exact operands. Nothing if a step may
@@ -25,6 +25,7 @@ Ilu0Errors propagate_worst_case(const Ilu0Factors& factors, Ilu0Errors local);
 Ilu0Errors propagate_signed(const Ilu0Factors& factors, Ilu0Errors local);
 
 /// Whether such errors leave every pivot block far from singular, as first-order analysis needs.
-bool pivots_survive(const Ilu0Factors& factors, const Blocks& reduced_errors, Precision precision);
+bool pivots_survive(const Ilu0Factors& factors, const ErrorBlocks& reduced_errors,
+                    Precision precision);
 
 }  // namespace warpcheck::reference

@@ -4,6 +4,7 @@
 #include <warpcheck/reference/tridiagonal.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -14,6 +15,9 @@ namespace {
 
 /// All rounding in a solver counts as a relative change of D by this many unit roundoffs.
 constexpr Index solver_roundings = 32;
+
+/// Besides, each level of a reduction may rescale an equation that has already come uncoupled.
+constexpr Index level_roundings = 8;
 
 InputArray slice(const std::vector<double>& batch, Index n, Index system) {
   return {&batch[system * n], n};
@@ -126,10 +130,12 @@ bool is_h_matrix(const System& system, ComparisonMatrix& comparison) {
 }
 
 /// Turns |x| into the bound on its error. False if a solver may leave the range of its arithmetic.
+/// `envelope` is scratch space.
 bool bound_error(const System& system, ComparisonMatrix& comparison, Precision precision,
-                 Eigen::Map<Array> v) {
+                 Eigen::Map<Array> v, Array& envelope) {
   const auto diag = system.diag.abs();
   comparison.spread(v);
+  envelope = v;
 
   // Solvers multiply two entries before they divide, as in Cramer's rule for a pair of equations.
   const Real inverse_pivot = std::max<Real>(1, 1 / comparison.smallest_pivot());
@@ -140,6 +146,8 @@ bool bound_error(const System& system, ComparisonMatrix& comparison, Precision p
   const Real underflow = solver_roundings * reach * precision.smallest_normal;
   v = roundings(solver_roundings, precision) * diag * v + underflow * diag.max(inverse_pivot);
   comparison.solve_in_place(v);
+  const Index levels = std::bit_width(static_cast<std::size_t>(system.size() - 1));
+  v += roundings(level_roundings * levels, precision) * envelope;
   return (v < Real{precision.largest} / solver_roundings).all();
 }
 
@@ -186,6 +194,7 @@ Solution solve(const TridiagonalProblem& problem, Precision precision) {
   Solution solution{std::vector<Real>(problem.rhs.size()), std::vector<Real>(problem.rhs.size())};
   System system;
   Elimination elimination;
+  Array envelope;
   ComparisonMatrix comparison;
   for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
     Eigen::Map<Array> x(&solution.value[s * problem.n], problem.n);
@@ -195,7 +204,7 @@ Solution solve(const TridiagonalProblem& problem, Precision precision) {
     // Exchanging the rows of a badly scaled H-matrix would only cost accuracy.
     elimination.solve(system, !stable && !is_h_matrix(system, comparison), x);
     bound = x.abs();
-    if (!(stable && x.allFinite() && bound_error(system, comparison, precision, bound))) {
+    if (!(stable && x.allFinite() && bound_error(system, comparison, precision, bound, envelope))) {
       bound.setConstant(infinity);
     }
   }

@@ -103,6 +103,46 @@ Ilu0Problem make_problem(const Recipe& recipe, int rows, int size, int extra, Ra
   return p;
 }
 
+/// The flux Jacobian of the Euler equations across a face with normal (nx, ny), for air at
+/// Mach 0.75 in SI units.
+std::vector<double> euler_jacobian(double nx, double ny) {
+  const double u = 250;
+  const double v = 30;
+  const double g = 0.4;  // The ratio of specific heats, less 1.
+  const double k = g * (u * u + v * v) / 2;
+  const double h = (340 * 340 + k) / g;
+  const double q = u * nx + v * ny;
+  // clang-format off
+  return {0,              nx,                      ny,                      0,
+          k * nx - u * q, q + (1 - g) * u * nx,    u * ny - g * v * nx,     g * nx,
+          k * ny - v * q, v * nx - g * u * ny,     q + (1 - g) * v * ny,    g * ny,
+          q * (k - h),    h * nx - g * u * q,      h * ny - g * v * q,      (1 + g) * q};
+  // clang-format on
+}
+
+/// An implicit step with Rusanov's flux on a square grid: badly scaled, far from dominant, and with
+/// the same entries in every row, so that rounding errors repeat.
+Ilu0Problem euler_problem(int side, Random& random) {
+  Ilu0Problem p{{side * side, 4, 4}};
+  const double wave_speed = 600;
+  for (int cell = 0; cell < side * side; ++cell) {
+    for (const auto& [nx, ny] : {std::pair{0, -1}, {-1, 0}, {0, 0}, {1, 0}, {0, 1}}) {
+      const int x = cell % side + nx;
+      const int y = cell / side + ny;
+      if (std::min(x, y) < 0 || std::max(x, y) == side) continue;
+      std::vector<double> block = euler_jacobian(nx / 2.0, ny / 2.0);
+      for (int i = 0; i < 4; ++i) block[5 * i] += wave_speed * (nx == ny ? 2.05 : -0.5);
+      p.a.col_ind.push_back(y * side + x);
+      p.a.values.insert(p.a.values.end(), block.begin(), block.end());
+    }
+    p.a.row_ptr.push_back(p.a.blocks());
+    for (const double unit : {1.0, 300.0, 300.0, 3e5}) p.rhs.push_back(unit * random.between(0, 1));
+  }
+  round_to<float>(p.a.values);
+  round_to<float>(p.rhs);
+  return p;
+}
+
 template <class T>
 Solution solution_of(const Ilu0Problem& problem) {
   return std::get<Solution>(solve(problem, Precision::of<T>()));
@@ -168,6 +208,21 @@ TEST(Ilu0Bound, CatchesFloatArithmeticInADoubleSolver) {
     const auto x = Ilu0Solvers<float>(problem, Style::plain).scalar();
     EXPECT_GT(worst_ratio(solution_of<double>(problem), x), 100) << recipe.name;
   }
+}
+
+TEST(Ilu0Bound, HoldsAndStaysSharpOnAFlowJacobian) {
+  Random random(9);
+  const Ilu0Problem problem = euler_problem(24, random);
+  const Solution single = solution_of<float>(problem);
+  const Solution precise = solution_of<double>(problem);
+  Scores scores;
+  score_ilu0_solvers<float>(problem, single, Style::fast, "Euler, float", scores);
+  score_ilu0_solvers<double>(problem, precise, Style::fast, "Euler, double", scores);
+  scores.expect_all_within_bound();
+  const auto faulty = Ilu0Solvers<float>(problem, Style::plain)
+                          .left_looking(Inversion::lu, Fault::diagonal_update_dropped);
+  EXPECT_GT(worst_ratio(single, faulty), 1);
+  EXPECT_GT(worst_ratio(precise, converted<float>(precise.value)), 100);
 }
 
 TEST(Ilu0Bound, DoesNotGrowAlongAChainWhoseSignsCancel) {

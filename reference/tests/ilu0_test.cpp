@@ -77,6 +77,15 @@ TEST(Ilu0Reference, PossibleOverflowIsNotJudged) {
   EXPECT_TRUE(is_judged(std::get<Solution>(solve(problem, in_double))));
 }
 
+TEST(Ilu0Reference, BoundScalesWithTheProblemAcrossTheRangeOfDouble) {
+  const auto bound = [](double s) {
+    const BlockMatrix a{2, 1, 1, {0, 2, 4}, {0, 1, 0, 1}, {4 * s, s, 2 * s, 5 * s}};
+    return std::get<Solution>(solve(Ilu0Problem{a, {5 * s, 7 * s}}, in_double)).bound[0];
+  };
+  EXPECT_NEAR(bound(0x1p900) / bound(1), 1, 1e-6);
+  EXPECT_NEAR(bound(0x1p-900) / bound(1), 1, 1e-6);
+}
+
 TEST(Ilu0Reference, RefusesAMatrixThatIsNotSquare) {
   EXPECT_THROW(solve(Ilu0Problem{{2, 1, 1, {0, 1}, {0}, {1}}, {1}}, in_double),
                std::invalid_argument);

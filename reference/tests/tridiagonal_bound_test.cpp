@@ -107,6 +107,15 @@ double ratio_without_last_step(const Family& family, int n) {
 TEST(TridiagonalBound, HoldsInFloat) { try_solvers<float>(); }
 TEST(TridiagonalBound, HoldsInDouble) { try_solvers<double>(); }
 
+TEST(TridiagonalBound, AllowsForRoundingAtEveryLevelOfAReduction) {
+  Random random(10);
+  const TridiagonalProblem problem =
+      make_system<float>({"", 100, -1}, 20000, Shape::constant, random);
+  const auto x = TridiagonalSolvers<float>(Style::fast)
+                     .normalized_pcr(TridiagonalSolvers<float>::equations(problem));
+  EXPECT_LT(worst_ratio(solve(problem, in_float), x), 0.5);
+}
+
 TEST(TridiagonalBound, CatchesAMissingLastPcrStep) {
   for (const int n : {2, 3, 64, 65, 256, 512, 1025, 4096, 4097}) {
     EXPECT_GT(ratio_without_last_step<double>(poisson, n), 1e3) << n;

@@ -78,8 +78,8 @@ TEST(TridiagonalReference, RowScalingDecidesWhetherPartialPivotingExchangesRows)
 }
 
 TEST(TridiagonalReference, SystemsBeyondTheArithmeticAreNotJudged) {
-  EXPECT_TRUE(is_judged(solve(toeplitz(1024, -1, 2, -1), in_float)));
-  EXPECT_FALSE(is_judged(solve(toeplitz(4097, -1, 2, -1), in_float)));
+  EXPECT_TRUE(is_judged(solve(toeplitz(1600, -1, 2, -1), in_float)));
+  EXPECT_FALSE(is_judged(solve(toeplitz(1610, -1, 2, -1), in_float)));
   EXPECT_FALSE(is_judged(solve(toeplitz(2, 0x1p68, 0x1p70, 0x1p68), in_float)));
   EXPECT_FALSE(is_judged(solve(toeplitz(2, 0x1p-82, 0x1p-80, 0x1p-82), in_float)));
 }
