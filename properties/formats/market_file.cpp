@@ -42,8 +42,10 @@ void MarketFile::read_banner() {
     lines_.fail(fmt::format("a Matrix Market file starts with a banner such as {}, not with {}",
                             example, quote(words_[0])));
   }
-  if (words_.size() != 5)
-    lines_.fail(fmt::format("the banner needs five words, as in {}", example));
+  if (words_.size() < 5) lines_.fail(fmt::format("the banner needs five words, as in {}", example));
+  if (words_.size() > 5) {
+    lines_.fail(fmt::format("the banner has {} after its five words", quote(words_[5])));
+  }
 
   const auto refuse = [&](int word, std::string_view choices) {
     lines_.fail(fmt::format("the banner has {} where {} belongs", quote(words_[word]), choices));

@@ -44,6 +44,7 @@ TEST(MatrixMarketErrors, AMissingOrWrongBanner) {
   expect_refused("", 1, "empty");
   expect_refused("2 2 1\n1 1 1\n", 1, "starts with a banner");
   expect_refused("%%MatrixMarket matrix coordinate real\n", 1, "five words");
+  expect_refused("%%MatrixMarket matrix array real general rowmajor\n", 1, "'rowmajor' after");
   expect_refused("%%MatrixMarket tensor coordinate real general\n", 1, "'tensor' where matrix");
   expect_refused("%%MatrixMarket matrix sparse real general\n", 1, "'sparse' where coordinate");
   expect_refused("%%MatrixMarket matrix array pattern general\n", 1, "'pattern' where real");
