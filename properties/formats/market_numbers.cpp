@@ -56,14 +56,14 @@ void split_words(std::string_view line, std::vector<std::string_view>& words) {
   const char* const end = line.data() + line.size();
   const char* word = line.data();
   for (const char* at = word; at != end;) {
-    if (*at > ' ' && *at <= '~') {
+    const bool printable = *at > ' ' && *at <= '~';
+    const std::size_t space = printable ? 0 : space_length({at, end});
+    if (space == 0) {
       ++at;
-    } else if (const std::size_t space = space_length({at, end}); space > 0) {
-      if (at != word) words.emplace_back(word, at);
-      word = at += space;
-    } else {
-      ++at;
+      continue;
     }
+    if (at != word) words.emplace_back(word, at);
+    word = at += space;
   }
   if (word != end) words.emplace_back(word, end);
 }

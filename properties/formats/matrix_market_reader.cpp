@@ -41,7 +41,10 @@ std::vector<MarketEntry> distinct_entries(MarketFile& market, std::uint32_t n_va
     if (kept == 0 || entries[kept - 1].row != entry.row ||
         entries[kept - 1].column != entry.column) {
       entries[kept++] = entry;
-    } else if (!std::isfinite(entries[kept - 1].value += entry.value)) {
+      continue;
+    }
+    entries[kept - 1].value += entry.value;
+    if (!std::isfinite(entries[kept - 1].value)) {
       market.fail_at_size_line(
           fmt::format("the sum of the entries at ({}, {}) is outside the range of double",
                       entry.row + 1, entry.column + 1));

@@ -106,7 +106,8 @@ TEST(MatrixMarket, TakesByteOrderMarks) {
   expect_reads("\xEF\xBB\xBF" + sample_text, sample);
   std::string little = "\xFF\xFE";
   std::string big = "\xFE\xFF";
-  for (const char c : general_banner + std::string(100'000, '%') + "\r\n" + sample_body) {
+  const std::string text = general_banner + std::string(100'000, '%') + "\r\n" + sample_body;
+  for (const char c : text) {
     little += {c, '\0'};
     big += {'\0', c};
   }
