@@ -29,6 +29,8 @@ inline constexpr const char* seed = "WARPCHECK_SEED";
 inline constexpr const char* instruction_budget = "WARPCHECK_INSTRUCTION_BUDGET";
 /// Bytes of memory that the simulated card has.
 inline constexpr const char* memory_limit = "WARPCHECK_MEMORY_LIMIT";
+/// "1" keeps the interpreter from using AVX2, as on a processor that lacks it.
+inline constexpr const char* portable = "WARPCHECK_PORTABLE";
 }  // namespace variable
 
 /// The types of record. A reader skips the types and fields that it does not know.

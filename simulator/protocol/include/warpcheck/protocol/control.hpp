@@ -8,7 +8,7 @@
 namespace warpcheck::protocol {
 
 struct CaseSettings {
-  /// Warp instructions that one launch may execute before it is a hang.
+  /// Warp instructions that all launches of the case may execute before it is a hang.
   std::uint64_t instruction_budget;
   std::uint64_t schedule_seed;
 };
@@ -20,6 +20,8 @@ struct Control {
   /// Gives findings a name for the memory at `first`. If the range is only a part of its
   /// allocation, the rest is out of bounds from now on. A null name undoes both.
   void (*name_memory)(const void* first, std::size_t bytes, const char* name);
+  /// Whether a kernel is being simulated right now. Any thread may ask.
+  bool (*in_kernel)();
 };
 
 /// The symbol of an `extern "C" const Control* ()` function.

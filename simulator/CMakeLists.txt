@@ -1,0 +1,105 @@
+add_subdirectory(protocol)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  message(FATAL_ERROR "The simulator needs an x86-64 processor, not ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+# Linked statically where possible, so that a build can be moved to a machine that lacks them.
+find_library(WARPCHECK_ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
+find_library(WARPCHECK_LZ4_LIBRARY NAMES liblz4.a lz4 REQUIRED)
+
+# All that knows nothing of the CUDA runtime's interface.
+add_library(warpcheck_simulator_core OBJECT
+  checkers/access_history.cpp
+  checkers/byte_set.cpp
+  checkers/host_faults.cpp
+  checkers/knowledge.cpp
+  checkers/stream_races.cpp
+  checkers/thread_order.cpp
+  checkers/transfers.cpp
+  interpreter/block_order.cpp
+  interpreter/builtins.cpp
+  interpreter/calls.cpp
+  interpreter/decoder.cpp
+  interpreter/definedness.cpp
+  interpreter/diagnosis.cpp
+  interpreter/frame.cpp
+  interpreter/instructions/async.cpp
+  interpreter/instructions/atomic.cpp
+  interpreter/instructions/bits.cpp
+  interpreter/instructions/compare.cpp
+  interpreter/instructions/control.cpp
+  interpreter/instructions/convert.cpp
+  interpreter/instructions/floating.cpp
+  interpreter/instructions/half.cpp
+  interpreter/instructions/integer.cpp
+  interpreter/instructions/lanewise.cpp
+  interpreter/instructions/load_store.cpp
+  interpreter/instructions/move.cpp
+  interpreter/instructions/real_formats.cpp
+  interpreter/instructions/video.cpp
+  interpreter/instructions/warp_level.cpp
+  interpreter/kernel.cpp
+  interpreter/launch.cpp
+  interpreter/memory_access.cpp
+  interpreter/module.cpp
+  interpreter/operands.cpp
+  interpreter/register_assignment.cpp
+  interpreter/scheduler.cpp
+  interpreter/synchronization.cpp
+  interpreter/warp.cpp
+  memory/address_space.cpp
+  memory/allocation.cpp
+  ptx/body.cpp
+  ptx/declaration.cpp
+  ptx/fat_binary.cpp
+  ptx/lexer.cpp
+  ptx/unit.cpp
+  report/findings.cpp
+  report/host_caller.cpp
+  report/settings.cpp
+  report/text.cpp)
+target_include_directories(warpcheck_simulator_core PUBLIC .)
+target_link_libraries(warpcheck_simulator_core
+  PUBLIC warpcheck_protocol ${WARPCHECK_ZSTD_LIBRARY} ${WARPCHECK_LZ4_LIBRARY})
+# The simulator is optimized in every build type. Registers are bytes read as several types, and an
+# instruction must round exactly where PTX says.
+set(simulator_options
+  -O2 -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -fvisibility=hidden -fvisibility-inlines-hidden)
+target_compile_options(warpcheck_simulator_core PRIVATE ${simulator_options})
+
+include(runtime/Interface.cmake)
+set(runtime_soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+warpcheck_describe_runtime(${runtime_soname} "${generated}")
+
+add_library(warpcheck_simulator MODULE
+  checkers/linkage.cpp
+  runtime/api/copies.cpp
+  runtime/api/device.cpp
+  runtime/api/errors.cpp
+  runtime/api/graphs.cpp
+  runtime/api/kernels.cpp
+  runtime/api/memory.cpp
+  runtime/api/streams.cpp
+  runtime/entry.cpp
+  runtime/exports.cpp
+  runtime/forwarding.cpp
+  runtime/graph.cpp
+  runtime/registry.cpp
+  runtime/streams.cpp
+  runtime/task.cpp
+  runtime/work_queue.cpp)
+target_include_directories(warpcheck_simulator PRIVATE "${generated}")
+target_include_directories(warpcheck_simulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(warpcheck_simulator PRIVATE WARPCHECK_RUNTIME_SONAME="${runtime_soname}")
+# It stands in for deprecated functions too.
+target_compile_options(warpcheck_simulator PRIVATE ${simulator_options} -Wno-deprecated-declarations)
+target_link_libraries(warpcheck_simulator
+  PRIVATE warpcheck_simulator_core Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(warpcheck_simulator PRIVATE
+  "LINKER:-soname,${runtime_soname}" "LINKER:--version-script=${generated}/exports.map"
+  "LINKER:--exclude-libs,ALL" "LINKER:-z,defs" "LINKER:-z,nodelete")
+set_target_properties(warpcheck_simulator PROPERTIES
+  OUTPUT_NAME simulator LIBRARY_OUTPUT_DIRECTORY "${WARPCHECK_MODULE_DIR}")

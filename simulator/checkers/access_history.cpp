@@ -1,0 +1,209 @@
+#include "checkers/access_history.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpcheck::sim {
+namespace {
+
+constexpr std::size_t most_spare_tables = 8192;
+
+std::uint64_t total_bytes = 0;
+
+/// Two atomic accesses of one size, whose scopes hold each other's thread.
+bool are_atomic_together(const Stamp& a, const Stamp& b, bool same_block) {
+  return a.log_element_bytes == b.log_element_bytes &&
+         (same_block || (a.scope == Scope::device && b.scope == Scope::device));
+}
+
+}  // namespace
+
+std::uint64_t AccessHistory::bytes_in_use() { return total_bytes; }
+
+unsigned AccessHistory::Horizon::distance(const Stamp& stamp, std::uint32_t thread) const {
+  if (hides(stamp, thread)) return 0;
+  if (stamp.thread / warp_size == thread / warp_size) return 1;
+  return in_block(stamp) ? 2 : 3;
+}
+
+std::vector<AccessHistory::Table*>& AccessHistory::spare_tables() {
+  static auto* const spare = new std::vector<Table*>;
+  return *spare;
+}
+
+AccessHistory::Table* AccessHistory::new_table() {
+  total_bytes += sizeof(Table);
+  auto& spare = spare_tables();
+  if (spare.empty()) return new Table{};
+  Table* const table = spare.back();
+  spare.pop_back();
+  std::memset(table, 0, sizeof *table);
+  return table;
+}
+
+void AccessHistory::clear() {
+  auto& spare = spare_tables();
+  for (const auto& [index, page] : pages_) {
+    for (const auto& tables : {page->latest, page->earlier}) {
+      for (Table* const table : tables) {
+        if (table == nullptr) continue;
+        total_bytes -= sizeof(Table);
+        if (spare.size() < most_spare_tables) {
+          spare.push_back(table);
+        } else {
+          delete table;
+        }
+      }
+    }
+  }
+  pages_.clear();
+  directory_.reset();
+  total_bytes -= deferred_.size() * sizeof(DeferredRead);
+  deferred_ = decltype(deferred_)();
+}
+
+inline AccessHistory::Page& AccessHistory::page_at(std::uint64_t index) {
+  Page*& page = directory_[index];
+  if (page == nullptr) [[unlikely]] {
+    page = pages_.emplace_back(index, std::make_unique<Page>()).second.get();
+  }
+  return *page;
+}
+
+void AccessHistory::fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes) {
+  std::uint64_t boundaries = bytes;
+  for (const unsigned lane : Each(lanes)) boundaries |= offsets[lane];
+  const unsigned log_bytes = std::countr_zero(boundaries);
+  if (directory_ && log_bytes >= log_cell_bytes_) return;
+
+  AccessHistory coarse(size_, is_shared_);
+  coarse.pages_.swap(pages_);
+  const unsigned split = directory_ ? log_cell_bytes_ - log_bytes : 0;
+  const std::uint64_t cells = (size_ >> log_bytes) + 1;
+  log_cell_bytes_ = log_bytes;
+  directory_ = zeroed_array<Page*>(cells / page_cells + 1);
+  const auto spread = [&](std::uint64_t index, const Table* from, auto tables, unsigned sort) {
+    const std::uint64_t first = index * page_cells << split;
+    const std::uint64_t end = std::min(cells, first + (page_cells << split));
+    for (std::uint64_t cell = first; from != nullptr && cell < end; ++cell) {
+      Table*& to = (page_at(cell / page_cells).*tables)[sort];
+      if (to == nullptr) to = new_table();
+      (*to)[cell % page_cells] = (*from)[(cell - first) >> split];
+    }
+  };
+  for (const auto& [index, page] : coarse.pages_) {
+    for (unsigned sort = 0; sort < sorts; ++sort) {
+      spread(index, page->latest[sort], &Page::latest, sort);
+      spread(index, page->earlier[sort], &Page::earlier, sort);
+    }
+  }
+}
+
+inline void AccessHistory::remember(Page& page, Sort sort, unsigned cell, Stamp stamp,
+                                    const Horizon& horizon) {
+  if (page.latest[sort] == nullptr) page.latest[sort] = new_table();
+  Stamp& latest = (*page.latest[sort])[cell];
+  if (!horizon.hides(latest, stamp.thread)) {
+    if (page.earlier[sort] == nullptr) page.earlier[sort] = new_table();
+    Stamp& earlier = (*page.earlier[sort])[cell];
+    if (horizon.distance(latest, stamp.thread) >= horizon.distance(earlier, stamp.thread)) {
+      earlier = latest;
+    }
+  }
+  latest = stamp;
+}
+
+void AccessHistory::defer(const WarpAccess& access, const Horizon& horizon) {
+  if (deferred_.empty()) deferred_.reserve(64);
+  DeferredRead read;
+  for (unsigned lane = 0; lane < warp_size; ++lane) read.offsets[lane] = access.offsets[lane];
+  read.lanes = access.lanes;
+  read.bytes = access.bytes;
+  read.stamp = access.stamp;
+  read.horizon = horizon;
+  deferred_.push_back(read);
+  total_bytes += sizeof read;
+}
+
+void AccessHistory::enter_deferred_reads() {
+  defers_reads_ = false;
+  for (const DeferredRead& read : deferred_) {
+    Offsets offsets;
+    std::copy(read.offsets.begin(), read.offsets.end(), offsets.begin());
+    fit_cells(offsets, read.lanes, read.bytes);
+    for (const unsigned lane : Each(read.lanes)) {
+      Stamp stamp = read.stamp;
+      stamp.thread += lane;
+      const std::uint64_t end = (offsets[lane] + read.bytes) >> log_cell_bytes_;
+      for (std::uint64_t cell = offsets[lane] >> log_cell_bytes_; cell < end; ++cell) {
+        remember(page_at(cell / page_cells), plain_read, cell % page_cells, stamp, read.horizon);
+      }
+    }
+  }
+  total_bytes -= deferred_.size() * sizeof(DeferredRead);
+  deferred_ = decltype(deferred_)();
+}
+
+template <AccessHistory::Sort sort>
+void AccessHistory::check(const WarpAccess& access, const BlockOrder& order, const Horizon& horizon,
+                          std::vector<Race>& races) {
+  constexpr bool writes = sort == plain_write || sort == atomic_write;
+  const unsigned log_cell_bytes = log_cell_bytes_;
+  const unsigned cells = access.bytes >> log_cell_bytes;
+  for (const unsigned lane : Each(access.lanes)) {
+    Stamp stamp = access.stamp;
+    stamp.thread += lane;
+    const std::uint64_t first = access.offsets[lane] >> log_cell_bytes;
+    for (std::uint64_t index = first; index < first + cells; ++index) {
+      Page& page = page_at(index / page_cells);
+      const unsigned cell = index % page_cells;
+      const auto compare = [&](Stamp& other, Sort other_sort) {
+        if (horizon.hides(other, stamp.thread)) return;
+        const bool other_writes = other_sort == plain_write || other_sort == atomic_write;
+        if (sort >= atomic_read && other_sort >= atomic_read &&
+            are_atomic_together(other, stamp, horizon.in_block(other))) {
+          return;
+        }
+        const unsigned thread = stamp.thread - horizon.first_thread;
+        if (!order.is_ordered(other, !other_writes, thread, access.coherent)) {
+          races.push_back({lane, other, other_writes});
+        } else if (sort == plain_write) {
+          other.time = 0;  // Whatever races with that access from now on races with this write.
+        }
+      };
+      const auto compare_all = [&](Sort other_sort) {
+        if (page.latest[other_sort] == nullptr) return;
+        compare((*page.latest[other_sort])[cell], other_sort);
+        if (page.earlier[other_sort] != nullptr) {
+          compare((*page.earlier[other_sort])[cell], other_sort);
+        }
+      };
+      compare_all(plain_write);
+      compare_all(atomic_write);
+      if constexpr (writes) {
+        compare_all(plain_read);
+        compare_all(atomic_read);
+      }
+      remember(page, sort, cell, stamp, horizon);
+    }
+  }
+}
+
+void AccessHistory::record(const WarpAccess& access, const BlockOrder& order,
+                           std::vector<Race>& races) {
+  const Horizon horizon{order.first_thread(), order.threads(), order.barrier_time(), is_shared_};
+  const bool plain = access.stamp.scope == Scope::none;
+  if (defers_reads_) {
+    // The list may grow to about the size of the cells that it stands for.
+    const bool has_room = deferred_.size() * sizeof(DeferredRead) < 8 * size_ + (1U << 20);
+    if (plain && !access.writes && has_room && size_ <= UINT32_MAX) return defer(access, horizon);
+    enter_deferred_reads();
+  }
+  fit_cells(access.offsets, access.lanes, access.bytes);
+  if (plain && access.writes) return check<plain_write>(access, order, horizon, races);
+  if (plain) return check<plain_read>(access, order, horizon, races);
+  if (access.writes) return check<atomic_write>(access, order, horizon, races);
+  check<atomic_read>(access, order, horizon, races);
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "checkers/lanes.hpp"
+#include "memory/zeroed_array.hpp"
+
+namespace warpcheck::sim {
+
+/// Some of the bytes of an allocation: one range for as long as that will do, then a bit for each.
+class ByteSet {
+ public:
+  explicit ByteSet(std::uint64_t size) : size_(size) {}
+
+  bool empty() const { return begin_ >= end_; }
+  void add(std::uint64_t offset, std::uint64_t bytes);
+  /// `bytes` is at most 32.
+  void add(const PerLane<std::uint64_t>& offsets, LaneMask lanes, unsigned bytes);
+
+  std::optional<std::uint64_t> first_in_common(const ByteSet& other) const;
+  bool includes(const ByteSet& other) const;
+
+ private:
+  void use_bits();
+  void set_bits(std::uint64_t begin, std::uint64_t end);
+  std::uint64_t word(std::uint64_t index) const;
+
+  std::uint64_t size_;
+  std::uint64_t begin_ = UINT64_MAX;
+  std::uint64_t end_ = 0;
+  ZeroedArray<std::uint64_t> bits_;
+};
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,59 @@
+#include "checkers/host_faults.hpp"
+
+#include <ucontext.h>
+
+#include <csignal>
+#include <mutex>
+
+#include "memory/address_space.hpp"
+#include "report/findings.hpp"
+#include "report/host_caller.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+struct sigaction previous_action;
+
+// This allocates, which a handler may not in general. But the fault is the thread's own, and no
+// allocator touches device memory, so none was interrupted.
+void report_if_device_memory(Address address, bool writes) {
+  const auto allocation = address_space().find_near(address);
+  if (!allocation || allocation->kind != MemoryKind::device) return;
+  if (!is_new(kind::memory_kind, {cause("host code"), allocation->base})) return;
+  send_finding(
+      {.kind = kind::memory_kind,
+       .message = text("host code ", writes ? "writes " : "reads ", allocation->describe(address),
+                       "; only a kernel or a copy can", describe_host_caller())});
+}
+
+void on_fault(int signal, siginfo_t* information, void* context) {
+  constexpr greg_t write_bit = 2;
+  const bool is_fault = information->si_code > 0;
+  if (is_fault) {
+    const auto error = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR];
+    report_if_device_memory(address_of(information->si_addr), (error & write_bit) != 0);
+  }
+  if (previous_action.sa_handler == SIG_DFL || previous_action.sa_handler == SIG_IGN) {
+    std::signal(signal, SIG_DFL);
+    if (!is_fault) std::raise(signal);
+  } else if ((previous_action.sa_flags & SA_SIGINFO) != 0) {
+    previous_action.sa_sigaction(signal, information, context);
+  } else {
+    previous_action.sa_handler(signal);
+  }
+}
+
+}  // namespace
+
+void watch_host_faults() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    struct sigaction action{};
+    action.sa_sigaction = on_fault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    sigaction(SIGSEGV, &action, &previous_action);
+  });
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace warpcheck::sim {
+
+inline constexpr unsigned warp_size = 32;
+
+using LaneMask = std::uint32_t;
+inline constexpr LaneMask all_lanes = ~LaneMask{0};
+
+template <class T>
+using PerLane = std::array<T, warp_size>;
+
+constexpr LaneMask lane_bit(unsigned lane) { return LaneMask{1} << lane; }
+constexpr bool has_lane(LaneMask lanes, unsigned lane) { return (lanes >> lane & 1) != 0; }
+constexpr unsigned first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+
+/// The set bits of a mask, lowest first: `for (unsigned lane : Each(lanes))`.
+class Each {
+ public:
+  explicit constexpr Each(std::uint32_t mask) : rest_(mask) {}
+
+  constexpr Each begin() const { return *this; }
+  static constexpr Each end() { return Each(0); }
+  constexpr unsigned operator*() const { return std::countr_zero(rest_); }
+  constexpr void operator++() { rest_ &= rest_ - 1; }
+  constexpr bool operator==(const Each&) const = default;
+
+ private:
+  std::uint32_t rest_;
+};
+
+}  // namespace warpcheck::sim

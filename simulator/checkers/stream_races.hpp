@@ -1,0 +1,78 @@
+// Races between pieces of work: kernels, copies, memsets and stream-ordered allocations.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "checkers/byte_set.hpp"
+#include "memory/allocation.hpp"
+
+namespace warpcheck::sim {
+
+/// A vector clock: how many pieces of work of each stream come before some point.
+class StreamClock {
+ public:
+  std::uint64_t operator[](std::size_t slot) const {
+    return slot < counts_.size() ? counts_[slot] : 0;
+  }
+  std::size_t size() const { return counts_.size(); }
+  void set(std::size_t slot, std::uint64_t count);
+  void join(const StreamClock& other);
+  bool covers(const StreamClock& other) const;
+
+ private:
+  std::vector<std::uint64_t> counts_;
+};
+
+/// What one piece of work did to one allocation.
+struct Footprint {
+  explicit Footprint(std::shared_ptr<Allocation> touched)
+      : allocation(std::move(touched)),
+        read(allocation->size),
+        written(allocation->size),
+        atomically_read(allocation->size),
+        atomically_written(allocation->size) {}
+
+  std::shared_ptr<Allocation> allocation;
+  ByteSet read;
+  ByteSet written;
+  ByteSet atomically_read;
+  ByteSet atomically_written;
+};
+
+struct WorkIdentity {
+  /// The call, or the kernel's name.
+  std::string name;
+  bool is_kernel = false;
+  /// It is a kernel that used a fence or a release, so a flag that it wrote can give order.
+  bool releases = false;
+  std::string stream;
+  std::size_t slot = 0;
+  /// Its place in its stream, from 1.
+  std::uint64_t number = 0;
+};
+
+class StreamRaces {
+ public:
+  /// Reports conflicts with earlier work that `before` does not cover, and remembers the
+  /// footprints.
+  void record(const std::shared_ptr<const WorkIdentity>& work, const StreamClock& before,
+              std::span<Footprint> footprints);
+  /// Forgets the work that the host has waited for, since all later work is ordered after it.
+  void retire(const StreamClock& finished);
+
+ private:
+  struct Entry {
+    std::shared_ptr<const WorkIdentity> work;
+    Footprint footprint;
+  };
+
+  StreamClock signalled(const StreamClock& before, std::span<const Footprint> footprints);
+
+  std::unordered_map<const Allocation*, std::vector<Entry>> entries_;
+};
+
+}  // namespace warpcheck::sim

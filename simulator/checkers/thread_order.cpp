@@ -1,0 +1,229 @@
+#include "checkers/thread_order.hpp"
+
+#include <algorithm>
+
+// Each block has one row of `Knowledge` for each warp, and one more whose first time is its last
+// barrier. A warp's row gives, for each lane, the time before which all its accesses are known, and
+// then the time before which its reads are.
+namespace warpcheck::sim {
+namespace {
+
+unsigned levels_of(Scope scope) { return scope == Scope::device ? 2 : 1; }
+
+}  // namespace
+
+void LaneClock::meet(LaneMask lanes, bool whole_warp, Time now) {
+  if (whole_warp) {
+    whole_warp_ = now;
+    has_parts_ = false;
+    return;
+  }
+  if (!has_parts_) {
+    if (!parts_) parts_ = std::make_unique<PerLane<PerLane<Time>>>();
+    for (auto& row : *parts_) row.fill(whole_warp_);
+    has_parts_ = true;
+  }
+  PerLane<Time> common{};
+  for (const unsigned lane : Each(lanes)) {
+    for (unsigned i = 0; i < warp_size; ++i) common[i] = std::max(common[i], (*parts_)[lane][i]);
+  }
+  for (const unsigned lane : Each(lanes)) common[lane] = now;
+  for (const unsigned lane : Each(lanes)) (*parts_)[lane] = common;
+}
+
+void BlockOrder::Outlook::join_acquired(const Outlook& other) {
+  known.join(other.known);
+  for (unsigned level = 0; level < 2; ++level) observed[level].join(other.observed[level]);
+}
+
+void BlockOrder::Outlook::join_fenced(const Outlook& other) {
+  for (unsigned level = 0; level < 2; ++level) fenced[level].join(other.fenced[level]);
+}
+
+void BlockOrder::start(Time& clock, std::uint32_t block, unsigned warps) {
+  clock_ = &clock;
+  block_ = block;
+  barrier_time_ = known_barrier_ = ++clock;
+  shared_ = {};
+  block_has_fenced_ = false;
+  warps_.resize(warps);
+  for (Warp& warp : warps_) {
+    warp.synchronized.reset();
+    warp.converged.reset();
+    warp.has_fenced = false;
+    warp.lanes.reset();
+  }
+}
+
+std::uint64_t BlockOrder::row_of(std::uint32_t block, unsigned warp) const {
+  return std::uint64_t{block} * (warps_.size() + 1) + warp;
+}
+
+BlockOrder::Lanes& BlockOrder::lanes_of(unsigned warp) {
+  auto& lanes = warps_[warp].lanes;
+  if (!lanes) lanes = std::make_unique<Lanes>();
+  return *lanes;
+}
+
+Knowledge BlockOrder::own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const {
+  Knowledge::Row row{};
+  Time latest = 0;
+  for (const unsigned lane : Each(lanes)) latest = std::max(latest, row[lane] = times[lane]);
+  return latest != 0 ? Knowledge(row_of(block_, warp), row) : Knowledge();
+}
+
+Knowledge BlockOrder::past_of(unsigned warp, unsigned lane, Time own_time) {
+  if (known_barrier_ != barrier_time_) {
+    shared_.known.join(Knowledge(row_of(block_, warps_.size()), {barrier_time_}));
+    known_barrier_ = barrier_time_;
+  }
+  const Warp& state = warps_[warp];
+  Knowledge::Row row;
+  for (unsigned other = 0; other < warp_size; ++other) {
+    row[other] = state.synchronized.seen(lane, other);
+    row[warp_size + other] = state.converged.seen(lane, other);
+  }
+  row[lane] = std::max(row[lane], own_time);
+  Knowledge past = shared_.known;
+  if (state.lanes) past.join(state.lanes->outlook[lane].known);
+  past.join(Knowledge(row_of(block_, warp), row));
+  return past;
+}
+
+// Fences are pooled too, because a fence by the writers, then a barrier, then a flag written by one
+// thread is how CUDA code commonly publishes a block's results.
+BlockOrder::Outlook BlockOrder::pool(unsigned warp, LaneMask lanes, bool with_fences) {
+  Outlook pooled;
+  const Lanes& state = *warps_[warp].lanes;
+  for (const unsigned lane : Each(lanes)) pooled.join_acquired(state.outlook[lane]);
+  if (with_fences && warps_[warp].has_fenced) {
+    for (const unsigned lane : Each(lanes)) pooled.join_fenced(state.outlook[lane]);
+    for (unsigned level = 0; level < 2; ++level) {
+      pooled.fenced[level].join(own_times(warp, lanes, state.fence_time[level]));
+    }
+  }
+  return pooled;
+}
+
+void BlockOrder::block_barrier() {
+  barrier_time_ = ++*clock_;
+  for (unsigned warp = 0; warp < warps_.size(); ++warp) {
+    Warp& state = warps_[warp];
+    if (!state.lanes) continue;
+    const Outlook pooled = pool(warp, all_lanes, true);
+    shared_.join_acquired(pooled);
+    shared_.join_fenced(pooled);
+    block_has_fenced_ = block_has_fenced_ || state.has_fenced;
+    state.has_fenced = false;
+    state.lanes.reset();
+  }
+}
+
+Knowledge BlockOrder::arrive(unsigned warp) {
+  warp_barrier(warp, all_lanes, true);
+  return past_of(warp, 0, 0);
+}
+
+void BlockOrder::depart(unsigned warp, const Knowledge& arrivals) {
+  for (Outlook& outlook : lanes_of(warp).outlook) outlook.known.join(arrivals);
+}
+
+void BlockOrder::warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp) {
+  Warp& state = warps_[warp];
+  state.synchronized.meet(lanes, whole_warp, ++*clock_);
+  if (!state.lanes) return;
+  const Outlook pooled = pool(warp, whole_warp ? all_lanes : lanes, true);
+  for (const unsigned lane : Each(lanes)) state.lanes->outlook[lane] = pooled;
+}
+
+void BlockOrder::converge(unsigned warp, LaneMask lanes, bool whole_warp) {
+  Warp& state = warps_[warp];
+  state.converged.meet(lanes, whole_warp, ++*clock_);
+  if (!state.lanes) return;
+  const Outlook pooled = pool(warp, lanes, false);
+  for (const unsigned lane : Each(lanes)) {
+    state.lanes->outlook[lane].known = pooled.known;
+    state.lanes->outlook[lane].observed = pooled.observed;
+  }
+}
+
+void BlockOrder::fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires, bool releases) {
+  Lanes& state = lanes_of(warp);
+  const bool alike =
+      warps_[warp].synchronized.same_for_all_lanes() && warps_[warp].converged.same_for_all_lanes();
+  const Time now = ++*clock_;
+  Knowledge past;
+  const Outlook* previous = nullptr;
+  for (const unsigned lane : Each(lanes)) {
+    Outlook& outlook = state.outlook[lane];
+    for (unsigned level = 0; acquires && level < levels_of(scope); ++level) {
+      outlook.known.join(shared_.observed[level]);
+      outlook.known.join(std::exchange(outlook.observed[level], {}));
+    }
+    if (!releases) continue;
+    if (previous == nullptr || !alike || !outlook.known.is(previous->known)) {
+      past = past_of(warp, lane, 0);
+    }
+    previous = &outlook;
+    for (unsigned level = 0; level < levels_of(scope); ++level) {
+      outlook.fenced[level].join(past);
+      state.fence_time[level][lane] = now;
+    }
+    warps_[warp].has_fenced = true;
+  }
+}
+
+void BlockOrder::publish(unsigned thread, Signal& signal, Scope scope, bool releases) {
+  const unsigned warp = thread / warp_size;
+  const unsigned lane = thread % warp_size;
+  if (signal.block != block_) signal.within_block = {};
+  signal.block = block_;
+  const Knowledge past = releases ? past_of(warp, lane, ++*clock_) : Knowledge();
+  for (unsigned level = 0; level < levels_of(scope); ++level) {
+    Knowledge& passed = level == 0 ? signal.within_block : signal.device_wide;
+    Knowledge news = past;
+    news.join(shared_.fenced[level]);
+    if (warps_[warp].has_fenced) {
+      const Lanes& state = *warps_[warp].lanes;
+      news.join(state.outlook[lane].fenced[level]);
+      if (!releases) news.join(own_times(warp, lane_bit(lane), state.fence_time[level]));
+    }
+    passed.join(news);
+  }
+}
+
+void BlockOrder::observe(unsigned thread, const Signal& signal, Scope scope, bool acquires) {
+  Outlook& outlook = lanes_of(thread / warp_size).outlook[thread % warp_size];
+  if (signal.block == block_) {
+    (acquires ? outlook.known : outlook.observed[0]).join(signal.within_block);
+  }
+  if (scope == Scope::device) {
+    (acquires ? outlook.known : outlook.observed[1]).join(signal.device_wide);
+  }
+}
+
+bool BlockOrder::is_ordered(const Stamp& earlier, bool earlier_reads, unsigned thread,
+                            bool coherent) const {
+  const Warp& state = warps_[thread / warp_size];
+  const unsigned lane = thread % warp_size;
+  const unsigned other_lane = earlier.thread % warp_size;
+  if (earlier.thread / warp_size == (first_thread() + thread) / warp_size) {
+    if (earlier.time < state.synchronized.seen(lane, other_lane)) return true;
+    if (earlier_reads && earlier.time < state.converged.seen(lane, other_lane)) return true;
+  }
+  const std::uint32_t other_block = earlier.thread / threads();
+  const std::uint64_t row = row_of(other_block, earlier.thread % threads() / warp_size);
+  const auto covers = [&](const Knowledge& knowledge) {
+    return !knowledge.empty() &&
+           (earlier.time < knowledge.at(row, other_lane) ||
+            earlier.time < knowledge.at(row_of(other_block, warps_.size()), 0) ||
+            (earlier_reads && earlier.time < knowledge.at(row, warp_size + other_lane)));
+  };
+  const auto sees = [&](const Outlook& outlook) {
+    return covers(outlook.known) ||
+           (coherent && (covers(outlook.observed[0]) || covers(outlook.observed[1])));
+  };
+  return (state.lanes && sees(state.lanes->outlook[lane])) || sees(shared_);
+}
+
+}  // namespace warpcheck::sim

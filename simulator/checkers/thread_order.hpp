@@ -1,0 +1,123 @@
+// Happens-before between the threads of one launch.
+//
+// Barriers of a block and of a warp, which give nearly all order, cost one time stamp each. Vector
+// clocks come into play only with fences, acquires and releases.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "checkers/knowledge.hpp"
+#include "checkers/lanes.hpp"
+
+namespace warpcheck::sim {
+
+/// The threads for which an access is atomic, or a fence holds. A plain access has none.
+enum class Scope : std::uint8_t { none, block, device };
+
+/// Who made an access, when, and at which line. Threads are numbered through the whole grid, with
+/// every block rounded up to whole warps.
+struct Stamp {
+  std::uint32_t thread;
+  /// 0 if there was no access.
+  Time time;
+  std::uint32_t location : 27;
+  std::uint32_t log_element_bytes : 3;
+  Scope scope : 2;
+};
+
+/// What reading one location with an acquire would teach a thread.
+struct Signal {
+  Knowledge device_wide;
+  Knowledge within_block;
+  std::uint32_t block = 0;
+};
+
+/// For each two lanes of a warp, the time before which the one has seen what the other did.
+class LaneClock {
+ public:
+  void reset() {
+    whole_warp_ = 0;
+    has_parts_ = false;
+  }
+  void meet(LaneMask lanes, bool whole_warp, Time now);
+  Time seen(unsigned by, unsigned of) const { return has_parts_ ? (*parts_)[by][of] : whole_warp_; }
+  bool same_for_all_lanes() const { return !has_parts_; }
+
+ private:
+  Time whole_warp_ = 0;
+  bool has_parts_ = false;
+  std::unique_ptr<PerLane<PerLane<Time>>> parts_;
+};
+
+/// The order that the threads of one resident block have seen. `thread` counts within the block.
+class BlockOrder {
+ public:
+  void start(Time& clock, std::uint32_t block, unsigned warps);
+
+  Time now() const { return *clock_; }
+  /// What any thread of the block did before this time is ordered before what any does next.
+  Time barrier_time() const { return barrier_time_; }
+  std::uint32_t first_thread() const { return block_ * threads(); }
+  std::uint32_t threads() const { return warps_.size() * warp_size; }
+
+  void block_barrier();
+  /// The two halves of a barrier for some of the warps.
+  Knowledge arrive(unsigned warp);
+  void depart(unsigned warp, const Knowledge& arrivals);
+  void warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp);
+  /// A shuffle or a vote. It is no memory barrier, but the loads before it have been made.
+  void converge(unsigned warp, LaneMask lanes, bool whole_warp);
+
+  void fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires, bool releases);
+  /// Whether a relaxed write by this warp can pass anything on.
+  bool has_fenced(unsigned warp) const { return warps_[warp].has_fenced || block_has_fenced_; }
+  void publish(unsigned thread, Signal& signal, Scope scope, bool releases);
+  void observe(unsigned thread, const Signal& signal, Scope scope, bool acquires);
+
+  /// `coherent`: the later access bypasses the caches, and so needs no fence after a flag's load.
+  bool is_ordered(const Stamp& earlier, bool earlier_reads, unsigned thread, bool coherent) const;
+
+ private:
+  /// Arrays of two are for block scope and device scope.
+  struct Outlook {
+    Knowledge known;
+    /// Read by relaxed loads. The next fence makes it known.
+    std::array<Knowledge, 2> observed;
+    /// As of the last fence. The next relaxed write passes it on.
+    std::array<Knowledge, 2> fenced;
+
+    void join_acquired(const Outlook& other);
+    void join_fenced(const Outlook& other);
+  };
+
+  struct Lanes {
+    PerLane<Outlook> outlook;
+    /// Completes `fenced` with the lane's own accesses, so that lanes can share the rest.
+    std::array<PerLane<Time>, 2> fence_time{};
+  };
+
+  struct Warp {
+    LaneClock synchronized;
+    LaneClock converged;
+    bool has_fenced = false;
+    std::unique_ptr<Lanes> lanes;
+  };
+
+  std::uint64_t row_of(std::uint32_t block, unsigned warp) const;
+  Lanes& lanes_of(unsigned warp);
+  Knowledge own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const;
+  Knowledge past_of(unsigned warp, unsigned lane, Time own_time);
+  Outlook pool(unsigned warp, LaneMask lanes, bool with_fences);
+
+  Time* clock_ = nullptr;
+  std::uint32_t block_ = 0;
+  Time barrier_time_ = 0;
+  /// The barrier that `shared_.known` already covers.
+  Time known_barrier_ = 0;
+  Outlook shared_;
+  bool block_has_fenced_ = false;
+  std::vector<Warp> warps_;
+};
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,118 @@
+#include "checkers/transfers.hpp"
+
+#include "memory/address_space.hpp"
+#include "report/findings.hpp"
+#include "report/host_caller.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// Repeats are those with the same call, argument and name, and about the same size.
+template <class What>
+void report(std::string_view found, std::string_view call, std::string_view argument,
+            const Allocation* allocation, What what) {
+  const std::uint64_t which = allocation == nullptr      ? 0
+                              : allocation->name.empty() ? allocation->size
+                                                         : cause(allocation->name);
+  if (!is_new(found, {cause(call), cause(argument), which})) return;
+  send_finding({.kind = found, .message = what() + describe_host_caller()});
+}
+
+}  // namespace
+
+bool check_transfer(std::string_view call, std::string_view direction, const TransferEnd& end,
+                    KindQuery query) {
+  const AddressSpace& space = address_space();
+  auto holder = space.find(end.first);
+  MemoryKind actual = MemoryKind::pageable;
+  if (query != nullptr && (!holder || holder->freed)) actual = query(end.first);
+  const Allocation* allocation = nullptr;
+  if (actual == MemoryKind::pageable) {
+    if (!holder) allocation = space.find_named_pageable(end.first);
+    if (!holder && allocation == nullptr) holder = space.find_near(end.first);
+    if (holder) allocation = holder.get();
+    if (allocation != nullptr) actual = allocation->kind;
+  }
+
+  const auto tell = [&](std::string_view found, auto rest) {
+    report(found, call, end.argument, allocation, [&] {
+      const std::string where = allocation != nullptr ? allocation->describe(end.first)
+                                : end.first == 0      ? "a null pointer"
+                                : space.is_device_address(end.first)
+                                    ? text(hex(end.first), ", in no allocation")
+                                    : text(name_of(actual), " memory at ", hex(end.first));
+      return text(call, " of ", count_of(end.bytes, "byte"), ": ", end.argument, " is ", where,
+                  rest());
+    });
+  };
+  const auto nothing = [] { return ""; };
+  if (allocation == nullptr && (end.first == 0 || space.is_device_address(end.first))) {
+    tell(kind::out_of_bounds, nothing);
+    return false;
+  }
+  if (allocation != nullptr && allocation->freed) {
+    tell(kind::use_after_free, nothing);
+    return false;
+  }
+
+  const bool refused = end.label == Label::device && actual == MemoryKind::pageable;
+  if (refused || (end.label == Label::host && actual == MemoryKind::device)) {
+    tell(kind::memory_kind, [&] {
+      return text(", but ", direction.empty() ? call : direction, " labels it ",
+                  refused ? "device" : "host", " memory");
+    });
+  }
+  if (allocation == nullptr || allocation->in_bounds(end.first, end.bytes)) return !refused;
+  tell(kind::out_of_bounds, [&] {
+    const auto offset = static_cast<std::int64_t>(end.first - allocation->base - allocation->begin);
+    if (offset < 0) return text(", which is before its start");
+    return text(", so the call runs ",
+                count_of(offset + end.bytes - (allocation->end - allocation->begin), "byte"),
+                " past its end");
+  });
+  const bool within_allocation = allocation->contains(end.first) &&
+                                 end.bytes <= allocation->size - (end.first - allocation->base);
+  return !refused && (within_allocation || actual == MemoryKind::pageable);
+}
+
+bool check_free(std::string_view call, Address address, MemoryKind kind, MemoryKind or_kind) {
+  const auto allocation = address_space().find(address);
+  const auto refuse = [&](std::string_view found, std::string_view why) {
+    report(found, call, "", allocation.get(), [&] {
+      return text(call, " is given ",
+                  allocation ? allocation->describe(address)
+                             : text(hex(address), ", which is in no allocation of the runtime's"),
+                  why);
+    });
+    return false;
+  };
+  if (!allocation) {
+    return refuse(
+        address_space().is_device_address(address) ? kind::use_after_free : kind::memory_kind, "");
+  }
+  if (allocation->freed) return refuse(kind::use_after_free, ", and so frees it twice");
+  if ((allocation->kind != kind && allocation->kind != or_kind) ||
+      allocation->origin != Origin::runtime_call) {
+    return refuse(kind::memory_kind, ", which it cannot free");
+  }
+  return allocation->base == address || refuse(kind::cuda_error, ", which is not its start");
+}
+
+void report_leaks() {
+  std::uint64_t count = 0;
+  std::uint64_t bytes = 0;
+  std::string first_few;
+  for (const auto& [base, allocation] : address_space().allocations()) {
+    if (allocation->freed || allocation->serial == 0) continue;
+    if (allocation->kind == MemoryKind::registered) continue;
+    bytes += allocation->size;
+    if (++count <= 5) first_few += "\n  " + allocation->describe();
+  }
+  if (count == 0) return;
+  send_warning({.kind = kind::leak,
+                .message = text("the program ends without freeing ", count_of(bytes, "byte"),
+                                " in ", count_of(count, "allocation"), first_few)});
+}
+
+}  // namespace warpcheck::sim

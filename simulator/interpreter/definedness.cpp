@@ -1,0 +1,145 @@
+#include "interpreter/definedness.hpp"
+
+#include "interpreter/diagnosis.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+using Bits = PerLane<std::uint64_t>;
+
+/// Runs the instruction with all undefined bits 0 and with all 1, and gives the bits of the result
+/// that differ. Only undefined bits of the sources are left changed, and the destination.
+Bits probe(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Frame& frame = *warp.frame;
+  const Operand destination = instruction.destinations[0];
+  std::array<Bits, 5> values;
+  Bits old_result;
+  for (const unsigned lane : Each(lanes)) {
+    old_result[lane] = frame.get(destination, lane);
+    for (unsigned i = 0; i < instruction.source_count; ++i) {
+      values[i][lane] = frame.get(
+          {instruction.sources[i].slot, instruction.sources[i].is_wide() ? 64U : 32U}, lane);
+    }
+  }
+  const auto set_sources = [&](auto value_of) {
+    for (const unsigned lane : Each(lanes)) {
+      frame.set(destination, lane, old_result[lane]);
+      for (unsigned i = 0; i < instruction.source_count; ++i) {
+        const Operand source = instruction.sources[i];
+        frame.set(source, lane, value_of(values[i][lane], frame.shadow(source, lane).bits));
+      }
+    }
+  };
+  Bits differences{};
+  for (const std::uint64_t fill : {std::uint64_t{0}, UINT64_MAX}) {
+    set_sources([fill](std::uint64_t value, std::uint64_t undefined) {
+      return (value & ~undefined) | (fill & undefined);
+    });
+    instruction.run(warp, instruction, lanes);
+    for (const unsigned lane : Each(lanes)) differences[lane] ^= frame.get(destination, lane);
+  }
+  set_sources([](std::uint64_t value, std::uint64_t /*undefined*/) { return value; });
+  return differences;
+}
+
+Shadow result_shadow(Frame& frame, const Instruction& instruction, unsigned lane,
+                     std::uint64_t probed) {
+  std::array<Shadow, 5> sources{};
+  Shadow result;
+  std::uint64_t any = 0;
+  for (unsigned i = 0; i < instruction.source_count; ++i) {
+    sources[i] = frame.shadow(instruction.sources[i], lane);
+    sources[i].bits &= UINT64_MAX >> (64 - instruction.sources[i].bits);
+    if (sources[i].bits != 0 && (any == 0 || sources[i].computed)) result = sources[i];
+    any |= sources[i].bits;
+  }
+  if (any == 0) return {};
+  const auto value = [&](unsigned i) { return frame.get(instruction.sources[i], lane); };
+  const auto is_zero = [&](unsigned i) { return sources[i].bits == 0 && value(i) == 0; };
+  const auto with = [&](std::uint64_t bits, bool computed) {
+    result.bits = bits;
+    result.computed = computed;
+    return result;
+  };
+
+  switch (instruction.taint) {
+    case Taint::halves:
+      return with(((any & 0xffff) != 0 ? 0xffff : 0) | (any > 0xffff ? 0xffff0000 : 0), true);
+    case Taint::product:
+      if (is_zero(0) || is_zero(1)) return sources[2];
+      [[fallthrough]];
+    case Taint::sum:
+      return with(any | -any, true);
+    case Taint::move:
+      return with(probed, result.computed);
+    case Taint::shift:
+      if (sources[1].bits != 0) break;
+      return with(probed, result.computed || value(1) % 8 != 0);
+    case Taint::blend:
+      return with(probed,
+                  result.computed &&
+                      std::popcount(probed) == static_cast<int>(instruction.destinations[0].bits));
+    case Taint::exclusive_or:
+      return with(any, result.computed);
+    case Taint::select:
+      if (sources[2].bits == 0) return sources[value(2) != 0 ? 0 : 1];
+      result = sources[2];
+      return with(sources[0].bits | sources[1].bits | (value(0) ^ value(1)), true);
+    case Taint::equality:
+      if (((value(0) ^ value(1)) & ~any) != 0) return {};
+      break;
+    default:
+      break;
+  }
+  return spoiled(result);
+}
+
+std::string describe_origin(const Warp& warp, const Shadow& shadow) {
+  const std::string place = warp.kernel().location(shadow.location).describe();
+  switch (shadow.source) {
+    case Shadow::memory:
+      return text("it was read at ", place, " from ", describe_address(warp, shadow.address),
+                  ", which holds no defined value");
+    case Shadow::idle_lane:
+      return text("it was shuffled in at ", place, " from lane ", shadow.address,
+                  ", which had exited or was not in the mask");
+    default:
+      return "it comes from a variable that was never given a value";
+  }
+}
+
+}  // namespace
+
+void run_tracking_definedness(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (instruction.taint == Taint::handled) return instruction.run(warp, instruction, lanes);
+  Frame& frame = *warp.frame;
+  const Operand destination = instruction.destinations[0];
+  LaneMask undefined = 0;
+  for (unsigned i = 0; i < instruction.source_count; ++i) {
+    undefined |= frame.undefined[instruction.sources[i].slot] & lanes;
+  }
+  if (undefined == 0) {
+    instruction.run(warp, instruction, lanes);
+    return frame.define(destination, lanes);
+  }
+
+  const bool moves_bits = instruction.taint >= Taint::move && instruction.taint <= Taint::shift;
+  const Bits probed = moves_bits ? probe(warp, instruction, undefined) : Bits{};
+  PerLane<Shadow> results;
+  for (const unsigned lane : Each(undefined)) {
+    results[lane] = result_shadow(frame, instruction, lane, probed[lane]);
+  }
+  instruction.run(warp, instruction, lanes);
+  frame.define(destination, lanes);
+  for (const unsigned lane : Each(undefined)) frame.set_shadow(destination, lane, results[lane]);
+}
+
+void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
+                      const Shadow& shadow, std::string_view use) {
+  report_at(warp, instruction, lane, kind::uninitialized, [&] {
+    return text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
+  });
+}
+
+}  // namespace warpcheck::sim

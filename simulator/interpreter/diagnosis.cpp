@@ -1,0 +1,247 @@
+#include "interpreter/diagnosis.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <map>
+
+#include "interpreter/windows.hpp"
+#include "memory/address_space.hpp"
+#include "report/settings.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+std::string coordinates(std::uint64_t number, const Dim3& extent) {
+  return text("(", number % extent[0], ",", number / extent[0] % extent[1], ",",
+              number / extent[0] / extent[1], ")");
+}
+
+std::string describe_thread(const Launch& launch, std::uint64_t block, unsigned thread) {
+  return text("block ", coordinates(block, launch.shape.grid), " thread ",
+              coordinates(thread, launch.shape.block));
+}
+
+Finding finding_in(const Kernel& kernel, std::uint32_t location, std::string_view finding_kind,
+                   std::string message) {
+  const Location& place = kernel.location(location);
+  return {finding_kind, std::move(message), kernel.name(), std::string(place.file), place.line};
+}
+
+/// The name of a static array is that of its function, then its own.
+std::string shared_name(std::string_view symbol) {
+  const std::string name = demangle(symbol);
+  const auto scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+std::string describe_shared(const Warp& warp, Address address) {
+  const std::uint64_t region = region_of(address);
+  const auto& arrays = warp.kernel().shared_arrays();
+  if (region == 0 || region >= arrays.size()) {
+    return text("shared address ", hex(address), ", which is in no shared array");
+  }
+  const bool dynamic = region == Kernel::dynamic_region;
+  const auto bytes = dynamic ? warp.launch->shape.dynamic_shared_bytes : arrays[region].bytes;
+  return text("offset ", static_cast<std::int64_t>(address - region * region_spacing), " of ",
+              dynamic ? "dynamic shared memory " : "shared array ",
+              shared_name(arrays[region].name), " (", count_of(bytes, "byte"), ")");
+}
+
+std::string describe_local(const Warp& warp, Address address) {
+  const std::uint64_t region = region_of(address);
+  for (const Frame* frame = warp.frame; frame != nullptr; frame = frame->caller) {
+    for (const bool parameters : {false, true}) {
+      if (frame_address(frame->depth, parameters) != region * region_spacing) continue;
+      const LaneMemory& memory = parameters ? frame->parameters : frame->variables;
+      return text("offset ", static_cast<std::int64_t>(address - region * region_spacing),
+                  " of the ", parameters ? "call parameters" : "local memory", " of ",
+                  demangle(frame->function.name), " (", count_of(memory.bytes_per_lane, "byte"),
+                  ")");
+    }
+  }
+  return "local memory that belongs to no running function";
+}
+
+bool is_mapped_on_host(Address address) {
+  const Address page = address & -static_cast<Address>(sysconf(_SC_PAGESIZE));
+  return !address_space().is_device_address(address) && msync(pointer_to(page), 1, MS_ASYNC) == 0;
+}
+
+/// The allocation that a global address belongs to, or has run off.
+const Allocation* allocation_meant(const Warp& warp, Address address) {
+  const AddressSpace& space = address_space();
+  if (const auto holder = space.find(address)) return holder.get();
+  if (const Allocation* const array = space.find_named_pageable(address)) return array;
+  if (const auto near = space.find_near(address)) return near.get();
+  // Registered memory has no margin, and so may have pageable neighbours.
+  const Allocation* const used = warp.launch->used_allocation_near(address);
+  const bool adjoins = used != nullptr && (used->kind != MemoryKind::registered ||
+                                           address - used->base + 16 < used->size + 16 + 16);
+  return adjoins ? used : nullptr;
+}
+
+std::string describe_access(const StrayAccess& access) {
+  return text(access.bytes, "-byte ", access.writes ? "write" : "read");
+}
+
+/// The kernel runs on, and the error comes at the next synchronization, as it would on hardware.
+void set_fault(Warp& warp, Fault fault) {
+  if (!settings().runs_cases && warp.launch->fault == Fault::none) warp.launch->fault = fault;
+}
+
+std::string_view opcode_of(const Instruction& instruction) {
+  return instruction.text.substr(0, instruction.text.find_first_of(" \t"));
+}
+
+std::string describe_wait(const Path& path) {
+  if (path.state == Path::at_barrier) return "waiting at a barrier";
+  if (path.state != Path::at_collective) return "running";
+  return text("waiting in ", opcode_of(*path.pc), " for the lanes ", hex(path.members));
+}
+
+}  // namespace
+
+Finding finding_at(const Warp& warp, const Instruction& instruction, unsigned lane,
+                   std::string_view finding_kind, const std::string& what) {
+  const Kernel& kernel = warp.kernel();
+  const std::uint32_t location = warp.location(instruction);
+  return finding_in(
+      kernel, location, finding_kind,
+      text(what, "\n  in kernel ", kernel.name(), " at ", kernel.location(location).describe(),
+           ", ", describe_thread(*warp.launch, warp.block->number, warp.thread(lane))));
+}
+
+void abort_launch(const Warp& warp, const Instruction& instruction, unsigned lane,
+                  const std::string& what, Fault fault) {
+  report_at(warp, instruction, lane, kind::cuda_error, [&] { return what; });
+  throw Launch::Abort{fault};
+}
+
+std::string describe_address(const Warp& warp, Address address) {
+  const Address window = window_of(address);
+  if (window == shared_window) return describe_shared(warp, address - window);
+  if (window == local_window) return describe_local(warp, address - window);
+  if (window == parameter_window) {
+    return text("offset ", static_cast<std::int64_t>(address - window),
+                " of the kernel's parameters (", count_of(warp.launch->parameters.size(), "byte"),
+                ")");
+  }
+  if (const Allocation* const meant = allocation_meant(warp, address))
+    return meant->describe(address);
+  if (is_mapped_on_host(address)) return address_space().describe_pageable(address);
+  return text(hex(address), address < 65536 ? ", through a null pointer" : ", in no allocation");
+}
+
+void report_stray(Warp& warp, const Instruction& instruction, const StrayAccess& access) {
+  // Finding out which kind it is costs too much to do for each of a million lanes.
+  if (!is_new("stray", {warp.kernel().id(), address_of(&instruction), access.address >> 12}))
+    return;
+  std::string_view found = kind::out_of_bounds;
+  if (const Address window = window_of(access.address); window == 0 || window > parameter_window) {
+    const Allocation* const meant = allocation_meant(warp, access.address);
+    if (meant != nullptr && meant->freed) found = kind::use_after_free;
+    if (meant != nullptr ? meant->kind == MemoryKind::pageable
+                         : is_mapped_on_host(access.address)) {
+      found = kind::memory_kind;
+    }
+    if (meant == nullptr || found == kind::memory_kind) set_fault(warp, Fault::illegal_address);
+  }
+  report_at(warp, instruction, access.lane, found, [&] {
+    return text(describe_access(access), " at ", describe_address(warp, access.address),
+                found == kind::memory_kind
+                    ? "; a kernel needs device, managed, pinned or registered memory"
+                    : "");
+  });
+}
+
+void report_misaligned(Warp& warp, const Instruction& instruction, const StrayAccess& access) {
+  set_fault(warp, Fault::misaligned);
+  report_at(warp, instruction, access.lane, kind::misaligned, [&] {
+    return text(describe_access(access), " at ", describe_address(warp, access.address),
+                ": the address is ", access.address % access.bytes, " past a multiple of ",
+                access.bytes);
+  });
+}
+
+void report_race(const Warp& warp, const Instruction& instruction, const Race& race,
+                 Address address, bool writes, bool same_value) {
+  const Kernel& kernel = warp.kernel();
+  const std::uint32_t here = warp.location(instruction);
+  const std::uint32_t there = race.earlier.location;
+  if (!is_new(kind::data_race,
+              {kernel.id(), std::min(here, there), std::max(here, there), same_value})) {
+    return;
+  }
+  const auto side = [&](bool is_write, Scope scope, std::uint32_t location, std::uint64_t block,
+                        unsigned thread) {
+    constexpr std::string_view manner[] = {"", " (atomic within its block)",
+                                           " (atomic or volatile)"};
+    return text("\n  ", is_write ? "write" : "read", manner[static_cast<int>(scope)], " at ",
+                kernel.location(location).describe(), ", ",
+                describe_thread(*warp.launch, block, thread));
+  };
+  const std::uint32_t threads = warp.block->order.threads();
+  const Finding finding =
+      finding_in(kernel, here, kind::data_race,
+                 text(same_value ? "nothing orders two writes of the same value to "
+                                 : "nothing orders two accesses to ",
+                      describe_address(warp, address), "\n  in kernel ", kernel.name(),
+                      side(race.earlier_writes, race.earlier.scope, there,
+                           race.earlier.thread / threads, race.earlier.thread % threads),
+                      side(writes, instruction.access.scope, here, warp.block->number,
+                           warp.thread(race.lane))));
+  same_value && !settings().strict ? send_warning(finding) : send_finding(finding);
+}
+
+void report_split_barrier(Warp& warp, const Path& one, const Path& other) {
+  warp.frame = other.frame;
+  const std::uint32_t elsewhere = warp.location(*other.pc);
+  warp.frame = one.frame;
+  report_at(warp, *one.pc, first_lane(one.lanes), kind::bad_sync, [&] {
+    return text("the lanes of a warp are at different barriers: ", hex(one.lanes), " here, and ",
+                hex(other.lanes), " at ", warp.kernel().location(elsewhere).describe());
+  });
+}
+
+void report_stall(const Launch& launch, std::span<Block* const> blocks,
+                  std::string_view finding_kind, const std::string& why) {
+  struct Group {
+    std::uint64_t threads = 0;
+    std::string first;
+  };
+  // Threads that still run come first: the others most likely wait for them.
+  std::map<std::pair<std::string, std::uint32_t>, Group> groups;
+  for (Block* const block : blocks) {
+    for (Warp& warp : block->warps) {
+      for (const Path& path : warp.paths) {
+        if (path.frame == nullptr) continue;
+        warp.frame = path.frame;
+        Group& group = groups[{describe_wait(path), warp.location(*path.pc)}];
+        if (group.threads == 0) {
+          group.first = describe_thread(launch, block->number, warp.thread(first_lane(path.lanes)));
+        }
+        group.threads += std::popcount(path.lanes);
+      }
+    }
+  }
+  std::string message = text(why, "\n  in kernel ", launch.kernel.name());
+  unsigned lines = 0;
+  for (const auto& [state, group] : groups) {
+    if (++lines > 6) break;
+    message += text("\n  ", count_of(group.threads, "thread"), " ", state.first, " at ",
+                    launch.kernel.location(state.second).describe(), ", first ", group.first);
+  }
+  send_finding(finding_in(launch.kernel, groups.empty() ? 0 : groups.begin()->first.second,
+                          finding_kind, message));
+}
+
+void note_nan(const Warp& warp, const Instruction& instruction, unsigned lane) {
+  if (!settings().runs_cases || !is_new("first NaN", {})) return;
+  send_first_nan(
+      finding_at(warp, instruction, lane, "", text(opcode_of(instruction), " made the first NaN")));
+}
+
+}  // namespace warpcheck::sim

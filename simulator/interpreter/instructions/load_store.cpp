@@ -1,0 +1,246 @@
+// ld, ldu and st. The first source is the address, and a store's values follow it.
+#include <algorithm>
+
+#include "interpreter/instructions/lanewise.hpp"
+#include "interpreter/instructions/memory_order.hpp"
+#include "interpreter/memory_access.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+template <class T>
+T read(const u8* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class T>
+void write(u8* to, T value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+template <class T>
+constexpr T all_ones = static_cast<T>(UINT64_MAX);
+
+[[gnu::noinline]] void load_shadows(Warp& warp, const Instruction& instruction,
+                                    const Accesses& group, unsigned element) {
+  const unsigned bytes = instruction.access.element_bytes;
+  for (const unsigned lane : Each(group.lanes)) {
+    u64 defined = 0;
+    std::memcpy(&defined, group.defined(lane) + element * bytes, bytes);
+    warp.frame->set_shadow(
+        instruction.destinations[element], lane,
+        {extend(~defined, instruction.type), group.address(lane) + element * bytes,
+         warp.location(instruction), Shadow::memory});
+  }
+}
+
+/// A floating-point value becomes NaN, so that the result shows it. It counts as defined, since the
+/// access has been reported already.
+[[gnu::noinline]] void fill_stray(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (unsigned element = 0; element < instruction.destination_count; ++element) {
+    const Operand to = instruction.destinations[element];
+    for (const unsigned lane : Each(lanes)) {
+      warp.frame->set(to, lane, instruction.type.is_real() ? UINT64_MAX : 0);
+    }
+    warp.frame->define(to, lanes);
+  }
+}
+
+[[gnu::noinline]] void finish_atomic_load(Warp& warp, const Instruction& instruction,
+                                          const Accesses& group) {
+  for (const unsigned lane : Each(group.lanes)) {
+    warp.note_poll(group.address(lane) +
+                   (warp.frame->get(instruction.destinations[0], lane) << 20));
+    group.observe(lane, instruction.access.acquires);
+  }
+}
+
+/// `T` is the element in memory, and `Word` that of the register.
+template <class T, class Word>
+void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  using Bits = std::make_unsigned_t<T>;
+  Accesses group(warp, instruction, lanes, false);
+  while (group.next()) {
+    for (unsigned element = 0; element < instruction.destination_count; ++element) {
+      Word* const to = warp.frame->values<Word>(instruction.destinations[element]);
+      const u8* const data = group.region.data + element * sizeof(T);
+      for (const unsigned lane : Each(group.lanes)) to[lane] = read<T>(data + group.offsets[lane]);
+
+      Bits defined = all_ones<Bits>;
+      for (const unsigned lane : Each(group.region.defined != nullptr ? group.lanes : 0)) {
+        defined &= read<Bits>(group.defined(lane) + element * sizeof(T));
+      }
+      warp.frame->define(instruction.destinations[element], group.lanes);
+      if (defined != all_ones<Bits>) [[unlikely]]
+        load_shadows(warp, instruction, group, element);
+    }
+    if (instruction.access.scope != Scope::none) finish_atomic_load(warp, instruction, group);
+    group.record(group.lanes, false);
+  }
+  if (group.stray != 0) [[unlikely]]
+    fill_stray(warp, instruction, group.stray);
+}
+
+/// A value that is copied may be padding: bytes, or part of a store. There is no such excuse for a
+/// store that is undefined as a whole, or for the result of arithmetic.
+[[gnu::noinline]] void store_shadows(Warp& warp, const Instruction& instruction,
+                                     const Accesses& group, LaneMask lanes) {
+  const unsigned bytes = instruction.access.element_bytes;
+  const u64 element_bits = low_bits(8 * bytes);
+  for (const unsigned lane : Each(lanes)) {
+    const auto shadow = [&](unsigned e) {
+      return warp.frame->shadow(instruction.sources[1 + e], lane);
+    };
+    bool whole = bytes > 1;
+    std::optional<Shadow> computed;
+    for (unsigned element = 0; element < instruction.access.elements; ++element) {
+      const u64 undefined = shadow(element).bits & element_bits;
+      whole = whole && undefined == element_bits;
+      if (undefined != 0 && shadow(element).computed) computed = shadow(element);
+    }
+    if (group.region.space == Space::global && (whole || computed)) {
+      report_undefined(warp, instruction, lane, computed.value_or(shadow(0)),
+                       "is stored to global memory");
+      continue;
+    }
+    // Padding leaves memory that is defined throughout as it is.
+    if (group.region.defined == nullptr) continue;
+    for (unsigned element = 0; element < instruction.access.elements; ++element) {
+      const u64 bits = ~shadow(element).bits;
+      std::memcpy(group.defined(lane) + element * bytes, &bits, bytes);
+    }
+  }
+}
+
+template <class T>
+void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Frame& frame = *warp.frame;
+  for (Accesses group(warp, instruction, lanes, true); group.next();) {
+    LaneMask changed = 0;
+    LaneMask undefined = 0;
+    for (unsigned element = 0; element < instruction.access.elements; ++element) {
+      const Operand source = instruction.sources[1 + element];
+      const WordOf<T>* const values = frame.values<WordOf<T>>(source);
+      u8* const data = group.region.data + element * sizeof(T);
+      for (const unsigned lane : Each(group.lanes)) {
+        u8* const to = data + group.offsets[lane];
+        changed |= static_cast<LaneMask>(read<T>(to) != static_cast<T>(values[lane])) << lane;
+        write<T>(to, values[lane]);
+      }
+      for (const unsigned lane : Each(group.region.defined != nullptr ? group.lanes : 0)) {
+        write(group.defined(lane) + element * sizeof(T), all_ones<T>);
+      }
+      undefined |= frame.undefined_lanes(source) & group.lanes;
+    }
+    if (undefined != 0) [[unlikely]]
+      store_shadows(warp, instruction, group, undefined);
+    group.record(group.lanes, true, ~changed);
+    for (const unsigned lane : Each(instruction.access.scope != Scope::none ? group.lanes : 0)) {
+      group.publish(lane, false);
+    }
+  }
+}
+
+template <class Word>
+Handler narrow_load(Type type) {
+  if (type.bits == 8) return type.is_signed() ? load<std::int8_t, Word> : load<u8, Word>;
+  return type.is_signed() ? load<s16, Word> : load<u16, Word>;
+}
+
+Handler load_of(Type type, bool wide) {
+  if (type.bits == 64) return vectorized<load<u64, u64>>();
+  if (type.bits < 32) return wide ? narrow_load<u64>(type) : narrow_load<u32>(type);
+  if (!wide) return vectorized<load<u32, u32>>();
+  return type.is_signed() ? vectorized<load<s32, u64>>() : vectorized<load<u32, u64>>();
+}
+
+Handler store_of(Type type) {
+  if (type.bits < 32) return type.bits == 8 ? store<u8> : store<u16>;
+  return type.bits == 32 ? vectorized<store<u32>>() : vectorized<store<u64>>();
+}
+
+/// CUDA's own recipe for a new atomic operation starts its compare-and-swap loop with a plain load.
+/// A stale value only costs it another pass, so that load counts as relaxed.
+bool seeds_compare_and_swap(const Decoder& d) {
+  const ptx::Operand& address = d.operand(1);
+  constexpr std::size_t reach = 64;
+  const auto upcoming = d.upcoming();
+  for (const ptx::Statement& later : upcoming.first(std::min(reach, upcoming.size()))) {
+    if (later.operands.size() < 2) continue;
+    const ptx::Operand& second = later.operands[1];
+    if (later.opcode == "atom" && std::ranges::count(later.modifiers, "cas") != 0 &&
+        second.name == address.name && second.value == address.value) {
+      return true;
+    }
+    // Without optimization, atomicCAS is a call.
+    if (later.opcode == "call" && second.name.find("tomicCAS") != std::string_view::npos)
+      return true;
+  }
+  return false;
+}
+
+bool decode_kernel_parameter(Decoder& d, Type type) {
+  const auto parameter = d.parameter(d.operand(1).name);
+  if (!parameter || !parameter->second) return false;
+  u64 offset = d.operand(1).value;
+  for (const ptx::Operand& item : d.items(0)) {
+    if (offset > parameter->first.bytes || type.bits / 8U > parameter->first.bytes - offset) {
+      d.refuse("it reads outside the parameter");
+    }
+    emit_kernel_parameter(d, d.destination(item, type, true), type,
+                          parameter->first.offset + offset);
+    offset += type.bits / 8;
+  }
+  return true;
+}
+
+void decode_load(Decoder& d, Type type, MemoryAccess access) {
+  if (decode_kernel_parameter(d, type)) return;
+  const bool may_be_shared = access.space == Space::generic || access.space == Space::global ||
+                             access.space == Space::shared;
+  if (may_be_shared && access.scope == Scope::none && seeds_compare_and_swap(d)) {
+    access.scope = Scope::device;
+  }
+  std::array<Operand, 4> results{};
+  for (unsigned i = 0; i < access.elements; ++i) {
+    results[i] = d.destination(d.items(0)[i], type, true);
+    if (results[i].is_wide() != results[0].is_wide()) d.refuse();
+  }
+  const Operand base = d.address(d.operand(1), access);
+  Instruction& instruction =
+      d.emit(load_of(type, results[0].is_wide()), Taint::handled, {}, {base});
+  instruction.destinations = results;
+  instruction.destination_count = access.elements;
+  instruction.access = access;
+  instruction.type = type;
+}
+
+void decode_store(Decoder& d, Type type, MemoryAccess access) {
+  std::array<Operand, 5> sources{d.address(d.operand(0), access)};
+  for (unsigned i = 0; i < access.elements; ++i) sources[1 + i] = d.source(d.items(1)[i], type);
+  Instruction& instruction = d.emit(store_of(type), Taint::handled, {}, {});
+  instruction.sources = sources;
+  instruction.source_count = 1 + access.elements;
+  instruction.access = access;
+  instruction.type = type;
+}
+
+}  // namespace
+
+bool decode_load_store(Decoder& decoder) {
+  const bool stores = decoder.opcode() == "st";
+  if (!stores && decoder.opcode() != "ld" && decoder.opcode() != "ldu") return false;
+  MemoryAccess access = take_memory_qualifiers(decoder);
+  const Type type = decoder.take_type();
+  access.element_bytes = type.bits / 8;
+  access.elements = 1U << decoder.take_any({"", "v2", "v4"}).value_or(0);
+  if (type.bits < 8 || type.bits > 64 || decoder.items(stores).size() != access.elements) {
+    decoder.refuse();
+  }
+  stores ? decode_store(decoder, type, access) : decode_load(decoder, type, access);
+  return true;
+}
+
+}  // namespace warpcheck::sim

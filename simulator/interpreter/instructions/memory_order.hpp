@@ -1,0 +1,33 @@
+// The qualifiers that loads, stores, atomics and fences share.
+#pragma once
+
+#include "interpreter/decoder.hpp"
+
+namespace warpcheck::sim {
+
+/// A cluster is always one block here.
+inline std::optional<Scope> take_scope(Decoder& decoder) {
+  const auto index = decoder.take_any({"cta", "cluster", "gpu", "gl", "sys"});
+  if (!index) return std::nullopt;
+  return *index < 2 ? Scope::block : Scope::device;
+}
+
+/// Reads the space, the order, the scope and any cache hints.
+inline MemoryAccess take_memory_qualifiers(Decoder& decoder) {
+  MemoryAccess access{.space = decoder.take_space()};
+  decoder.take("weak");
+  decoder.take("mmio");
+  const auto order = decoder.take_any({"relaxed", "acquire", "release", "acq_rel", "volatile"});
+  access.acquires = order == 1U || order == 3U;
+  access.releases = order == 2U || order == 3U;
+  access.unqualified = !order;
+  access.scope = take_scope(decoder).value_or(order ? Scope::device : Scope::none);
+  access.coherent = decoder.take_any({"cg", "cv"}) || access.scope != Scope::none;
+  decoder.take("nc");
+  decoder.take_any({"ca", "cs", "lu", "wb", "wt"});
+  decoder.take_prefixed("L1::");
+  decoder.take_prefixed("L2::");
+  return access;
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,215 @@
+// Instructions in which the lanes of a warp meet. The first source is the mask of lanes, and the
+// second the value that each lane brings.
+#include <algorithm>
+
+#include "interpreter/definedness.hpp"
+#include "interpreter/instructions/lanewise.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+using Parties = std::span<const Party>;
+
+/// What the lanes brought, read before any of them writes its result.
+class Offers {
+ public:
+  Offers(Warp& warp, Parties parties, LaneMask all) {
+    warp.block->order.converge(warp.index, all, all == warp.live);
+    for (const auto& [instruction, frame, lanes] : parties) {
+      const Operand source = instruction->sources[1];
+      if (source.bits == 32) {
+        const u32* const offered = frame->values<u32>(source);
+        for (const unsigned lane : Each(lanes)) values[lane] = offered[lane];
+      } else {
+        for (const unsigned lane : Each(lanes)) values[lane] = frame->get(source, lane);
+      }
+      undefined |= frame->undefined_lanes(source) & lanes;
+      for (const unsigned lane : Each(undefined & lanes)) {
+        if (!shadows_) shadows_.emplace();
+        (*shadows_)[lane] = frame->shadow(source, lane);
+      }
+    }
+  }
+
+  const Shadow& shadow(unsigned lane) const { return (*shadows_)[lane]; }
+  /// That of a result to which every lane contributes.
+  Shadow common_shadow() const {
+    return undefined != 0 ? spoiled(shadow(first_lane(undefined))) : Shadow();
+  }
+
+  PerLane<u64> values;
+  LaneMask undefined = 0;
+
+ private:
+  std::optional<PerLane<Shadow>> shadows_;
+};
+
+template <class Result>
+void give(Parties parties, unsigned index, const Shadow& shadow, Result result) {
+  for (const auto& [instruction, frame, lanes] : parties) {
+    if (index >= instruction->destination_count) continue;
+    const Operand to = instruction->destinations[index];
+    for (const unsigned lane : Each(lanes)) frame->set(to, lane, result(lane));
+    frame->define(to, lanes);
+    for (const unsigned lane : Each(shadow.bits != 0 ? lanes : 0))
+      frame->set_shadow(to, lane, shadow);
+  }
+}
+
+enum Shuffle : u32 { up, down, butterfly, indexed };
+
+/// The lane to read from, and whether it is within the caller's segment.
+std::pair<unsigned, bool> shuffle_source(u32 mode, int lane, u32 distance, u32 control) {
+  const int by = distance % warp_size;
+  const int segment = control >> 8 & 31;
+  const int limit = (lane & segment) | (control & 31 & ~segment);
+  int source = (lane & segment) | (by & ~segment);
+  if (mode != indexed) source = mode == up ? lane - by : mode == down ? lane + by : lane ^ by;
+  const bool in_range = mode == up ? source >= limit : source <= limit;
+  return {in_range ? source : lane, in_range};
+}
+
+void shuffle(Warp& warp, Parties parties, LaneMask all) {
+  const Offers offers(warp, parties, all);
+  for (const auto& [instruction, frame, lanes] : parties) {
+    warp.frame = frame;
+    const Operand to = instruction->destinations[0];
+    const u32* const distances = frame->values<u32>(instruction->sources[2]);
+    const u32* const controls = frame->values<u32>(instruction->sources[3]);
+    const LaneMask lost = frame->undefined_lanes(instruction->sources[2]);
+    const LaneMask sound = all & ~offers.undefined;
+    for (const unsigned lane : Each(lanes)) {
+      const auto [source, in_range] = shuffle_source(instruction->mode, static_cast<int>(lane),
+                                                     distances[lane], controls[lane]);
+      if (has_lane(sound, source) && !has_lane(lost, lane)) [[likely]] {
+        frame->define(to, lane_bit(lane));
+      } else if (has_lane(lost, lane)) {
+        frame->set_shadow(to, lane, spoiled(frame->shadow(instruction->sources[2], lane)));
+      } else {
+        const Shadow idle{UINT64_MAX, source, warp.location(*instruction), Shadow::idle_lane, true};
+        frame->set_shadow(to, lane, has_lane(all, source) ? offers.shadow(source) : idle);
+      }
+      frame->values<u32>(to)[lane] = has_lane(all, source) ? offers.values[source] : 0;
+      if (instruction->destination_count == 1) continue;
+      frame->values<u32>(instruction->destinations[1])[lane] = in_range;
+    }
+    if (instruction->destination_count == 2) frame->define(instruction->destinations[1], lanes);
+  }
+}
+
+enum Vote : u32 { all_true, any_true, uniform, ballot };
+
+void vote(Warp& warp, Parties parties, LaneMask all) {
+  const Offers offers(warp, parties, all);
+  LaneMask ayes = 0;
+  for (const unsigned lane : Each(all)) ayes |= (offers.values[lane] & 1) << lane;
+  const bool sure_aye = (ayes & ~offers.undefined) != 0;
+  const bool sure_no = (all & ~ayes & ~offers.undefined) != 0;
+  const u32 mode = parties[0].instruction->mode;
+  const u32 results[] = {ayes == all, ayes != 0, ayes == all || ayes == 0, ayes};
+  const bool settled[] = {sure_no, sure_aye, sure_aye && sure_no, false};
+  Shadow shadow = settled[mode] ? Shadow() : offers.common_shadow();
+  if (mode == ballot) shadow.bits &= offers.undefined;
+  give(parties, 0, shadow, [&](unsigned /*lane*/) { return results[mode]; });
+}
+
+void match(Warp& warp, Parties parties, LaneMask all) {
+  const Offers offers(warp, parties, all);
+  const auto peers = [&](unsigned lane) {
+    LaneMask same = 0;
+    for (const unsigned other : Each(all)) {
+      if (offers.values[other] == offers.values[lane]) same |= lane_bit(other);
+    }
+    return same;
+  };
+  const Shadow shadow = offers.common_shadow();
+  if (parties[0].instruction->mode == any_true) return give(parties, 0, shadow, peers);
+  const bool alike = peers(first_lane(all)) == all;
+  give(parties, 0, shadow, [&](unsigned /*lane*/) { return alike ? all : 0; });
+  give(parties, 1, shadow, [&](unsigned /*lane*/) { return alike; });
+}
+
+void reduce(Warp& warp, Parties parties, LaneMask all) {
+  const Offers offers(warp, parties, all);
+  const Instruction& instruction = *parties[0].instruction;
+  const auto value = [&](unsigned lane) -> s64 {
+    return extend(offers.values[lane], instruction.type);
+  };
+  s64 total = value(first_lane(all));
+  for (const unsigned lane : Each(all & (all - 1))) {
+    const s64 next = value(lane);
+    total = std::array{total + next, std::min(total, next), std::max(total, next),
+                       total & next, total | next,          total ^ next}[instruction.mode];
+  }
+  give(parties, 0, offers.common_shadow(), [&](unsigned /*lane*/) { return total; });
+}
+
+void elect(Warp& /*warp*/, Parties parties, LaneMask all) {
+  give(parties, 0, {}, [&](unsigned /*lane*/) { return first_lane(all); });
+  give(parties, 1, {}, [&](unsigned lane) { return lane == first_lane(all); });
+}
+
+void synchronize(Warp& warp, Parties /*parties*/, LaneMask all) {
+  warp.block->order.warp_barrier(warp.index, all, all == warp.live);
+}
+
+void read_active_mask(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (const unsigned lane : Each(lanes)) warp.frame->set(instruction.destinations[0], lane, lanes);
+}
+
+/// The mask is the statement's last operand. A predicate may follow the result.
+Instruction& emit_collective(Decoder& d, Exchange exchange, u32 mode, std::optional<Type> result,
+                             std::initializer_list<Type> source_types) {
+  if (!d.take("sync") || d.operand_count() != result.has_value() + source_types.size() + 1)
+    d.refuse();
+  std::array<Operand, 5> sources{d.source(d.operand_count() - 1, b32)};
+  unsigned count = 1;
+  for (const Type type : source_types) {
+    sources[count] = d.source(count, type);
+    ++count;
+  }
+  Instruction& instruction = d.emit(Flow::collective);
+  instruction.exchange = exchange;
+  instruction.mode = mode;
+  instruction.sources = sources;
+  instruction.source_count = count;
+  if (!result) return instruction;
+  const auto results = d.items(0);
+  if (results.empty() || results.size() > 2) d.refuse();
+  instruction.destination_count = results.size();
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    instruction.destinations[i] = d.destination(results[i], i == 0 ? *result : pred);
+  }
+  return instruction;
+}
+
+}  // namespace
+
+bool decode_warp_level(Decoder& decoder) {
+  Decoder& d = decoder;
+  const std::string_view opcode = d.opcode();
+  if (opcode == "shfl") {
+    d.take_type();
+    emit_collective(d, shuffle, d.take_one({"up", "down", "bfly", "idx"}), b32, {b32, b32, b32});
+  } else if (opcode == "vote") {
+    emit_collective(d, vote, d.take_one({"all", "any", "uni", "ballot"}), d.take_type(), {pred});
+  } else if (opcode == "match") {
+    emit_collective(d, match, d.take_one({"all", "any"}), b32, {d.take_type()});
+  } else if (opcode == "redux") {
+    const Type type = d.take_type();
+    if (type.is_real() || type.bits != 32) d.refuse();
+    emit_collective(d, reduce, d.take_one({"add", "min", "max", "and", "or", "xor"}), b32, {b32})
+        .type = type;
+  } else if (opcode == "elect") {
+    emit_collective(d, elect, 0, b32, {});
+  } else if (opcode == "bar" && d.take("warp")) {
+    emit_collective(d, synchronize, 0, std::nullopt, {});
+  } else if (opcode == "activemask") {
+    d.emit(read_active_mask, Taint::mix, {d.destination(0, d.take_type())}, {});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,162 @@
+// A launch's blocks and its view of memory. scheduler.cpp runs them.
+#include "interpreter/launch.hpp"
+
+#include <algorithm>
+
+#include "memory/address_space.hpp"
+#include "report/findings.hpp"
+#include "report/settings.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+
+unsigned card::resident_blocks_per_multiprocessor(std::uint64_t threads,
+                                                  std::uint64_t shared_bytes) {
+  const std::uint64_t warps = (threads + warp_size - 1) / warp_size;
+  const std::uint64_t taken = (shared_bytes + 127) / 128 * 128 + reserved_shared_bytes;
+  return std::min<std::uint64_t>({blocks_per_multiprocessor,
+                                  threads_per_multiprocessor / warp_size / warps,
+                                  shared_bytes_per_multiprocessor / taken});
+}
+
+Launch::Launch(Kernel& launched, const LaunchShape& launch_shape,
+               std::vector<std::uint8_t> arguments, std::uint64_t device_heap_limit)
+    : kernel(launched),
+      shape(launch_shape),
+      parameters(std::move(arguments)),
+      heap_limit(device_heap_limit),
+      thread_indices((shape.threads() + warp_size - 1) / warp_size),
+      most_resident_(card::multiprocessors * card::resident_blocks_per_multiprocessor(
+                                                 shape.threads(), kernel.static_shared_bytes() +
+                                                                      shape.dynamic_shared_bytes)) {
+  kernel.begin_launch();
+  Dim3 at{};
+  for (std::uint64_t thread = 0; thread < shape.threads(); ++thread) {
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      thread_indices[thread / warp_size][axis][thread % warp_size] = at[axis];
+    }
+    for (unsigned axis = 0; axis < 3 && ++at[axis] == shape.block[axis]; ++axis) at[axis] = 0;
+  }
+  if (shape.cooperative) {
+    grid_workspace =
+        address_space().allocate(MemoryKind::pinned, 8, "the grid's barrier", Origin::simulator);
+  }
+}
+
+Launch::~Launch() {
+  if (grid_workspace) address_space().free(grid_workspace);
+  kernel.end_launch();
+}
+
+void Launch::start(Block& block) {
+  block.number = started_++;
+  block.index = {static_cast<std::uint32_t>(block.number % shape.grid[0]),
+                 static_cast<std::uint32_t>(block.number / shape.grid[0] % shape.grid[1]),
+                 static_cast<std::uint32_t>(block.number / shape.grid[0] / shape.grid[1])};
+  const unsigned warps = thread_indices.size();
+  block.warps.resize(warps);
+  block.live_warps = UINT32_MAX >> (32 - warps);
+  block.order.start(clock_, block.number, warps);
+  for (Barrier& barrier : block.barriers) {
+    if (barrier.arrived != 0) barrier = {};
+  }
+  for (Block::SharedMemory& memory : block.shared) memory.in_use = false;
+  if (!block.shared_signals.empty()) block.shared_signals.clear();
+
+  for (unsigned index = 0; index < warps; ++index) {
+    Warp& warp = block.warps[index];
+    const std::uint64_t lanes = std::min<std::uint64_t>(shape.threads() - index * warp_size, 32);
+    warp.launch = this;
+    warp.block = &block;
+    warp.index = index;
+    warp.live = all_lanes >> (warp_size - lanes);
+    warp.poll = warp.clock_reads = warp.idle_cycles = warp.long_turns = 0;
+    warp.async_copies.clear();
+    // The frame is taken at the warp's first turn, when that of the warp before may be free again.
+    warp.paths.assign(1, {kernel.entry().code.data(), nullptr, warp.live});
+  }
+}
+
+bool Launch::admit(std::uint64_t count) {
+  count = std::min({count, shape.blocks() - started_, most_resident_ - resident_.size()});
+  for (std::uint64_t i = 0; i < count; ++i) {
+    if (spare_.empty()) spare_.push_back(std::make_unique<Block>());
+    start(*resident_.emplace_back(std::move(spare_.back())));
+    spare_.pop_back();
+  }
+  return count != 0;
+}
+
+Region* Launch::global_region(Address address) {
+  constexpr std::size_t few = 12;
+  for (std::size_t i = 0; i < std::min(few, views_in_order_.size()); ++i) {
+    Region& region = views_in_order_[i]->region;
+    if (address - region.base < region.end) return &region;
+  }
+  const auto allocation = address_space().find(address);
+  if (!allocation || allocation->freed) return nullptr;
+  auto& view = views_[allocation.get()];
+  if (!view) {
+    view = std::make_unique<View>(allocation);
+    views_in_order_.push_back(view.get());
+    view->region = {.base = allocation->base,
+                    .begin = allocation->begin,
+                    .end = allocation->end,
+                    .data = allocation->data,
+                    .defined = allocation->defined_bits(),
+                    .history = &view->history,
+                    .footprint = &view->footprint};
+  }
+  return &view->region;
+}
+
+void Launch::refresh_regions() {
+  for (View* const view : views_in_order_) {
+    Allocation& allocation = *view->footprint.allocation;
+    view->region.data = allocation.data;
+    view->region.defined = allocation.freed ? nullptr : allocation.defined_bits();
+    view->region.end = allocation.freed ? 0 : allocation.end;
+  }
+}
+
+const Allocation* Launch::used_allocation_near(Address address) const {
+  const Allocation* nearest = nullptr;
+  std::uint64_t least = 16384;
+  for (const View* const view : views_in_order_) {
+    const Allocation& allocation = *view->footprint.allocation;
+    const std::uint64_t distance =
+        std::min(allocation.base - address, address - allocation.base - allocation.size);
+    if (distance >= least) continue;
+    nearest = &allocation;
+    least = distance;
+  }
+  return nearest;
+}
+
+bool Launch::touches_host_memory() const {
+  return std::ranges::any_of(views_in_order_, [](const View* view) {
+    return view->footprint.allocation->kind != MemoryKind::device;
+  });
+}
+
+std::vector<Footprint> Launch::take_footprints() {
+  std::vector<Footprint> footprints;
+  footprints.reserve(views_in_order_.size());
+  for (View* const view : views_in_order_) footprints.push_back(std::move(view->footprint));
+  return footprints;
+}
+
+void Launch::bound_history() {
+  if (AccessHistory::bytes_in_use() <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) {
+    return;
+  }
+  for (View* const view : views_in_order_) view->history.clear();
+  if (!is_new(kind::unchecked, {kernel.id()})) return;
+  send_warning({.kind = kind::unchecked,
+                .message = text("the record of accesses by kernel ", kernel.name(),
+                                " outgrew WARPCHECK_MEMORY_LIMIT and was started afresh, so a race "
+                                "between blocks that ran far apart may have been missed"),
+                .kernel = kernel.name()});
+}
+
+}  // namespace warpcheck::sim

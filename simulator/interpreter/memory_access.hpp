@@ -1,0 +1,130 @@
+// What all instructions that touch memory have in common.
+#pragma once
+
+#include "interpreter/definedness.hpp"
+#include "interpreter/launch.hpp"
+#include "interpreter/windows.hpp"
+
+namespace warpcheck::sim {
+
+/// The region that an address is in or near. It has no bytes if there is none.
+Region find_region(Warp& warp, Address address);
+
+/// Splits one instruction's accesses into groups that each lie within one region, and reports the
+/// lanes that lie in none.
+///
+///     for (Accesses group(warp, instruction, lanes, writes); group.next();) ...
+class Accesses {
+ public:
+  /// The address is the instruction's first source.
+  Accesses(Warp& warp, const Instruction& instruction, LaneMask active, bool writes)
+      : warp_(warp),
+        instruction_(instruction),
+        rest_(active),
+        bytes_(instruction.access.bytes()),
+        writes_(writes) {
+    const Operand base = instruction.sources[0];
+    const std::uint64_t offset = instruction.access.offset;
+    const Address window = window_of(instruction.access.space);
+    excused_ = require_defined(warp, instruction, base, active, "forms an address");
+    if (base.is_wide()) {
+      const auto* const values = warp.frame->values<std::uint64_t>(base);
+      for (unsigned l = 0; l < warp_size; ++l) addresses_[l] = window + values[l] + offset;
+    } else {
+      const auto* const values = warp.frame->values<std::uint32_t>(base);
+      for (unsigned l = 0; l < warp_size; ++l) {
+        addresses_[l] = window + static_cast<std::uint32_t>(values[l] + offset);
+      }
+    }
+  }
+
+  /// One lane's access at a generic address.
+  Accesses(Warp& warp, const Instruction& instruction, unsigned lane, Address address,
+           unsigned bytes, bool writes)
+      : warp_(warp),
+        instruction_(instruction),
+        rest_(lane_bit(lane)),
+        bytes_(bytes),
+        writes_(writes) {
+    addresses_.fill(address);
+  }
+
+  bool next() {
+    while (rest_ != 0) {
+      choose_region(addresses_[first_lane(rest_)]);
+      // The top bit of `outside` is set if the offset is below the first or above the last.
+      const std::uint64_t begin = region.begin;
+      const std::uint64_t last = region.end - bytes_;
+      const std::uint64_t base = region.base;
+      const std::uint64_t low_bits = bytes_ - 1;
+      const std::uint64_t wanted = rest_;
+      std::uint64_t trouble = 0;
+      for (unsigned l = 0; l < warp_size; ++l) {
+        offsets[l] = addresses_[l] - base;
+        const std::uint64_t outside = (offsets[l] - begin) | (last - offsets[l]) | offsets[l];
+        const std::uint64_t wrong = outside >> 63 | (addresses_[l] & low_bits);
+        trouble |= (wanted & wide_lane_bits[l]) != 0 ? wrong : 0;
+      }
+      lanes = trouble == 0 ? std::exchange(rest_, 0) : sort_out();
+      if (lanes == 0) continue;
+      if (region.lane_stride != 0) {
+        for (unsigned l = 0; l < warp_size; ++l) offsets[l] += l * region.lane_stride;
+      }
+      return true;
+    }
+    return false;
+  }
+
+  std::uint8_t* data(unsigned lane) const { return region.data + offsets[lane]; }
+  std::uint8_t* defined(unsigned lane) const { return region.defined + offsets[lane]; }
+  Address address(unsigned lane) const { return addresses_[lane]; }
+
+  /// Shows the accesses of some of the group's lanes to the race checkers. `unchanged` are those
+  /// that wrote what was there already.
+  void record(LaneMask which, bool writes, LaneMask unchanged = 0) const;
+  /// Learns what the last release of the lane's location passed on.
+  void observe(unsigned lane, bool acquires) const;
+  /// Passes on what the lane has released. A read-modify-write adds to what others have.
+  void publish(unsigned lane, bool adds) const;
+
+  Region region;
+  LaneMask lanes = 0;
+  Offsets offsets;
+  /// The lanes that have been dropped so far.
+  LaneMask stray = 0;
+
+ private:
+  static constexpr auto wide_lane_bits = [] {
+    PerLane<std::uint64_t> bits{};
+    for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+    return bits;
+  }();
+
+  void choose_region(Address address) {
+    Launch& launch = *warp_.launch;
+    if (window_of(address) != 0) {
+      region = find_region(warp_, address);
+      return;
+    }
+    Region*& recent = launch.recent_regions[address_of(&instruction_) / sizeof(Instruction) %
+                                            launch.recent_regions.size()];
+    if (recent == nullptr || address - recent->base >= recent->end) {
+      recent = launch.global_region(address);
+    }
+    region = recent != nullptr ? *recent : Region();
+  }
+
+  LaneMask sort_out();
+  std::unordered_map<Address, Signal>& signals() const;
+
+  Warp& warp_;
+  const Instruction& instruction_;
+  PerLane<Address> addresses_;
+  LaneMask rest_;
+  /// Lanes whose address is undefined, which has been reported and explains the rest.
+  LaneMask excused_ = 0;
+  unsigned bytes_;
+  bool writes_;
+};
+
+}  // namespace warpcheck::sim

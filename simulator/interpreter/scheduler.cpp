@@ -1,0 +1,186 @@
+// Which blocks run, and when a launch has stopped making progress. Nothing here looks at a clock,
+// so the verdict does not depend on the machine.
+#include <algorithm>
+#include <atomic>
+#include <cfenv>
+
+#include "interpreter/diagnosis.hpp"
+#include "interpreter/launch.hpp"
+#include "report/settings.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// With no budget set, a launch may run this long without any block coming to its end.
+constexpr std::uint64_t default_budget = 400'000'000;
+/// Rounds with no change to memory before the launch gives way to the host and other streams.
+constexpr std::uint64_t rounds_before_pause = 8;
+/// More blocks start after this many rounds even if memory changes, since a wait may count its
+/// tries.
+constexpr std::uint64_t rounds_before_company = 2048;
+
+std::atomic<bool> running = false;
+
+/// The program may have changed the rounding mode, or be flushing subnormal numbers to zero.
+class KernelEnvironment {
+ public:
+  KernelEnvironment() {
+    std::fegetenv(&program_);
+    std::fesetenv(FE_DFL_ENV);
+    running = true;
+  }
+  KernelEnvironment(const KernelEnvironment&) = delete;
+  KernelEnvironment& operator=(const KernelEnvironment&) = delete;
+  ~KernelEnvironment() {
+    running = false;
+    std::fesetenv(&program_);
+  }
+
+ private:
+  std::fenv_t program_{};
+};
+
+std::uint64_t mixed(std::uint64_t value) {
+  value *= 0x9e3779b97f4a7c15;
+  return value ^ value >> 29;
+}
+
+std::uint64_t hash_state(const Warp& warp) {
+  std::uint64_t sum = warp.long_turns;
+  for (const Path& path : warp.paths) {
+    std::uint64_t hash = mixed(mixed(address_of(path.pc)) + path.lanes) + path.state;
+    for (const Frame* frame = path.frame; frame != nullptr; frame = frame->caller) {
+      hash = mixed(hash + address_of(frame->call)) +
+             cause({reinterpret_cast<const char*>(frame->slots.data()),
+                    frame->slots.size() * sizeof(Frame::Slot)});
+      for (const LaneMemory* const memory : {&frame->variables, &frame->parameters}) {
+        hash = mixed(hash) +
+               cause({reinterpret_cast<const char*>(memory->data.data()), memory->data.size()});
+      }
+    }
+    sum += mixed(hash);
+  }
+  return sum;
+}
+
+}  // namespace
+
+bool Launch::any_is_running() { return running; }
+
+bool Launch::run(bool may_pause) {
+  const KernelEnvironment environment;
+  refresh_regions();
+  try {
+    return schedule(may_pause);
+  } catch (const Abort& abort) {
+    fault = abort.fault;
+    return true;
+  }
+}
+
+bool Launch::schedule(bool may_pause) {
+  std::uint64_t still_rounds = 0;
+  std::uint64_t rounds_since_news = 0;
+  while (finished_ < shape.blocks()) {
+    if (resident_.empty()) admit(1);
+    const auto before = std::array{changes, finished_, spins, executed};
+    const bool some_yielded = run_round();
+    const bool finished_some = finished_ != before[1];
+    still_rounds = finished_some || changes != before[0] ? 0 : still_rounds + 1;
+    rounds_since_news = finished_some ? 0 : rounds_since_news + 1;
+    if (executed == before[3]) {
+      give_up(kind::bad_sync, "deadlock: every live thread waits for one that will never come");
+    }
+
+    const bool spun = spins != before[2];
+    const bool wants_company =
+        (spun && still_rounds >= 2) || (some_yielded && rounds_since_news >= rounds_before_company);
+    if (wants_company && admit(resident_.size() / 2 + 1)) {
+      still_rounds = rounds_since_news = 0;
+    } else if (may_pause && spun && still_rounds >= rounds_before_pause) {
+      return false;
+    } else if (repeats_itself(still_rounds)) {
+      if (may_pause && started_ == shape.blocks()) return false;
+      if (!admit(resident_.size() / 2 + 1)) {
+        give_up(kind::hang, "every live thread spins or waits, and memory no longer changes");
+      }
+      still_rounds = 0;
+    }
+  }
+  return true;
+}
+
+/// Gives each resident warp a turn. True if any stopped that could have gone on.
+bool Launch::run_round() {
+  bool some_yielded = false;
+  const std::uint64_t seed = settings().seed;
+  for (auto& block : resident_) {
+    const unsigned warps = block->warps.size();
+    const std::uint64_t draw = seed == 0 ? 0 : mixed(mixed(seed) + block->number) >> 8;
+    unsigned index = draw / 2 % warps;
+    for (unsigned turn = 0; turn < warps; ++turn) {
+      Warp& warp = block->warps[index];
+      if (warp.live != 0 && !warp.arrived) some_yielded = take_turn(warp) || some_yielded;
+      index += draw % 2 == 0 ? 1 : warps - 1;
+      if (index >= warps) index -= warps;
+    }
+    check_budget();
+    bound_history();
+    if (block->live_warps != 0) continue;
+    ++finished_;
+    executed_at_last_finish_ = executed;
+    spare_.push_back(std::move(block));
+  }
+  std::erase(resident_, nullptr);
+  return some_yielded;
+}
+
+void Launch::check_budget() {
+  Settings& asked = settings();
+  asked.instructions_in_case += executed - std::exchange(executed_in_case_, executed);
+  if (!asked.instruction_budget) {
+    if (executed - executed_at_last_finish_ <= default_budget) return;
+    give_up(kind::hang, text("no block came to its end in ", default_budget,
+                             " warp instructions (if the kernel is merely long, set "
+                             "WARPCHECK_INSTRUCTION_BUDGET)"));
+  }
+  if ((asked.runs_cases ? asked.instructions_in_case : executed) > *asked.instruction_budget) {
+    give_up(kind::hang,
+            text("the budget of ", *asked.instruction_budget, " warp instructions ran out"));
+  }
+}
+
+// The schedule is deterministic, so a state that comes again with memory unchanged will come for
+// ever. Brent's method finds that: remember the state at each power of two, and compare after it.
+bool Launch::repeats_itself(std::uint64_t still_rounds) {
+  constexpr std::uint64_t first_look = 32;
+  constexpr std::uint64_t longest_period = 256;
+  const std::uint64_t since = still_rounds - std::bit_floor(still_rounds);
+  if (still_rounds < first_look || since > longest_period) return false;
+  if (since == 0) remembered_state_.clear();
+  std::size_t position = 0;
+  for (const auto& block : resident_) {
+    for (const Warp& warp : block->warps) {
+      if (since == 0) remembered_state_.push_back(hash_state(warp));
+      if (since != 0 && remembered_state_[position++] != hash_state(warp)) return false;
+    }
+  }
+  return since != 0;
+}
+
+void Launch::give_up(std::string_view finding_kind, const std::string& why) {
+  std::vector<Block*> blocks;
+  for (const auto& block : resident_) {
+    if (block) blocks.push_back(block.get());
+  }
+  const std::uint64_t unstarted = shape.blocks() - started_;
+  const bool card_is_full = unstarted != 0 && blocks.size() == most_resident_;
+  report_stall(*this, blocks, finding_kind,
+               card_is_full ? text(why, "; ", count_of(unstarted, "block"), " cannot start, as ",
+                                   most_resident_, " fill the card")
+                            : why);
+  throw Abort{Fault::timeout};
+}
+
+}  // namespace warpcheck::sim

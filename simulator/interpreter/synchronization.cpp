@@ -1,0 +1,185 @@
+// Barriers of a block, and the meeting of lanes at warp-level instructions.
+#include <algorithm>
+
+#include "interpreter/definedness.hpp"
+#include "interpreter/diagnosis.hpp"
+#include "interpreter/launch.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// Takes the paths that `matches` out of the warp, and places them at their next instruction.
+template <class Matches>
+void resume(Warp& warp, Matches matches) {
+  for (std::size_t i = 0; i < warp.paths.size();) {
+    const Path path = warp.paths[i];
+    if (!matches(path)) {
+      ++i;
+      continue;
+    }
+    warp.paths[i] = warp.paths.back();
+    warp.paths.pop_back();
+    place(warp, {path.pc + 1, path.frame, path.lanes, Path::ready, 0, path.last_poll});
+  }
+}
+
+bool complete_one_collective(Warp& warp) {
+  for (const Path first : warp.paths) {
+    if (first.state != Path::at_collective) continue;
+    const auto joins = [&](const Path& path) {
+      return path.state == Path::at_collective && path.members == first.members &&
+             path.pc->exchange == first.pc->exchange && path.pc->mode == first.pc->mode;
+    };
+    PerLane<Party> parties;
+    std::size_t count = 0;
+    LaneMask present = 0;
+    for (const Path& path : warp.paths) {
+      if (!joins(path)) continue;
+      parties[count++] = {path.pc, path.frame, path.lanes};
+      present |= path.lanes;
+    }
+    if ((first.members & warp.live & ~present) != 0) continue;
+    first.pc->exchange(warp, {parties.data(), count}, present);
+    resume(warp, joins);
+    return true;
+  }
+  return false;
+}
+
+void deliver_votes(Warp& warp, const Barrier& barrier) {
+  for (const Path& path : warp.paths) {
+    const Instruction& instruction = *path.pc;
+    if (instruction.destination_count == 0) continue;
+    std::uint32_t result = barrier.votes;
+    if ((instruction.mode & barrier_mode::all) != 0) result = barrier.votes == barrier.voters;
+    if ((instruction.mode & barrier_mode::any) != 0) result = barrier.votes != 0;
+    for (const unsigned lane : Each(path.lanes)) {
+      path.frame->set(instruction.destinations[0], lane, result);
+      path.frame->set_shadow(instruction.destinations[0], lane, barrier.undefined_vote);
+    }
+  }
+}
+
+void release_if_complete(Block& block, Barrier& barrier) {
+  const bool all_arrived = (block.live_warps & ~barrier.arrived) == 0;
+  const bool complete = barrier.threads == 0
+                            ? all_arrived
+                            : std::popcount(barrier.arrived) * warp_size >= barrier.threads ||
+                                  (all_arrived && barrier.threads <= block.order.threads());
+  if (!complete) return;
+  const bool whole_block = (block.live_warps & ~barrier.waiting) == 0;
+  if (whole_block) block.order.block_barrier();
+  for (const unsigned index : Each(barrier.waiting)) {
+    Warp& warp = block.warps[index];
+    if (!whole_block) block.order.depart(index, barrier.arrivals);
+    deliver_votes(warp, barrier);
+    warp.arrived = false;
+    resume(warp, [](const Path& path) { return path.state == Path::at_barrier; });
+  }
+  barrier = {};
+}
+
+std::uint32_t barrier_operand(const Path& path, unsigned index) {
+  return path.frame->get(path.pc->sources[index], first_lane(path.lanes));
+}
+
+/// False if the lanes wait at barriers that have nothing to do with each other.
+bool check_same_barrier(Warp& warp) {
+  const Path& first = warp.paths.front();
+  for (const Path& path : warp.paths) {
+    if (path.pc == first.pc) continue;
+    if (((path.pc->mode | first.pc->mode) & barrier_mode::aligned) != 0) {
+      report_split_barrier(warp, first, path);
+    } else if (barrier_operand(path, 0) != barrier_operand(first, 0)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void count_votes(const Path& path, Barrier& barrier) {
+  const Operand vote = path.pc->sources[2];
+  for (const unsigned lane : Each(path.lanes)) {
+    barrier.votes += path.frame->get(vote, lane);
+    ++barrier.voters;
+    if (const Shadow shadow = path.frame->shadow(vote, lane); shadow.bits != 0) {
+      barrier.undefined_vote = spoiled(shadow);
+    }
+  }
+}
+
+/// All live lanes of the warp are at a barrier.
+void arrive(Warp& warp) {
+  if (!check_same_barrier(warp)) return;
+  Block& block = *warp.block;
+  const Path first = warp.paths.front();
+  Barrier& barrier = block.barriers[barrier_operand(first, 0) % block.barriers.size()];
+  barrier.threads = barrier_operand(first, 1);
+  barrier.arrived |= 1U << warp.index;
+  for (const Path& path : warp.paths) {
+    if (path.pc->destination_count != 0) count_votes(path, barrier);
+  }
+  if (barrier.threads != 0) barrier.arrivals.join(block.order.arrive(warp.index));
+  if ((first.pc->mode & barrier_mode::arrive_only) != 0) {
+    resume(warp, [](const Path& path) { return path.state == Path::at_barrier; });
+  } else {
+    barrier.waiting |= 1U << warp.index;
+    warp.arrived = true;
+  }
+  release_if_complete(block, barrier);
+}
+
+}  // namespace
+
+bool reach_collective(Warp& warp, const Path& path) {
+  const Instruction& instruction = *path.pc;
+  require_defined(warp, instruction, instruction.sources[0], path.lanes, "is a mask of lanes");
+  const auto* const masks = path.frame->values<LaneMask>(instruction.sources[0]);
+  LaneMask met = 0;
+  for (LaneMask rest = path.lanes; rest != 0;) {
+    const LaneMask members = masks[first_lane(rest)];
+    LaneMask differences = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) differences |= masks[lane] ^ members;
+    LaneMask group = rest;
+    for (const unsigned lane : Each(differences != 0 ? rest : 0)) {
+      if (masks[lane] != members) group &= ~lane_bit(lane);
+    }
+    rest &= ~group;
+    if (const LaneMask outsiders = group & ~members; outsiders != 0) [[unlikely]] {
+      report_at(warp, instruction, first_lane(outsiders), kind::bad_sync, [&] {
+        return text("lane ", first_lane(outsiders), " is not in the mask ", hex(members),
+                    " that it gives to ",
+                    instruction.text.substr(0, instruction.text.find_first_of(" \t")));
+      });
+    }
+    if ((members & warp.live & ~group) == 0) {
+      const Party party{&instruction, path.frame, group};
+      instruction.exchange(warp, {&party, 1}, group);
+      met |= group;
+    } else {
+      place(warp, {path.pc, path.frame, group, Path::at_collective, members, path.last_poll});
+    }
+  }
+  if (met == path.lanes) return true;
+  if (met != 0) place(warp, {path.pc + 1, path.frame, met});
+  settle(warp);
+  return false;
+}
+
+void settle(Warp& warp) {
+  Block& block = *warp.block;
+  if (warp.live == 0) {
+    block.live_warps &= ~(1U << warp.index);
+    for (Barrier& barrier : block.barriers) {
+      if (barrier.waiting != 0) release_if_complete(block, barrier);
+    }
+    return;
+  }
+  while (complete_one_collective(warp)) {
+  }
+  const auto at_barrier = [](const Path& path) { return path.state == Path::at_barrier; };
+  if (std::ranges::all_of(warp.paths, at_barrier)) arrive(warp);
+}
+
+}  // namespace warpcheck::sim

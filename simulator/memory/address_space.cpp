@@ -1,0 +1,226 @@
+#include "memory/address_space.hpp"
+
+#include <sys/mman.h>
+
+#include <cstring>
+#include <vector>
+
+#include "report/findings.hpp"
+#include "report/settings.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+constexpr std::uint64_t largest_range = std::uint64_t{1} << 42;
+constexpr std::uint64_t alignment = 512;
+constexpr std::uint64_t host_margin = 4096;
+constexpr std::size_t most_quarantined = 1024;
+constexpr std::uint64_t most_quarantined_bytes = std::uint64_t{16} << 20;
+
+std::uint64_t round_up(std::uint64_t value) { return (value + alignment - 1) & ~(alignment - 1); }
+
+bool counts_against_card(const Allocation& allocation) {
+  return allocation.storage && allocation.kind >= MemoryKind::managed;
+}
+
+}  // namespace
+
+AddressSpace& address_space() {
+  static auto* const space = new AddressSpace;
+  return *space;
+}
+
+Address AddressSpace::next_device_address(std::uint64_t size) {
+  for (std::uint64_t bytes = largest_range; range_size_ == 0; bytes /= 2) {
+    if (bytes < (1U << 26)) cannot_run("no addresses are left for device memory; raise ulimit -v");
+    void* const range =
+        mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (range == MAP_FAILED) continue;
+    range_ = address_of(range);
+    range_size_ = bytes;
+  }
+  // 16 MiB as a rule, and less when that many would not fit. It is no power of two, so that an
+  // index that is wrong by one does not land in another allocation.
+  const std::uint64_t share = range_size_ / (allocations_.size() + 1) / 8;
+  const std::uint64_t gap = round_up(std::min(range_size_ >> 18, share)) + 37 * alignment;
+  for (int laps = 0; laps < 2;) {
+    if (cursor_ + size + 2 * gap > range_size_) {
+      cursor_ = 0;
+      ++laps;
+      continue;
+    }
+    const Address base = range_ + cursor_ + gap;
+    const auto after = allocations_.lower_bound(base + size + gap);
+    const Allocation* const last =
+        after == allocations_.begin() ? nullptr : std::prev(after)->second.get();
+    if (last == nullptr || last->base + last->size <= base - gap) {
+      cursor_ += gap + round_up(size);
+      return base;
+    }
+    cursor_ = round_up(last->base + last->size - range_);
+  }
+  return 0;
+}
+
+AddressSpace::Handle AddressSpace::record(MemoryKind kind, Address base, std::uint64_t size,
+                                          std::string_view source) {
+  auto allocation = std::make_shared<Allocation>();
+  allocation->base = base;
+  allocation->size = allocation->end = size;
+  allocation->kind = kind;
+  allocation->source = source;
+  return allocations_[base] = std::move(allocation);
+}
+
+AddressSpace::Handle AddressSpace::allocate(MemoryKind kind, std::uint64_t size,
+                                            std::string_view source, Origin origin) {
+  const bool on_device = kind == MemoryKind::device;
+  const std::uint64_t room =
+      kind == MemoryKind::pinned ? largest_range : settings().memory_limit - used_bytes_;
+  if (size > std::min(room, largest_range)) return nullptr;
+  ZeroedArray<std::uint8_t> storage(static_cast<std::uint8_t*>(
+      on_device ? std::calloc(size + 1, 1) : std::calloc(size + 2 * host_margin + alignment, 1)));
+  const Address base =
+      on_device ? next_device_address(size) : round_up(address_of(storage.get()) + host_margin);
+  if (!storage || base == 0) return nullptr;
+
+  Handle allocation = record(kind, base, size, source);
+  allocation->origin = origin;
+  allocation->data = on_device ? storage.get() : static_cast<std::uint8_t*>(pointer_to(base));
+  allocation->storage = std::move(storage);
+  allocation->mark_all_undefined();
+  if (origin == Origin::runtime_call || origin == Origin::device_heap) {
+    allocation->serial = ++serial_;
+  }
+  if (counts_against_card(*allocation)) used_bytes_ += size;
+  if (origin == Origin::device_heap) heap_bytes_ += size;
+  return allocation;
+}
+
+AddressSpace::Handle AddressSpace::adopt(MemoryKind kind, Address base, std::uint64_t size,
+                                         std::string_view source) {
+  if (const Handle older = find(base)) forget(older);
+  allocations_.erase(allocations_.lower_bound(base), allocations_.lower_bound(base + size));
+  Handle allocation = record(kind, base, size, source);
+  allocation->serial = ++serial_;
+  if (kind == MemoryKind::registered)
+    allocation->data = static_cast<std::uint8_t*>(pointer_to(base));
+  return allocation;
+}
+
+void AddressSpace::forget(const Handle& allocation) {
+  const auto entry = allocations_.find(allocation->base);
+  if (entry != allocations_.end() && entry->second == allocation) allocations_.erase(entry);
+}
+
+void AddressSpace::free(const Handle& allocation) {
+  if (allocation->freed) return;
+  allocation->freed = true;
+  if (counts_against_card(*allocation)) used_bytes_ -= allocation->size;
+  if (allocation->origin == Origin::device_heap) heap_bytes_ -= allocation->size;
+  if (allocation->kind == MemoryKind::device) {
+    allocation->storage.reset();
+    allocation->data = nullptr;
+    allocation->mark_all_undefined();
+  } else if (!allocation->storage) {
+    // The owner may reuse these addresses at once.
+    return forget(allocation);
+  }
+  const auto held = [](const Handle& freed) { return freed->storage ? freed->size : 0; };
+  quarantine_.push_back(allocation);
+  quarantined_bytes_ += held(allocation);
+  while (quarantine_.size() > most_quarantined ||
+         (quarantined_bytes_ > most_quarantined_bytes && quarantine_.size() > 1)) {
+    quarantined_bytes_ -= held(quarantine_.front());
+    forget(quarantine_.front());
+    quarantine_.pop_front();
+  }
+}
+
+bool AddressSpace::revive(const Handle& allocation) {
+  if (allocation->freed) {
+    if (allocation->size > settings().memory_limit - used_bytes_) return false;
+    std::erase(quarantine_, allocation);
+    allocation->storage = zeroed_array<std::uint8_t>(allocation->size);
+    allocation->data = allocation->storage.get();
+    allocation->freed = false;
+    used_bytes_ += allocation->size;
+    allocations_[allocation->base] = allocation;
+  }
+  allocation->mark_all_undefined();
+  return true;
+}
+
+void AddressSpace::free_all() {
+  std::vector<Handle> doomed;
+  for (const auto& [base, allocation] : allocations_) {
+    if (allocation->serial != 0) doomed.push_back(allocation);
+  }
+  for (const Handle& allocation : doomed) free(allocation);
+}
+
+AddressSpace::Handle AddressSpace::find(Address address) const {
+  const auto after = allocations_.upper_bound(address);
+  if (after == allocations_.begin()) return nullptr;
+  const Handle& allocation = std::prev(after)->second;
+  return allocation->contains(address) ? allocation : nullptr;
+}
+
+AddressSpace::Handle AddressSpace::find_near(Address address) const {
+  if (Handle holder = find(address)) return holder;
+  Handle nearest;
+  std::uint64_t least = is_device_address(address) ? range_size_ >> 18 : host_margin;
+  const auto consider = [&](const Handle& allocation, std::uint64_t distance) {
+    const bool has_margin = allocation->storage || allocation->kind == MemoryKind::device;
+    if (!has_margin || distance >= least) return;
+    nearest = allocation;
+    least = distance;
+  };
+  const auto after = allocations_.upper_bound(address);
+  if (after != allocations_.begin()) {
+    const Handle& before = std::prev(after)->second;
+    consider(before, address - before->base - before->size);
+  }
+  if (after != allocations_.end()) consider(after->second, after->first - address);
+  return nearest;
+}
+
+bool AddressSpace::overlaps_live(Address first, std::uint64_t bytes) const {
+  const Handle holder = find(first);
+  const auto after = allocations_.lower_bound(first);
+  return (holder && !holder->freed) ||
+         (after != allocations_.end() && after->first - first < bytes);
+}
+
+void AddressSpace::name(Address first, std::uint64_t bytes, const char* name) {
+  // An empty array may sit at the very end of its allocation.
+  Handle holder = find(first);
+  if (!holder && bytes == 0) holder = find(first - 1);
+  if (name == nullptr) named_pageable_.erase(first);
+  if (holder && !holder->freed) {
+    holder->name = name != nullptr ? name : "";
+    holder->begin = name != nullptr ? first - holder->base : 0;
+    holder->end = name != nullptr ? std::min(holder->size, holder->begin + bytes) : holder->size;
+  } else if (name != nullptr && !holder) {
+    Allocation& array = named_pageable_[first];
+    array.base = first;
+    array.size = array.end = bytes;
+    array.kind = MemoryKind::pageable;
+    array.name = name;
+  }
+}
+
+const Allocation* AddressSpace::find_named_pageable(Address address) const {
+  const auto after = named_pageable_.upper_bound(address);
+  if (after == named_pageable_.begin()) return nullptr;
+  const Allocation& array = std::prev(after)->second;
+  return array.contains(address) ? &array : nullptr;
+}
+
+std::string AddressSpace::describe_pageable(Address address) const {
+  const Allocation* const array = find_named_pageable(address);
+  return array != nullptr ? array->describe(address) : text("pageable memory at ", hex(address));
+}
+
+}  // namespace warpcheck::sim

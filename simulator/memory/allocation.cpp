@@ -1,0 +1,58 @@
+#include "memory/allocation.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+
+std::string_view name_of(MemoryKind kind) {
+  constexpr std::string_view names[] = {"pageable", "pinned", "registered", "managed", "device"};
+  return names[static_cast<int>(kind)];
+}
+
+std::uint8_t* Allocation::defined_bits() {
+  if (!all_defined_ && !defined_) defined_ = zeroed_array<std::uint8_t>(size);
+  return defined_.get();
+}
+
+void Allocation::mark_defined(std::uint64_t offset, std::uint64_t bytes) {
+  if (bytes == size) {
+    all_defined_ = true;
+    defined_.reset();
+  } else if (std::uint8_t* const bits = defined_bits()) {
+    std::memset(bits + offset, 0xff, bytes);
+  }
+}
+
+void Allocation::copy_definedness(std::uint64_t offset, std::uint64_t bytes,
+                                  const std::uint8_t* from) {
+  if (kind != MemoryKind::device) return;
+  const bool was_all_defined = std::exchange(all_defined_, false);
+  std::uint8_t* const bits = defined_bits();
+  if (was_all_defined) std::memset(bits, 0xff, size);
+  std::memmove(bits + offset, from, bytes);
+}
+
+void Allocation::mark_all_undefined() {
+  all_defined_ = kind != MemoryKind::device;
+  defined_.reset();
+}
+
+std::string Allocation::describe() const {
+  const std::string facts =
+      text(origin == Origin::constant ? "constant" : name_of(kind), " memory, ",
+           count_of(end - begin, "byte"), freed ? ", freed" : "");
+  if (!name.empty()) return text(name, " (", facts, ")");
+  if (origin == Origin::variable || origin == Origin::constant) {
+    return text(demangle(source), " (", facts, ")");
+  }
+  return text("allocation ", serial, " from ", source, " (", facts, ")");
+}
+
+std::string Allocation::describe(Address address) const {
+  return text("offset ", static_cast<std::int64_t>(address - base - begin), " of ", describe());
+}
+
+}  // namespace warpcheck::sim

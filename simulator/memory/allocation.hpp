@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "memory/zeroed_array.hpp"
+
+namespace warpcheck::sim {
+
+using Address = std::uint64_t;
+
+inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+inline void* pointer_to(Address address) { return reinterpret_cast<void*>(address); }
+
+enum class MemoryKind : std::uint8_t { pageable, pinned, registered, managed, device };
+
+std::string_view name_of(MemoryKind kind);
+
+/// What made an allocation, which decides what may free it.
+enum class Origin : std::uint8_t { runtime_call, variable, constant, device_heap, simulator };
+
+struct Allocation {
+  Address base = 0;
+  std::uint64_t size = 0;
+  MemoryKind kind = MemoryKind::device;
+  Origin origin = Origin::runtime_call;
+  /// The call that made it, or the name of the variable.
+  std::string source;
+  /// Counts allocations from 1, so a message can say which it was.
+  std::uint64_t serial = 0;
+  unsigned flags = 0;
+  bool freed = false;
+
+  /// Given by the program, as are the offsets between which accesses are in bounds.
+  std::string name;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  /// Where the bytes really are. Null once device memory is freed, and when forwarding to a GPU.
+  std::uint8_t* data = nullptr;
+  ZeroedArray<std::uint8_t> storage;
+
+  bool contains(Address address) const { return address - base < size; }
+  bool in_bounds(Address first, std::uint64_t bytes) const {
+    const std::uint64_t offset = first - base;
+    return offset >= begin && offset <= end && bytes <= end - offset;
+  }
+
+  /// A set bit for each bit that was written. Null if all were, or if host code can write unseen.
+  std::uint8_t* defined_bits();
+  void mark_defined(std::uint64_t offset, std::uint64_t bytes);
+  void copy_definedness(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* from);
+  void mark_all_undefined();
+
+  /// "x (device memory, 640 bytes, allocation 3 from cudaMalloc)".
+  std::string describe() const;
+  /// "offset 640 of ...", counted from the first byte in bounds.
+  std::string describe(Address address) const;
+
+ private:
+  bool all_defined_ = true;
+  ZeroedArray<std::uint8_t> defined_;
+};
+
+}  // namespace warpcheck::sim

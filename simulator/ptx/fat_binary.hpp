@@ -1,0 +1,19 @@
+// The container in which nvcc embeds device code.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpcheck::ptx {
+
+/// The fat binaries behind what a program registers: one, or with -rdc one for each source file.
+std::vector<std::string_view> registered_fat_binaries(const void* wrapper);
+
+/// The newest PTX that a card of compute capability 9.0 would take, or else the oldest there is.
+/// Nothing if there is only machine code. Throws `Error` if the container is damaged.
+std::optional<std::string> extract_ptx(std::string_view fat_binary);
+
+}  // namespace warpcheck::ptx

@@ -1,0 +1,101 @@
+// The top level of a PTX file.
+#include <charconv>
+
+#include "ptx/declaration.hpp"
+#include "ptx/lexer.hpp"
+#include "ptx/syntax.hpp"
+
+namespace warpcheck::ptx {
+namespace {
+
+std::vector<Variable> parse_parameters(Lexer& lexer) {
+  std::vector<Variable> parameters;
+  if (!lexer.accept("(") || lexer.accept(")")) return parameters;
+  do {
+    parameters.push_back(parse_variable(lexer));
+  } while (lexer.accept(","));
+  lexer.expect(")");
+  return parameters;
+}
+
+void parse_function(Lexer& lexer, bool visible, Unit& unit) {
+  Function function{.is_kernel = lexer.next() == ".entry", .visible = visible};
+  function.results = parse_parameters(lexer);
+  function.name = lexer.name();
+  function.parameters = parse_parameters(lexer);
+  while (lexer.at_directive()) {
+    const auto directive = lexer.next();
+    if (directive == ".pragma") lexer.skip_past(";");
+    std::uint64_t product = 1;
+    while (lexer.at_number()) {
+      product *= lexer.integer();
+      lexer.accept(",");
+    }
+    if (directive == ".maxntid" || directive == ".reqntid") function.max_threads = product;
+    if (directive == ".reqnctapercluster") function.cluster_blocks = product;
+  }
+  if (lexer.accept(";")) return;
+  function.body_line = lexer.line();
+  function.body = lexer.braced_text();
+  unit.functions.push_back(std::move(function));
+}
+
+void parse_target(Lexer& lexer, Unit& unit) {
+  do {
+    const auto target = lexer.name();
+    if (target.starts_with("sm_")) {
+      std::from_chars(target.data() + 3, target.data() + target.size(), unit.architecture);
+    }
+  } while (lexer.accept(","));
+}
+
+void parse_file(Lexer& lexer, Unit& unit) {
+  const auto index = lexer.integer();
+  if (!lexer.peek().starts_with('"')) lexer.fail("expected a path in quotes");
+  const auto quoted = lexer.next();
+  unit.files[index] = quoted.substr(1, quoted.size() - 2);
+  while (lexer.accept(",")) lexer.integer();
+}
+
+void parse_definition(Lexer& lexer, Unit& unit) {
+  Variable linkage;
+  linkage.external = lexer.accept(".extern");
+  linkage.visible = lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common");
+  if (lexer.peek() == ".entry" || lexer.peek() == ".func") {
+    parse_function(lexer, linkage.visible, unit);
+  } else {
+    parse_declaration(lexer, linkage, unit.variables);
+  }
+}
+
+}  // namespace
+
+Unit parse_unit(std::string_view text) {
+  Unit unit;
+  for (Lexer lexer(text, 1); !lexer.peek().empty();) {
+    if (lexer.accept(".version")) {
+      lexer.literal();
+    } else if (lexer.accept(".target")) {
+      parse_target(lexer, unit);
+    } else if (lexer.accept(".address_size")) {
+      if (lexer.integer() != 64) lexer.fail("only 64-bit addresses are supported");
+    } else if (lexer.accept(".file")) {
+      parse_file(lexer, unit);
+    } else if (lexer.accept(".section")) {
+      lexer.next();
+      lexer.braced_text();
+    } else if (lexer.accept(".pragma")) {
+      lexer.skip_past(";");
+    } else if (lexer.accept(".alias")) {
+      const auto alias = lexer.name();
+      lexer.expect(",");
+      unit.aliases[alias] = lexer.name();
+      lexer.expect(";");
+    } else {
+      parse_definition(lexer, unit);
+    }
+  }
+  return unit;
+}
+
+}  // namespace warpcheck::ptx

@@ -1,0 +1,101 @@
+#include "runtime/entry.hpp"
+
+#include <pthread.h>
+
+#include <thread>
+
+#include "checkers/host_faults.hpp"
+#include "ptx/error.hpp"
+#include "report/findings.hpp"
+#include "report/host_caller.hpp"
+#include "report/text.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+bool started = false;
+bool forked_after_start = false;
+
+struct FailedLaunch {
+  std::thread::id thread;
+  Finding finding;
+};
+
+std::vector<FailedLaunch>& failed_launches() {
+  static auto* const launches = new std::vector<FailedLaunch>;
+  return *launches;
+}
+
+void start() {
+  started = true;
+  watch_host_faults();
+  pthread_atfork(nullptr, nullptr, [] { forked_after_start = true; });
+}
+
+}  // namespace
+
+std::recursive_mutex& runtime_mutex() {
+  static auto* const mutex = new std::recursive_mutex;
+  return *mutex;
+}
+
+ThreadState& this_thread_state() {
+  thread_local ThreadState state;
+  return state;
+}
+
+cudaError_t& sticky_error() {
+  static cudaError_t error = cudaSuccess;
+  return error;
+}
+
+cudaError_t run_call(const char* name, bool per_thread_stream, Sticky sticky,
+                     cudaError_t (*body)(const void*), const void* context) {
+  ThreadState& thread = this_thread_state();
+  if (forked_after_start) return thread.last_error = cudaErrorInitializationError;
+  const std::lock_guard lock(runtime_mutex());
+  if (!started) start();
+  thread.call = name;
+  thread.per_thread_stream = per_thread_stream;
+  if (sticky == Sticky::returned && sticky_error() != cudaSuccess) {
+    return thread.last_error = sticky_error();
+  }
+  try {
+    return body(context);
+  } catch (const Failure& failure) {
+    return thread.last_error = failure.error;
+  } catch (const ptx::Error& error) {
+    cannot_run(text("the simulator cannot read the program's device code: ", error.what()));
+  } catch (const std::bad_alloc&) {
+    cannot_run(text("the simulator ran out of memory in ", name, "; lower WARPCHECK_MEMORY_LIMIT"));
+  }
+}
+
+void note_failed_launch(cudaError_t error, const std::string& kernel, const std::string& why) {
+  const auto is_repeat = [&](const FailedLaunch& earlier) {
+    return earlier.thread == std::this_thread::get_id() && earlier.finding.kernel == kernel;
+  };
+  if (std::ranges::any_of(failed_launches(), is_repeat)) return;
+  failed_launches().push_back(
+      {std::this_thread::get_id(),
+       {.kind = kind::cuda_error,
+        .message = text("the launch of kernel ", kernel, " failed with ", error_name(error), why,
+                        ", and the program never called cudaGetLastError to see that",
+                        describe_host_caller()),
+        .kernel = kernel}});
+}
+
+void note_error_check() {
+  std::erase_if(failed_launches(), [](const FailedLaunch& launch) {
+    return launch.thread == std::this_thread::get_id();
+  });
+}
+
+void report_unchecked_launches() {
+  for (const FailedLaunch& launch : failed_launches()) {
+    if (is_new(kind::cuda_error, {cause(launch.finding.kernel)})) send_finding(launch.finding);
+  }
+  failed_launches().clear();
+}
+
+}  // namespace warpcheck::sim

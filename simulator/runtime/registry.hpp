@@ -1,0 +1,49 @@
+// The device code that the program has registered. Nothing is read until it is needed.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "interpreter/kernel.hpp"
+
+namespace warpcheck::sim {
+
+/// One registered fat binary.
+class Image {
+ public:
+  explicit Image(const void* wrapper) : wrapper_(wrapper) {}
+
+  /// Ends the process if there is no PTX for the symbol.
+  const Module::Symbol& symbol(const std::string& name);
+  Module& module();
+  void reset_variables();
+
+  /// The host's pointers to the `__managed__` variables.
+  std::vector<std::pair<void**, std::string>> managed_variables;
+
+ private:
+  const void* wrapper_;
+  std::unique_ptr<Module> module_;
+};
+
+struct RegisteredKernel {
+  Kernel& decoded();
+  const ptx::Function& declaration() const { return *image->symbol(name).function; }
+
+  std::shared_ptr<Image> image;
+  std::string name;
+  const void* host_function = nullptr;
+  std::unique_ptr<Kernel> kernel;
+  /// Set by cudaFuncSetAttribute; negative until then.
+  int most_dynamic_shared_bytes = -1;
+};
+
+/// Throw `Failure` if the program has registered no such thing.
+const std::shared_ptr<RegisteredKernel>& find_kernel(const void* host_function);
+const Allocation& find_variable(const void* host_symbol);
+
+void reset_variables();
+
+}  // namespace warpcheck::sim
