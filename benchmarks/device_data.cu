@@ -62,6 +62,7 @@ double product_error(const kernels::BlockMatrixView<T>& a, const T* x, const T* 
   const T* values = a.values().data();
   const int64_t n_var = a.shape().n_var;
   const int64_t n_eqn = a.shape().n_eqn;
+  const bool row_major = a.shape().layout == kernels::BlockLayout::row_major;
   const double u = unit_roundoff<T> + unit_roundoff<double>;
   DeviceVector<double> result(std::vector{0.0});
   const Greatest worst{result.data()};
@@ -71,8 +72,9 @@ double product_error(const kernels::BlockMatrixView<T>& a, const T* x, const T* 
     int64_t terms = 0;
     for (int64_t block = row_ptr[i / n_var]; block < row_ptr[i / n_var + 1]; ++block) {
       for (int64_t c = 0; c < n_eqn; ++c, ++terms) {
+        const int64_t offset = row_major ? i % n_var * n_eqn + c : c * n_var + i % n_var;
         const double term =
-            double{values[(block * n_var + i % n_var) * n_eqn + c]} * x[col_ind[block] * n_eqn + c];
+            double{values[block * n_var * n_eqn + offset]} * x[col_ind[block] * n_eqn + c];
         sum += term;
         magnitude += fabs(term);
       }

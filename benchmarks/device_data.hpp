@@ -23,11 +23,11 @@ void fill_with_nan(kernels::DeviceVector<T>& vector) {
   kernels::check_cuda(cudaMemset(vector.data(), 0xff, vector.size_bytes()), "cudaMemset");
 }
 
-/// Of y against A x. Here and below, matrices have row-major blocks and zero-based int indices.
+/// Of y against A x. Here and below, matrices have zero-based int indices.
 template <class T>
 double product_error(const kernels::BlockMatrixView<T>& a, const T* x, const T* y);
 
-/// Makes each row diagonally dominant.
+/// Makes each row diagonally dominant, for square blocks.
 void make_dominant(const kernels::BlockPattern& pattern, double* values);
 
 /// Of x against `expected`, relative to the largest element of that.

@@ -41,7 +41,7 @@ class Workload {
     x_ = kernels::DeviceVector<double>(rhs_.size());
     expected_ = kernels::DeviceVector<double>(rhs_.size());
     {
-      Theirs reference(session_.handle(), a);
+      Theirs reference(session_.handle(), a, Levels::unused);
       reference.update(values);
       reference.apply(rhs_, expected_);
     }
@@ -88,17 +88,20 @@ class Workload {
     times.analysis =
         timed(analysis_, {[&] { ilu0.reset(); }, [&] { ilu0 = analyze(); }, error_after_factor});
     ilu0 = analyze();
-    times.factor =
-        timed(factor_, {[&] { prepare_factor(*ilu0); }, [&] { factor(*ilu0); }, error_after_apply});
+    times.factor = timed(
+        factor_, {[&] { prepare_factor(*ilu0); }, [&] { factor(*ilu0); }, error_after_apply, true});
     refactor();
     times.apply =
         timed(apply_, {[&] { fill_with_nan(x_); }, [&] { ilu0->apply(rhs_, x_); }, error});
     return times;
   }
 
+  /// Factors of other values go first, so that reading a stale block gives a wrong result.
   Times time_ours(const kernels::BlockMatrixView<double>& a) {
+    auto decoy = random_vector<double>(a.values().size(), 3);
+    make_dominant(a.pattern(), decoy.data());
     return time(
-        "Ilu0", [&] { return Ours(a.pattern()); }, [](Ours&) {},
+        "Ilu0", [&] { return Ours(a.pattern()); }, [&](Ours& ilu0) { ilu0.update_async(decoy); },
         [&](Ours& ilu0) { ilu0.update_async(a.values()); });
   }
 

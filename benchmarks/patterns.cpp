@@ -84,7 +84,7 @@ std::string Pattern::case_name(const char* precision, int n_var, int n_eqn) cons
   return name_.empty() ? result : result.append("-").append(name_);
 }
 
-kernels::BlockPattern Pattern::with_blocks(int n_var, int n_eqn) {
+kernels::BlockPattern Pattern::with_blocks(int n_var, int n_eqn, kernels::BlockLayout layout) {
   if (row_ptr_.empty()) {
     const HostPattern made = make_();
     row_ptr_ = kernels::DeviceVector<int>(made.row_ptr);
@@ -92,8 +92,8 @@ kernels::BlockPattern Pattern::with_blocks(int n_var, int n_eqn) {
   }
   const auto rows = static_cast<std::int64_t>(row_ptr_.size()) - 1;
   const auto blocks = static_cast<std::int64_t>(col_ind_.size());
-  return kernels::BlockPattern::from_device({rows, rows, blocks, n_var, n_eqn}, row_ptr_.data(),
-                                            col_ind_.data());
+  return kernels::BlockPattern::from_device({rows, rows, blocks, n_var, n_eqn, layout},
+                                            row_ptr_.data(), col_ind_.data());
 }
 
 }  // namespace warpcheck::bench

@@ -32,7 +32,8 @@ class Pattern {
 
   /// Such as "f64-3x3" or "f64-3x3-mesh".
   std::string case_name(const char* precision, int n_var, int n_eqn) const;
-  kernels::BlockPattern with_blocks(int n_var, int n_eqn);
+  kernels::BlockPattern with_blocks(int n_var, int n_eqn,
+                                    kernels::BlockLayout layout = kernels::BlockLayout::row_major);
   double index_bytes() const { return row_ptr_.size_bytes() + col_ind_.size_bytes(); }
 
  private:

@@ -35,8 +35,9 @@ class Event {
   cudaEvent_t event_ = nullptr;
 };
 
-/// Calls that are too short for events to resolve are timed in runs, back to back.
-double median_ms(const Contender& contender) {
+/// Short calls are timed in runs, back to back, so that the events' own cost drops out. `verify`
+/// follows every sample that leaves a result.
+double median_ms(const Contender& contender, const std::function<void()>& verify) {
   Event start;
   Event stop;
   const auto sample = [&](int calls) {
@@ -44,12 +45,15 @@ double median_ms(const Contender& contender) {
     start.record();
     for (int i = 0; i < calls; ++i) contender.call();
     stop.record();
-    return stop.ms_since(start) / calls;
+    const double ms = stop.ms_since(start) / calls;
+    if (calls == 1 || !contender.in_place) verify();
+    return ms;
   };
   sample(1);
   const double estimate = sample(1);
-  std::vector<double> samples(estimate < 5 ? 21 : 5);
-  for (double& ms : samples) ms = sample(estimate < 0.08 ? 50 : 1);
+  std::vector<double> samples(estimate < 5 ? 15 : 5);
+  const int calls = std::clamp(static_cast<int>(1.5 / estimate), 1, 50);
+  for (double& ms : samples) ms = sample(calls);
   std::ranges::sort(samples);
   return samples[samples.size() / 2];
 }
@@ -58,7 +62,8 @@ double median_ms(const Contender& contender) {
 double copy_bytes_per_ms() {
   const auto from = random_vector<double>(std::size_t{1} << 27, 0);
   kernels::DeviceVector<double> to(from.size());
-  const double ms = median_ms({[] {}, [&] { kernels::copy(from.span(), to.span()); }, nullptr});
+  const double ms =
+      median_ms({[] {}, [&] { kernels::copy(from.span(), to.span()); }, nullptr}, [] {});
   return 2.0 * from.size_bytes() / ms;
 }
 
@@ -89,10 +94,10 @@ bool Session::wants(const Label& label) const {
 }
 
 double Session::time(const Label& label, const std::string& who, const Contender& contender) {
-  const double ms = median_ms(contender);
-  contender.prepare();
-  contender.call();
-  const double error = contender.error();
+  double error = 0;
+  const double ms = median_ms(contender, [&] {
+    if (error <= 1) error = contender.error();
+  });
   if (error <= 1) return ms;
   std::fprintf(stderr, "WRONG %s/%s: the error of %s is %g times the tolerance\n",
                label.operation.c_str(), label.name.c_str(), who.c_str(), error);

@@ -30,6 +30,8 @@ struct Contender {
   std::function<void()> call;
   /// The worst error over its tolerance.
   std::function<double()> error;
+  /// Whether a second call would start from the result of the first.
+  bool in_place = false;
 };
 
 class Session {

@@ -9,13 +9,15 @@
 namespace warpcheck::bench {
 namespace {
 
+using kernels::BlockLayout;
 using kernels::cusparse::SpmvRoutine;
 
 template <class T>
-void measure(Session& session, const char* operation, Pattern& pattern, int n_var, int n_eqn) {
+void measure(Session& session, const char* operation, Pattern& pattern, int n_var, int n_eqn,
+             BlockLayout layout = BlockLayout::row_major) {
   const Label label{operation, pattern.case_name(precision_name<T>, n_var, n_eqn)};
   if (!session.wants(label)) return;
-  const kernels::BlockPattern blocks = pattern.with_blocks(n_var, n_eqn);
+  const kernels::BlockPattern blocks = pattern.with_blocks(n_var, n_eqn, layout);
   const auto values = random_vector<T>(blocks.shape().values(), 1);
   const auto x = random_vector<T>(blocks.shape().cols(), 2);
   kernels::DeviceVector<T> y(blocks.shape().rows());
@@ -59,6 +61,10 @@ void run_spmv(Session& session) {
   measure<float>(session, "spmv-shapes", coarse, 12, 12);
   measure<double>(session, "spmv-shapes", coarse, 13, 13);
   measure<float>(session, "spmv-shapes", coarse, 32, 32);
+
+  for (const int n : {3, 4, 8}) {
+    measure<double>(session, "spmv-column-major", grid, n, n, BlockLayout::column_major);
+  }
 
   Pattern mesh("", [] { return irregular_mesh(500'000); });
   for (const int n : {1, 2, 3, 4, 5, 8}) measure<double>(session, "spmv-irregular", mesh, n, n);

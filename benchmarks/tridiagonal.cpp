@@ -30,7 +30,7 @@ void measure(Session& session, const char* operation, std::int64_t n, std::int64
     const double allowance = pivoting == Pivoting::none ? 1 : 1e4;
     theirs = session.time(label, "cuSPARSE",
                           {[&] { kernels::copy(systems.rhs.span(), x.span()); },
-                           [&] { solver.solve(x, x); }, [&] { return error() / allowance; }});
+                           [&] { solver.solve(x, x); }, [&] { return error() / allowance; }, true});
   }
   session.report(label, ours, theirs, 5.0 * x.size_bytes());
 }

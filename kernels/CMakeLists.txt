@@ -27,3 +27,7 @@ add_library(warpcheck::kernels_cusparse ALIAS warpcheck_kernels_cusparse)
 target_include_directories(warpcheck_kernels_cusparse PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(warpcheck_kernels_cusparse PUBLIC warpcheck_kernels PRIVATE CUDA::cusparse)
 set_target_properties(warpcheck_kernels_cusparse PROPERTIES EXPORT_NAME kernels_cusparse)
+
+if(WARPCHECK_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

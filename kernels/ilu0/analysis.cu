@@ -27,7 +27,9 @@ class Analyzer {
       : pattern_(pattern),
         stream_(stream),
         rows_(pattern.shape().block_rows),
+        blocks_(pattern.shape().blocks),
         grid_(thread_per_item(rows_)),
+        entry_sources_(blocks_),
         levels_(rows_),
         parents_(rows_),
         places_(rows_),
@@ -38,12 +40,15 @@ class Analyzer {
     s.ticket = keep<unsigned>(1);
     fill_bytes(result_.arrays.back(), 0, stream_);
     sort();
-    s.upper_starts = keep<unsigned>(rows_);
-    result_.lower_blocks = order(s.lower, false);
-    result_.upper_blocks = order(s.upper, true);
-    s.mirrors = keep<unsigned>(result_.lower_blocks);
-    s.changes_off_diagonal = keep<unsigned>(rows_);
-    launch("Ilu0", find_updates, grid_, stream_, {rows_, s});
+    s.sources = keep<unsigned>(blocks_);
+    s.needs = keep<unsigned>(blocks_ - rows_);
+    const unsigned lower_blocks = order(s.lower, false, 0);
+    s.first_diagonal = order(s.upper, true, lower_blocks);
+    s.mirrors = keep<unsigned>(lower_blocks);
+    s.eliminations = keep<Elimination>(lower_blocks);
+    s.plans = keep<RowPlan>(rows_);
+    s.lower_positions = keep<unsigned>(rows_);
+    launch("Ilu0", plan_rows, grid_, stream_, {rows_, entry_sources_.data(), s});
     check_cuda(cudaStreamSynchronize(stream_), "Ilu0");
     return std::move(result_);
   }
@@ -56,15 +61,14 @@ class Analyzer {
   }
 
   void sort() {
-    const std::int64_t blocks = pattern_.shape().blocks;
     SortedPattern& sorted = result_.structure.pattern;
-    sorted = {keep<unsigned>(rows_ + 1), keep<unsigned>(blocks), keep<unsigned>(blocks),
-              keep<unsigned>(rows_)};
+    sorted = {keep<unsigned>(rows_ + 1), keep<unsigned>(blocks_), keep<unsigned>(rows_),
+              keep<unsigned>(blocks_)};
     DeviceVector<FirstFaults> faults(1);
     fill_bytes(faults, 0xff, stream_);
     launch("Ilu0", sort_rows, grid_, stream_,
            {rows_, IndexReader::row_ptr(pattern_), IndexReader::col_ind(pattern_), sorted,
-            faults.data()});
+            entry_sources_.data(), faults.data()});
     const FirstFaults first = faults.to_host(stream_)[0];
     if (first.repeated_column != none) {
       throw InvalidArgument(sentence("col_ind repeats a column in block row ",
@@ -75,8 +79,9 @@ class Analyzer {
     }
   }
 
-  /// Puts the rows of one triangle in level order, and returns its number of blocks.
-  unsigned order(Triangle& triangle, bool upper) {
+  /// Puts the rows of one triangle in level order, from `first_block` of the factors, and returns
+  /// where its blocks end.
+  unsigned order(Triangle& triangle, bool upper, unsigned first_block) {
     const Structure& s = result_.structure;
     DeviceVector<unsigned> depth(1);
     fill_bytes(depth, 0, stream_);
@@ -85,12 +90,13 @@ class Analyzer {
     const Levels found{rows_,           upper,          s.pattern,      s.ticket,    levels_.data(),
                        parents_.data(), places_.data(), totals_.data(), depth.data()};
     launch("Ilu0", find_levels, grid_, stream_, found);
+    launch("Ilu0", rank_rows, {1, thread_per_item(rows_, 1024).threads}, stream_, found);
 
     std::vector<Tally> totals(depth.to_host(stream_)[0]);
     copy(totals_.span().subspan(0, totals.size()), host_span(totals), stream_);
     const unsigned slice_rows = warp_size / pattern_.shape().n_var;
     std::vector<LevelStart> starts;
-    LevelStart next{};
+    LevelStart next{0, first_block, 0};
     for (const Tally& level : totals) {
       starts.push_back(next);
       next.position += level.rows();
@@ -100,10 +106,11 @@ class Analyzer {
     result_.levels += totals.size();
 
     triangle = {next.slice, keep<Slice>(next.slice + 1), keep<unsigned>(rows_),
-                keep<unsigned>(rows_ + 1), keep<unsigned>(next.block)};
+                keep<unsigned>(rows_), keep<unsigned>(rows_ + 1)};
     const DeviceVector<LevelStart> device_starts(starts, stream_);
     launch("Ilu0", place_rows, grid_, stream_,
-           {found, device_starts.data(), slice_rows, next.block, triangle, s.upper_starts});
+           {found, device_starts.data(), entry_sources_.data(), slice_rows, next.block, triangle,
+            s.sources, s.needs});
     check_cuda(cudaStreamSynchronize(stream_), "Ilu0");
     return next.block;
   }
@@ -111,7 +118,9 @@ class Analyzer {
   BlockPattern pattern_;
   cudaStream_t stream_;
   unsigned rows_;
+  unsigned blocks_;
   Grid grid_;
+  DeviceVector<unsigned> entry_sources_;
   DeviceVector<unsigned> levels_;
   DeviceVector<unsigned> parents_;
   DeviceVector<Tally> places_;

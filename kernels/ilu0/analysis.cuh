@@ -1,4 +1,4 @@
-// The kernels that analyze a pattern. Each has one thread a block row.
+// The kernels that analyze a pattern. All but rank_rows have one thread a block row.
 #pragma once
 
 #include "device/indices.cuh"
@@ -17,6 +17,8 @@ struct Sorting {
   IndexReader row_ptr;
   IndexReader col_ind;
   SortedPattern sorted;
+  /// For each entry, its block in the caller's values.
+  unsigned* sources;
   FirstFaults* faults;
 };
 
@@ -52,7 +54,7 @@ static __global__ void sort_rows(Sorting a) {
   for (unsigned entry = begin, least = 0; entry < end; ++entry) {
     const unsigned column = a.col_ind[entry];
     a.sorted.columns[entry] = column;
-    a.sorted.sources[entry] = entry;
+    a.sources[entry] = entry;
     ascending &= column >= least;
     least = column + 1;
     diagonal += column < row;
@@ -62,7 +64,7 @@ static __global__ void sort_rows(Sorting a) {
   if (!has_diagonal) atomicMin(&a.faults->missing_diagonal, row);
   if (ascending) return;
 
-  shell_sort(a.sorted.columns + begin, a.sorted.sources + begin, end - begin);
+  shell_sort(a.sorted.columns + begin, a.sources + begin, end - begin);
 #pragma unroll 1
   for (unsigned entry = begin + 1; entry < end; ++entry) {
     if (a.sorted.columns[entry] == a.sorted.columns[entry - 1]) {
@@ -99,26 +101,27 @@ struct Levels {
     return upper ? pattern.row_ptr[row + 1] - 1 - pattern.diagonals[row]
                  : pattern.diagonals[row] - pattern.row_ptr[row];
   }
-  /// The columns of a row in this triangle come towards the diagonal.
-  __device__ const unsigned* first_column(unsigned row) const {
-    return pattern.columns + (upper ? pattern.row_ptr[row + 1] - 1 : pattern.row_ptr[row]);
+  /// The entries of a row in this triangle go towards the diagonal.
+  __device__ unsigned first_entry(unsigned row) const {
+    return upper ? pattern.row_ptr[row + 1] - 1 : pattern.row_ptr[row];
   }
-  __device__ int column_step() const { return upper ? -1 : 1; }
+  __device__ int entry_step() const { return upper ? -1 : 1; }
+  /// Rows in an order that has each after those that it needs.
+  __device__ unsigned row_at(unsigned index) const { return upper ? rows - 1 - index : index; }
 };
 
 /// A row waits for the levels of the rows that it needs, some of which are in its own warp.
 static __global__ void find_levels(Levels a) {
   const unsigned index = take_ticket(a.ticket) * blockDim.x + threadIdx.x;
   const bool active = index < a.rows;
-  const unsigned row = !active ? 0 : a.upper ? a.rows - 1 - index : index;
-  const unsigned length = a.length(row);
-  const unsigned* column = a.first_column(row);
+  const unsigned row = active ? a.row_at(index) : 0;
+  const unsigned* column = a.pattern.columns + a.first_entry(row);
 
   unsigned highest = 0;
   unsigned parent = none;
-  unsigned left = length;
+  unsigned left = a.length(row);
   for (bool waiting = active; __any_sync(all_lanes, waiting);) {
-    for (; waiting && left > 0; --left, column += a.column_step()) {
+    for (; waiting && left > 0; --left, column += a.entry_step()) {
       const unsigned needed = *column;
       const unsigned level = load_relaxed(a.levels + needed);
       if (level == 0) break;
@@ -130,11 +133,23 @@ static __global__ void find_levels(Levels a) {
       waiting = false;
     }
   }
-  if (!active) return;
-  const Tally place{atomicAdd(&a.totals[highest].word, Tally::one_row(length).word)};
-  a.places[row] = place;
-  a.parents[row] = parent;
-  if (place.rows() == 0) atomicMax(a.depth, highest + 1);
+  if (active) a.parents[row] = parent;
+}
+
+/// One CTA goes through all rows, so that each level lists its rows nearly in their own order.
+/// Neighbours then stay neighbours, and a warp's accesses to the vectors fall in few cache lines.
+static __global__ void rank_rows(Levels a) {
+#pragma unroll 1
+  for (unsigned first = 0; first < a.rows; first += blockDim.x) {
+    if (first + threadIdx.x < a.rows) {
+      const unsigned row = a.row_at(first + threadIdx.x);
+      const unsigned level = a.levels[row];
+      const Tally place{atomicAdd(&a.totals[level - 1].word, Tally::one_row(a.length(row)).word)};
+      a.places[row] = place;
+      if (place.rows() == 0) atomicMax(a.depth, level);
+    }
+    __syncthreads();
+  }
 }
 
 struct LevelStart {
@@ -146,10 +161,16 @@ struct LevelStart {
 struct Placing {
   Levels found;
   const LevelStart* starts;
+  const unsigned* entry_sources;
   unsigned slice_rows;
-  unsigned blocks;
+  unsigned end_block;
   Triangle triangle;
-  unsigned* upper_starts;
+  unsigned* sources;
+  unsigned* needs;
+
+  __device__ unsigned position(unsigned row) const {
+    return starts[found.levels[row] - 1].position + found.places[row].rows();
+  }
 };
 
 static __global__ void place_rows(Placing a) {
@@ -159,54 +180,85 @@ static __global__ void place_rows(Placing a) {
   if (row >= found.rows) return;
   if (row == 0) {
     triangle.slices[triangle.slice_count] = {found.rows, none};
-    triangle.block_ptr[found.rows] = a.blocks;
+    triangle.block_ptr[found.rows] = a.end_block;
   }
 
   const LevelStart start = a.starts[found.levels[row] - 1];
   const Tally place = found.places[row];
   const unsigned position = start.position + place.rows();
-  const unsigned block = start.block + place.blocks();
+  const unsigned begin = start.block + place.blocks();
+  const unsigned end = begin + found.length(row);
   triangle.rows[position] = row;
-  triangle.block_ptr[position] = block;
-  if (found.upper) a.upper_starts[row] = block;
+  triangle.positions[row] = position;
+  triangle.block_ptr[position] = begin;
   if (place.rows() % a.slice_rows == 0) {
     const unsigned parent = found.parents[row];
+    const unsigned gate = parent == none ? none : found.parents[parent];
     triangle.slices[start.slice + place.rows() / a.slice_rows] = {
-        position, parent == none ? none : found.parents[parent]};
+        position, gate == none ? none : a.position(gate)};
   }
 
-  const unsigned* column = found.first_column(row);
+  // While the row is sorted, `needs` holds levels and `sources` holds entries. Sorting by position
+  // would let the order of summation depend on how rank_rows was scheduled.
 #pragma unroll 1
-  for (unsigned i = 0, length = found.length(row); i < length; ++i, column += found.column_step()) {
-    triangle.columns[block + i] = *column;
+  for (unsigned block = begin, entry = found.first_entry(row); block < end; ++block) {
+    a.needs[block] = found.levels[found.pattern.columns[entry]];
+    a.sources[block] = entry;
+    entry += found.entry_step();
+  }
+  shell_sort(a.needs + begin, a.sources + begin, end - begin);
+#pragma unroll 1
+  for (unsigned block = begin; block < end; ++block) {
+    const unsigned entry = a.sources[block];
+    found.pattern.blocks[entry] = block;
+    a.needs[block] = a.position(found.pattern.columns[entry]);
+    a.sources[block] = a.entry_sources[entry];
   }
 }
 
-struct Updates {
+struct Planning {
   unsigned rows;
+  const unsigned* entry_sources;
   Structure structure;
 };
 
-static __global__ void find_updates(Updates a) {
+static __global__ void plan_rows(Planning a) {
   const Structure& s = a.structure;
-  const unsigned position = blockIdx.x * blockDim.x + threadIdx.x;
-  if (position >= a.rows) return;
-  const unsigned row = s.lower.rows[position];
-  const unsigned diagonal = s.pattern.diagonals[row];
-  const unsigned end = s.pattern.row_ptr[row + 1];
+  const SortedPattern& pattern = s.pattern;
+  const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= a.rows) return;
+  const unsigned position = s.lower.positions[row];
+  const unsigned upper_position = s.upper.positions[row];
+  const unsigned begin = pattern.row_ptr[row];
+  const unsigned diagonal = pattern.diagonals[row];
+  const unsigned end = pattern.row_ptr[row + 1];
+  s.lower_positions[upper_position] = position;
+  pattern.blocks[diagonal] = s.first_diagonal + position;
+  s.sources[s.first_diagonal + position] = a.entry_sources[diagonal];
 
-  unsigned* mirrors = s.mirrors + s.lower.block_ptr[position];
+  Elimination* eliminations = s.eliminations + s.lower.block_ptr[position];
   bool changes_off_diagonal = false;
 #pragma unroll 1
-  for (unsigned entry = s.pattern.row_ptr[row]; entry < diagonal; ++entry) {
+  for (unsigned entry = begin; entry < diagonal; ++entry) {
+    const unsigned k = pattern.columns[entry];
+    Elimination step{0, 0, pattern.diagonals[k] + 1, s.lower.positions[k]};
     unsigned mirror = none;
-    for_each_update(s.pattern, entry, end, [&](unsigned target, unsigned factor) {
-      if (target == diagonal) mirror = factor;
+    bool fits = true;
+    UpdateSearch search(pattern, entry, end);
+    for (;;) {
+      const auto [target, factor] = search.next(pattern);
+      if (target == none) break;
+      if (target == diagonal) mirror = pattern.blocks[factor];
       changes_off_diagonal |= target != diagonal;
-    });
-    *mirrors++ = mirror == none ? none : s.upper_block(s.pattern.columns[entry], mirror);
+      fits &= target - entry - 1 < 32 && factor - step.first_factor < 32;
+      step.targets |= fits ? 1U << (target - entry - 1) : 1;
+      step.factors = fits ? step.factors | 1U << (factor - step.first_factor) : 0;
+    }
+    s.mirrors[pattern.blocks[entry]] = mirror;
+    *eliminations++ = step;
   }
-  s.changes_off_diagonal[position] = changes_off_diagonal;
+  s.plans[position] = {s.upper.block_ptr[upper_position], s.upper.block_ptr[upper_position + 1],
+                       begin, changes_off_diagonal};
 }
 
 }  // namespace warpcheck::kernels::ilu0_kernel

@@ -10,7 +10,7 @@
 
 namespace warpcheck::kernels::ilu0_kernel {
 
-inline constexpr int factor_threads = 128;
+inline constexpr int factor_threads = 64;
 
 template <class T>
 struct Factorization {
@@ -20,20 +20,25 @@ struct Factorization {
   /// Between the rows, and between the columns, of a block of `values`.
   int row_stride;
   int column_stride;
-  T* lower;
-  T* inverses;
-  T* upper;
-  /// For each row; 0 at first.
+  T* factors;
+  /// For each position in L; 0 at first.
   unsigned* done;
   /// `none` at first.
   unsigned* first_zero_pivot;
 };
 
-/// Polls without ordering, since each acquiring load empties the L1 cache.
-__device__ inline void await(const unsigned* flag) {
-  while (load_relaxed(flag) == 0) {
-  }
-  load_acquire(flag);
+/// Returns when, in each lane that wants it, the flag is set. The warp polls as one: lanes that
+/// leave a spin loop at different times stay apart, and every later shuffle then pays for it.
+///
+/// The acquiring load must itself end the loop. The ptxas of CUDA 13.0 drops one whose result is
+/// unused, and with it the condition under which it empties the L1 cache.
+__device__ inline void await(const unsigned* flag, bool wanted) {
+  while (__any_sync(all_lanes, wanted)) wanted = wanted && load_acquire(flag) == 0;
+}
+
+/// The same for a long wait that orders nothing, and so leaves the L1 cache to other warps.
+__device__ inline void await_relaxed(const unsigned* flag, bool wanted) {
+  while (__any_sync(all_lanes, wanted)) wanted = wanted && load_relaxed(flag) == 0;
 }
 
 template <class T, int N>
@@ -45,137 +50,189 @@ class RowFactorization {
       : a_(a),
         s_(a.structure),
         team_(team),
-        row_(s_.lower.rows[team.position()]),
-        lower_start_(s_.lower.block_ptr[team.position()]),
-        upper_start_(s_.upper_starts[row_]),
-        diagonal_(s_.pattern.diagonals[row_]),
-        begin_(team.active() ? s_.pattern.row_ptr[row_] : diagonal_),
-        end_(team.active() ? s_.pattern.row_ptr[row_ + 1] : diagonal_),
-        changed_(team.active() && s_.changes_off_diagonal[team.position()]) {}
+        plan_(s_.plans[team.position()]),
+        diagonal_(s_.first_diagonal + team.position()),
+        lower_begin_(s_.lower.block_ptr[team.position()]),
+        lower_end_(team.active() ? s_.lower.block_ptr[team.position() + 1] : lower_begin_),
+        upper_end_(team.active() ? plan_.upper_end : plan_.upper_begin),
+        changed_(team.active() && plan_.changes_off_diagonal) {}
 
   __device__ void run() const {
-    Row pivot = original(diagonal_, true);
-    if (changed_) update_off_diagonal();
+    if (__any_sync(all_lanes, changed_)) eliminate_in_memory();
+    Row pivot[1];
     Row uppers[batch];
-    load_batch(diagonal_ + 1, end_, uppers);
-    update_diagonal(pivot);
-    const bool zero_pivot = invert(pivot);
-    for (unsigned next = diagonal_ + 1;;) {
+    load_batch(diagonal_, diagonal_ + 1, pivot);
+    load_batch(plan_.upper_begin, upper_end_, uppers);
+    eliminate_in_registers(pivot[0]);
+    const bool zero_pivot = invert(pivot[0]);
+    for (unsigned next = plan_.upper_begin;;) {
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        const Row scaled = team_.product(pivot, uppers[i]);
-        if (next + i < end_) team_.store(scaled, factor_row(next + i));
+        const Row scaled = team_.product(pivot[0], uppers[i]);
+        if (next + i < upper_end_) team_.store(scaled, factor(next + i));
       }
       next += batch;
-      if (!__any_sync(all_lanes, next < end_)) break;
-      load_batch(next, end_, uppers);
+      if (!__any_sync(all_lanes, next < upper_end_)) break;
+      load_batch(next, upper_end_, uppers);
     }
 
     __syncwarp();
     if (!team_.active()) return;
-    if (team_.r() == 0) store_release(a_.done + row_, 1);
-    team_.store(pivot, team_.row_in(a_.inverses, team_.position()));
-    if (zero_pivot) atomicMin(a_.first_zero_pivot, row_);
+    if (team_.r() == 0) store_release(a_.done + team_.position(), 1);
+    team_.store(pivot[0], factor(diagonal_));
+    if (zero_pivot) atomicMin(a_.first_zero_pivot, s_.lower.rows[team_.position()]);
   }
 
  private:
-  static constexpr int batch = batch_size<N>;
+  /// The blocks of a row that are loaded together.
+  static constexpr int batch = N == 0 ? 1 : 3;
+  static constexpr int turns = N == 0 ? 1 : (batch + N - 1) / N;
 
-  /// This lane's row of an entry of A.
-  __device__ const T* original_row(unsigned entry) const {
-    return a_.values + std::uint64_t{s_.pattern.sources[entry]} * (team_.n() * team_.n()) +
-           team_.r() * a_.row_stride;
-  }
-  __device__ Row original(unsigned entry, bool wanted) const {
-    return team_.gather(original_row(wanted ? entry : diagonal_), a_.column_stride, wanted);
+  __device__ T* factor(unsigned block) const { return team_.block_at(a_.factors, block); }
+
+  /// This lane's rows of the blocks from `next`, as the caller gave them; zeros from `end`.
+  template <int Count>
+  __device__ void load_originals(unsigned next, unsigned end, Row (&rows)[Count]) const {
+    unsigned sources[Count];
+#pragma unroll
+    for (int i = 0; i < Count; ++i) sources[i] = next + i < end ? s_.sources[next + i] : 0;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      rows[i] = team_.gather(team_.block_at(a_.values, sources[i]) + team_.r() * a_.row_stride,
+                             a_.column_stride, next + i < end);
+    }
   }
 
-  /// Its place in L or U.
-  __device__ T* factor_row(unsigned entry) const {
-    return entry < diagonal_ ? team_.row_in(a_.lower, lower_start_ + (entry - begin_))
-                             : team_.row_in(a_.upper, upper_start_ + (end_ - 1 - entry));
+  /// The same, as elimination has left them.
+  template <int Count>
+  __device__ void load_batch(unsigned next, unsigned end, Row (&rows)[Count]) const {
+    if (!changed_) return load_originals(next, end, rows);
+#pragma unroll
+    for (int i = 0; i < Count; ++i) rows[i] = team_.load(factor(next + i), next + i < end);
   }
 
-  /// The entries from `next`, as elimination has left them; zeros from `end`.
-  __device__ void load_batch(unsigned next, unsigned end, Row (&rows)[batch]) const {
-    const T* firsts[batch];
+  __device__ void copy_batch(unsigned next, unsigned end, Row (&rows)[batch]) const {
+    load_originals(next, end, rows);
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
-      const unsigned entry = next + i < end ? next + i : diagonal_;
-      firsts[i] = changed_ ? factor_row(entry) : original_row(entry);
-    }
-#pragma unroll
-    for (int i = 0; i < batch; ++i) {
-      rows[i] = team_.gather(firsts[i], changed_ ? 1 : a_.column_stride, next + i < end);
+      if (next + i < end) team_.store(rows[i], factor(next + i));
     }
   }
 
-  /// Works in the row's places in L and U. Each lane goes alone, as teams meet different patterns.
-  __device__ void update_off_diagonal() const {
-    const int n = team_.n();
-#pragma unroll 1
-    for (unsigned entry = begin_; entry < end_; ++entry) {
-      if (entry != diagonal_) team_.store(original(entry, true), factor_row(entry));
-    }
-#pragma unroll 1
-    for (unsigned entry = begin_; entry < diagonal_; ++entry) {
-      const unsigned k = s_.pattern.columns[entry];
-      const Row left = team_.load(factor_row(entry));
-      const unsigned mirrored_entries = s_.upper_block(k, 0);
-      await(a_.done + k);
-      for_each_update(s_.pattern, entry, end_, [&](unsigned target, unsigned factor) {
-        if (target == diagonal_) return;
-        const T* right = a_.upper + std::uint64_t{mirrored_entries - factor} * (n * n);
-        Row row = team_.load(factor_row(target));
-        for (int m = 0; m < n; ++m) {
-          const Row right_row = team_.load(right + m * n);
-          for (int c = 0; c < n; ++c) row[c] -= left[m] * right_row[c];
-        }
-        team_.store(row, factor_row(target));
-      });
-    }
-  }
-
-  /// Also stores the row's part of L.
-  __device__ void update_diagonal(Row& pivot) const {
-    unsigned gate = team_.gate();
-    for (unsigned next = begin_; __any_sync(all_lanes, next < diagonal_); next += batch) {
-      const unsigned block = lower_start_ + (next - begin_);
+  /// For rows where only the diagonal changes. It also stores the row's part of L.
+  __device__ void eliminate_in_registers(Row& pivot) const {
+    const unsigned end = changed_ ? lower_begin_ : lower_end_;
+    for (unsigned next = lower_begin_; __any_sync(all_lanes, next < end); next += batch) {
       Row lefts[batch];
       unsigned mirrors[batch];
 #pragma unroll
-      for (int i = 0; i < batch; ++i)
-        mirrors[i] = next + i < diagonal_ ? s_.mirrors[block + i] : none;
-      load_batch(next, diagonal_, lefts);
-#pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        if (next + i < diagonal_ && !changed_) team_.store(lefts[i], factor_row(next + i));
-      }
+      for (int i = 0; i < batch; ++i) mirrors[i] = next + i < end ? s_.mirrors[next + i] : none;
+      copy_batch(next, end, lefts);
 
       // The lanes of a team share the waiting.
-      const unsigned* needed = s_.lower.columns + block;
-      const int count = next < diagonal_ ? min(diagonal_ - next, unsigned{batch}) : 0;
-#pragma unroll 1
-      for (int i = team_.r(); i < count; i += team_.n()) {
-        const unsigned* flag = a_.done + needed[i];
-        while (gate != none && load_relaxed(a_.done + gate) == 0) {
-        }
-        gate = none;
-        await(flag);
+      const unsigned* flags[turns];
+      bool wanted[turns];
+#pragma unroll
+      for (int turn = 0; turn < turns; ++turn) {
+        const unsigned block = next + turn * N + team_.r();
+        wanted[turn] = block < min(end, next + batch) && s_.mirrors[block] != none;
+        flags[turn] = a_.done + (wanted[turn] ? s_.needs[block] : 0);
       }
+      if (!__any_sync(all_lanes, next + batch < end)) {
+        await_relaxed(a_.done + team_.gate(), wanted[0] && team_.gate() != none);
+      }
+#pragma unroll
+      for (int turn = 0; turn < turns; ++turn) await(flags[turn], wanted[turn]);
       __syncwarp();
 
       Row rights[batch];
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        rights[i] = team_.load(team_.row_in(a_.upper, mirrors[i]), mirrors[i] != none);
+        rights[i] = team_.load(factor(mirrors[i]), mirrors[i] != none);
+      }
+#pragma unroll
+      for (int i = 0; i < batch; ++i) subtract_product(lefts[i], rights[i], pivot);
+    }
+  }
+
+  /// For the other rows, which work in their places in the factors.
+  __device__ void eliminate_in_memory() const {
+#pragma unroll 1
+    for (int part = 0; changed_ && part < 3; ++part) {
+      const unsigned begin = part == 0 ? lower_begin_ : part == 1 ? diagonal_ : plan_.upper_begin;
+      const unsigned end = part == 0 ? lower_end_ : part == 1 ? diagonal_ + 1 : upper_end_;
+      Row rows[batch];
+#pragma unroll 1
+      for (unsigned next = begin; next < end; next += batch) copy_batch(next, end, rows);
+    }
+    const unsigned count = changed_ ? lower_end_ - lower_begin_ : 0;
+    const unsigned row_end = plan_.first_entry + count + 1 + (upper_end_ - plan_.upper_begin);
+    const auto step_at = [&](unsigned i) {
+      return i < count ? s_.eliminations[lower_begin_ + i] : Elimination{};
+    };
+    Elimination following = step_at(0);
+#pragma unroll 1
+    for (unsigned i = 0; __any_sync(all_lanes, i < count); ++i) {
+      const Elimination step = following;
+      following = step_at(i + 1);
+      if (__any_sync(all_lanes, step.targets != 0)) eliminate(step, plan_.first_entry + i, row_end);
+    }
+  }
+
+  __device__ void eliminate(Elimination step, unsigned entry, unsigned row_end) const {
+    const unsigned* blocks = s_.pattern.blocks;
+    const bool wanted = step.targets != 0;
+    const unsigned left_block = wanted ? blocks[entry] : 0;
+    UpdateSearch search;
+    if (wanted && step.factors == 0) search = UpdateSearch(s_.pattern, entry, row_end);
+
+    // The blocks of the next batch of updates.
+    unsigned target_blocks[batch];
+    unsigned factor_blocks[batch];
+    const auto look_up = [&] {
+      Update updates[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (step.factors == 0) {
+          updates[i] = search.next(s_.pattern);
+        } else {
+          updates[i] = {entry + __ffs(step.targets), step.first_factor + __ffs(step.factors) - 1};
+          step.targets &= step.targets - 1;
+          step.factors &= step.factors - 1;
+        }
       }
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        const Row change = team_.product(lefts[i], rights[i]);
-        for (int c = 0; c < team_.n(); ++c) pivot[c] -= change[c];
+        target_blocks[i] = updates[i].target == none ? none : blocks[updates[i].target];
+        factor_blocks[i] = updates[i].target == none ? none : blocks[updates[i].factor];
       }
-    }
+    };
+
+    look_up();
+    const Row left = team_.load(factor(left_block), wanted);
+    await(a_.done + step.needed, wanted);
+#pragma unroll 1
+    do {
+      unsigned places[batch];
+      Row targets[batch];
+      Row rights[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        places[i] = target_blocks[i];
+        targets[i] = team_.load(factor(places[i]), places[i] != none);
+        rights[i] = team_.load(factor(factor_blocks[i]), places[i] != none);
+      }
+      look_up();
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        subtract_product(left, rights[i], targets[i]);
+        if (places[i] != none) team_.store(targets[i], factor(places[i]));
+      }
+    } while (__any_sync(all_lanes, target_blocks[0] != none));
+  }
+
+  __device__ void subtract_product(const Row& left, const Row& right, Row& from) const {
+    for (int c = 0; c < team_.n(); ++c) from[c] -= team_.dot(left, right[c]);
   }
 
   /// Gauss-Jordan in place; returns whether this lane's pivot was zero. The multipliers are true
@@ -204,13 +261,12 @@ class RowFactorization {
   const Factorization<T>& a_;
   const Structure& s_;
   const RowTeam<T, N>& team_;
-  unsigned row_;
-  unsigned lower_start_;
-  unsigned upper_start_;
-  /// Entries of the sorted pattern. An idle lane has none but the diagonal.
+  RowPlan plan_;
+  /// Blocks of the factors. An idle lane has none but the diagonal.
   unsigned diagonal_;
-  unsigned begin_;
-  unsigned end_;
+  unsigned lower_begin_;
+  unsigned lower_end_;
+  unsigned upper_end_;
   bool changed_;
 };
 

@@ -14,13 +14,12 @@ struct Ilu0<T>::State {
   State(const BlockPattern& pattern, cudaStream_t stream)
       : shape(pattern.shape()),
         analysis(ilu0_kernel::analyze(pattern, stream)),
-        lower(analysis.lower_blocks * shape.n_var * shape.n_var),
-        inverses(shape.rows() * shape.n_var),
-        upper(analysis.upper_blocks * shape.n_var * shape.n_var),
-        intermediate(shape.rows()),
+        factors(shape.values()),
+        forward_result(shape.rows()),
+        backward_result(shape.rows()),
         done(shape.block_rows),
         first_zero_pivot(1) {
-    fill_bytes(intermediate, 0xff, stream);
+    fill_bytes(forward_result, 0xff, stream);
     fill_bytes(first_zero_pivot, 0xff, stream);
     check_cuda(cudaStreamSynchronize(stream), "Ilu0");
   }
@@ -42,11 +41,10 @@ struct Ilu0<T>::State {
 
   BlockShape shape;
   ilu0_kernel::Analysis analysis;
-  DeviceVector<T> lower;
-  DeviceVector<T> inverses;
-  DeviceVector<T> upper;
-  /// The result of the forward solve, and all `pending` between calls.
-  DeviceVector<T> intermediate;
+  DeviceVector<T> factors;
+  /// All `pending` between calls.
+  DeviceVector<T> forward_result;
+  DeviceVector<T> backward_result;
   DeviceVector<unsigned> done;
   DeviceVector<unsigned> first_zero_pivot;
   T relaxation = 1;
@@ -91,9 +89,8 @@ void Ilu0<T>::update_async(DeviceSpan<const T> values, cudaStream_t stream) {
     const int n = s.shape.n_var;
     const bool row_major = s.shape.layout == BlockLayout::row_major;
     const ilu0_kernel::Factorization<T> arguments{
-        s.analysis.structure, SmallDivisor::of(n),      values.data(),     row_major ? n : 1,
-        row_major ? 1 : n,    s.lower.data(),           s.inverses.data(), s.upper.data(),
-        s.done.data(),        s.first_zero_pivot.data()};
+        s.analysis.structure, SmallDivisor::of(n), values.data(), row_major ? n : 1,
+        row_major ? 1 : n,    s.factors.data(),    s.done.data(), s.first_zero_pivot.data()};
     const Grid grid =
         thread_per_item(std::int64_t{arguments.structure.lower.slice_count} * warp_size,
                         ilu0_kernel::factor_threads);
@@ -126,11 +123,15 @@ void Ilu0<T>::apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t strea
   if (x.empty()) return;
   const ilu0_kernel::Structure& structure = s.analysis.structure;
   const auto n_var = SmallDivisor::of(s.shape.n_var);
-  T* const y = s.intermediate.data();
-  s.solve({structure.lower, structure.ticket, n_var, s.lower.data(), s.inverses.data(),
-           s.relaxation, rhs.data(), y, x.data()},
+  const T* const factors = s.factors.data();
+  const T* const inverses = factors + structure.first_diagonal * s.shape.n_var * s.shape.n_var;
+  T* const y = s.forward_result.data();
+  T* const z = s.backward_result.data();
+  s.solve({structure.lower, structure.ticket, structure.needs, n_var, factors, inverses,
+           structure.lower.rows, rhs.data(), y, z, 1, nullptr},
           stream);
-  s.solve({structure.upper, structure.ticket, n_var, s.upper.data(), nullptr, 1, y, x.data(), y},
+  s.solve({structure.upper, structure.ticket, structure.needs, n_var, factors, nullptr,
+           structure.lower_positions, y, z, y, s.relaxation, x.data()},
           stream);
 }
 
@@ -157,8 +158,8 @@ std::int64_t Ilu0<T>::levels() const {
 template <class T>
 std::size_t Ilu0<T>::device_bytes() const {
   const State& s = *state_;
-  std::size_t bytes = s.lower.size_bytes() + s.inverses.size_bytes() + s.upper.size_bytes() +
-                      s.intermediate.size_bytes() + s.done.size_bytes() +
+  std::size_t bytes = s.factors.size_bytes() + s.forward_result.size_bytes() +
+                      s.backward_result.size_bytes() + s.done.size_bytes() +
                       s.first_zero_pivot.size_bytes();
   for (const DeviceBuffer& array : s.analysis.arrays) bytes += array.size();
   return bytes;

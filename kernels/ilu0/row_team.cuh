@@ -15,12 +15,17 @@ namespace warpcheck::kernels::ilu0_kernel {
 
 inline constexpr int max_unrolled_size = 8;
 
-/// The blocks of a row that are loaded together, ahead of the wait for the rows that they need.
-template <int N>
-inline constexpr int batch_size = N == 0 ? 1 : 3;
-
 template <class T, int N>
 using BlockRow = Packet<T, N == 0 ? max_block_size : N>;
+
+template <class T>
+struct RowInMemory {
+  const T* first;
+  int stride;
+  bool wanted;
+
+  __device__ T operator[](int c) const { return wanted ? first[c * stride] : T{0}; }
+};
 
 template <class T, int N>
 class RowTeam {
@@ -61,6 +66,20 @@ class RowTeam {
     return sum;
   }
 
+  __device__ T dot(const RowInMemory<T>& row, T element) const {
+    constexpr int together = 8;
+    T sum = 0;
+    for (int first = 0; first < n(); first += together) {
+      T values[together];
+#pragma unroll
+      for (int i = 0; i < together; ++i) values[i] = first + i < n() ? row[first + i] : T{0};
+#pragma unroll
+      for (int i = 0; i < together; ++i)
+        sum += values[i] * from_lane(element, min(first + i, n() - 1));
+    }
+    return sum;
+  }
+
   /// This lane's row of the product of two blocks, given its row of each.
   __device__ Row product(const Row& left, const Row& right) const {
     Row result;
@@ -68,13 +87,12 @@ class RowTeam {
     return result;
   }
 
-  /// Where this lane's element of a block row's part of a vector lies, or its row of a block.
-  __device__ std::uint64_t element(unsigned block_row) const {
-    return std::uint64_t{block_row} * n() + r_;
-  }
+  /// Where this lane's element of a vector lies, for a block row or a position.
+  __device__ std::uint64_t element(unsigned index) const { return std::uint64_t{index} * n() + r_; }
+
   template <class Value>
-  __device__ Value* row_in(Value* blocks, unsigned block) const {
-    return blocks + element(block) * n();
+  __device__ Value* block_at(Value* blocks, unsigned block) const {
+    return blocks + std::uint64_t{block} * (n() * n());
   }
 
   /// Zeros unless `wanted`. This is for the caller's values, which may have any alignment.
@@ -87,24 +105,56 @@ class RowTeam {
     return row;
   }
 
-  /// These two are for the factors.
-  __device__ Row load(const T* first, bool wanted = true) const {
+  /// Row `r` of a block of the factors; zeros unless `wanted`.
+  __device__ Row load_row(const T* block, int r, bool wanted = true) const {
+    Row row;
+    for (int c = 0; c < n(); ++c) row[c] = 0;
+    if (wanted) {
+      for (int c = 0; c < n(); c += strip) {
+        const Strip part = Strip::load(block + c * n() + r * strip);
+        for (int i = 0; i < strip; ++i) row[c + i] = part[i];
+      }
+    }
+    return row;
+  }
+
+  __device__ Row load(const T* block, bool wanted = true) const {
+    return load_row(block, r_, wanted);
+  }
+
+  /// Like load, for a row that is only read. A large one is left in memory until then.
+  __device__ auto fetch(const T* block, bool wanted) const {
     if constexpr (N == 0) {
-      return gather(first, 1, wanted);
+      return RowInMemory<T>{block + r_, n(), wanted};
     } else {
-      return wanted ? Row::load(first) : Row{};
+      return load(block, wanted);
     }
   }
 
-  __device__ void store(const Row& row, T* first) const {
-    if constexpr (N == 0) {
-      for (int c = 0; c < n(); ++c) first[c] = row[c];
-    } else {
-      row.store(first);
+  __device__ void store(const Row& row, T* block) const {
+    for (int c = 0; c < n(); c += strip) {
+      Strip part;
+      for (int i = 0; i < strip; ++i) part[i] = row[c + i];
+      part.store(block + c * n() + r_ * strip);
+    }
+  }
+
+  /// Asks for the team's range to be brought into the L2 cache.
+  template <class Value>
+  __device__ void prefetch(const Value* begin, const Value* end) const {
+    constexpr int line = 128 / sizeof(Value);
+#pragma unroll 1
+    for (const Value* next = begin + r_ * line; next < end; next += n() * line) {
+      prefetch_to_l2(next);
     }
   }
 
  private:
+  /// A block of the factors is stored as strips of this many columns, each row by row, so that a
+  /// team's widest accesses are contiguous.
+  static constexpr int strip = N == 0 ? 1 : access_width(N * sizeof(T)) / sizeof(T);
+  using Strip = Packet<T, strip>;
+
   int n_;
   int r_;
   bool has_slice_;

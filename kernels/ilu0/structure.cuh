@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <warpcheck/kernels/block_matrix.hpp>
 
@@ -19,57 +20,79 @@ inline constexpr unsigned none = ~0U;
 struct SortedPattern {
   unsigned* row_ptr;
   unsigned* columns;
-  /// For each entry, its block in the caller's values.
-  unsigned* sources;
   /// For each row, its diagonal entry.
   unsigned* diagonals;
+  /// For each entry, its block in the factors.
+  unsigned* blocks;
 };
 
 /// The work of one warp: up to 32 / n_var rows of one level, from position `first`.
 struct alignas(8) Slice {
   unsigned first;
-  /// A row, two levels back, that the slice depends on; or none. Until it is done a warp watches
-  /// that row alone, which spares the cache the polling of the warps whose turn is far off.
+  /// A position, two levels back, that the slice depends on; or none. Until that is done a warp
+  /// polls sparingly, which leaves the cache to the warps whose turn is near.
   unsigned gate;
 };
 
-/// One strict triangle. A position counts rows in level order.
+/// One strict triangle. A position counts rows in its level order.
 struct Triangle {
   unsigned slice_count;
   /// One more than slice_count.
   Slice* slices;
-  /// For each position, its row.
+  /// For each position, its row; and the reverse.
   unsigned* rows;
-  /// For each position and one more, its first block. The block nearest to the diagonal, which is
-  /// usually the last to be ready, comes last.
+  unsigned* positions;
+  /// For each position and one more, its first block. A row's blocks go by the level of their
+  /// column, so that the last to be ready comes last.
   unsigned* block_ptr;
-  unsigned* columns;
 };
 
+/// The elimination of entry (i, k) of L, which subtracts from A(i, j) a multiple of U(k, j).
+struct alignas(16) Elimination {
+  /// Bit b is for the b-th entry after (i, k), and after (k, k); the set bits pair up in order. If
+  /// a pair lies further out, `factors` is 0, `targets` is not, and the pairs are searched for.
+  unsigned targets;
+  unsigned factors;
+  /// The entry after (k, k), and the position of row k.
+  unsigned first_factor;
+  unsigned needed;
+};
+
+/// What the factorization needs of a row beyond its part of L.
+struct alignas(16) RowPlan {
+  unsigned upper_begin;
+  unsigned upper_end;
+  unsigned first_entry;
+  /// Whether elimination changes any block but the diagonal. It does where the graph of the
+  /// matrix has triangles.
+  unsigned changes_off_diagonal;
+};
+
+/// The factors are one array of blocks: L, then U, then the diagonal in the order of L.
 struct Structure {
   SortedPattern pattern;
   Triangle lower;
   Triangle upper;
-  /// For each row, its first block in U.
-  unsigned* upper_starts;
+  unsigned first_diagonal;
+  /// For each block, its block in the caller's values.
+  unsigned* sources;
+  /// For each block of L and U, the position of its column in that triangle.
+  unsigned* needs;
   /// For each block (i, k) of L, the block (k, i) of U; or none.
   unsigned* mirrors;
-  /// For each position in L, whether elimination changes any block of the row but the diagonal.
-  unsigned* changes_off_diagonal;
+  /// One for each block of L, but in ascending columns within a row.
+  Elimination* eliminations;
+  /// For each position in L.
+  RowPlan* plans;
+  /// For each position in U, that of the same row in L.
+  unsigned* lower_positions;
   /// For take_ticket.
   unsigned* ticket;
-
-  /// The block of U that holds `entry` of the sorted pattern, which lies in `row`.
-  __device__ unsigned upper_block(unsigned row, unsigned entry) const {
-    return upper_starts[row] + (pattern.row_ptr[row + 1] - 1 - entry);
-  }
 };
 
 /// A Structure with its memory.
 struct Analysis {
   Structure structure{};
-  std::int64_t lower_blocks = 0;
-  std::int64_t upper_blocks = 0;
   std::int64_t levels = 0;
   std::vector<DeviceBuffer> arrays;
 };
@@ -77,32 +100,54 @@ struct Analysis {
 /// Waits for `stream`.
 Analysis analyze(const BlockPattern& pattern, cudaStream_t stream);
 
-/// For each entry (k, j) right of row k's diagonal that row i has too, in ascending j, calls
-/// visit(entry of (i, j), entry of (k, j)). `ik` is the entry of (i, k), and `i_end` ends row i.
-/// The shorter row is walked and the longer one bisected, so one dense row costs little.
-template <class Visit>
-__device__ void for_each_update(const SortedPattern& pattern, unsigned ik, unsigned i_end,
-                                const Visit& visit) {
-  const unsigned k = pattern.columns[ik];
-  const unsigned k_begin = pattern.diagonals[k] + 1;
-  const unsigned k_end = pattern.row_ptr[k + 1];
-  const bool walk_k = k_end - k_begin < i_end - ik;
-  const unsigned walk_end = walk_k ? k_end : i_end;
-  const unsigned search_end = walk_k ? i_end : k_end;
-  unsigned found = walk_k ? ik + 1 : k_begin;
-#pragma unroll 1
-  for (unsigned walked = walk_k ? k_begin : ik + 1; walked < walk_end && found < search_end;
-       ++walked) {
-    const unsigned column = pattern.columns[walked];
-    // The first probe is the next entry, as neighbouring rows tend to have the same columns.
-    for (unsigned probe = found, beyond = search_end; found < beyond;
-         probe = (found + beyond) / 2) {
-      const unsigned other = pattern.columns[probe];
-      if (other <= column) found = probe + 1;
-      if (other >= column) beyond = probe;
-      if (other == column) visit(walk_k ? probe : walked, walk_k ? walked : probe);
-    }
+/// A(i, j) -= L(i, k) U(k, j), as the entries of (i, j) and (k, j); or none, twice.
+struct Update {
+  unsigned target = none;
+  unsigned factor = none;
+};
+
+/// Finds the updates of one elimination, in ascending j. The shorter row is walked and the longer
+/// one bisected, so that one dense row costs little.
+class UpdateSearch {
+ public:
+  /// Finds nothing.
+  UpdateSearch() = default;
+
+  /// `ik` is the entry of (i, k), and `i_end` ends row i.
+  __device__ UpdateSearch(const SortedPattern& pattern, unsigned ik, unsigned i_end) {
+    const unsigned k = pattern.columns[ik];
+    const unsigned k_begin = pattern.diagonals[k] + 1;
+    const unsigned k_end = pattern.row_ptr[k + 1];
+    walk_k_ = k_end - k_begin < i_end - ik;
+    walked_ = walk_k_ ? k_begin : ik + 1;
+    walk_end_ = walk_k_ ? k_end : i_end;
+    searched_ = walk_k_ ? ik + 1 : k_begin;
+    search_end_ = walk_k_ ? i_end : k_end;
   }
-}
+
+  __device__ Update next(const SortedPattern& pattern) {
+#pragma unroll 1
+    while (walked_ < walk_end_ && searched_ < search_end_) {
+      const unsigned entry = walked_++;
+      const unsigned column = pattern.columns[entry];
+      // The first probe is the next entry, as neighbouring rows tend to have the same columns.
+      for (unsigned probe = searched_, beyond = search_end_; searched_ < beyond;
+           probe = (searched_ + beyond) / 2) {
+        const unsigned other = pattern.columns[probe];
+        if (other <= column) searched_ = probe + 1;
+        if (other > column) beyond = probe;
+        if (other == column) return walk_k_ ? Update{probe, entry} : Update{entry, probe};
+      }
+    }
+    return {};
+  }
+
+ private:
+  bool walk_k_ = false;
+  unsigned walked_ = 0;
+  unsigned walk_end_ = 0;
+  unsigned searched_ = 0;
+  unsigned search_end_ = 0;
+};
 
 }  // namespace warpcheck::kernels::ilu0_kernel

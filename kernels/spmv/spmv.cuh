@@ -1,93 +1,96 @@
-// Planning and launching a block SpMV. Each precision has a source file of its own, so that the
+// Choosing a mapping and launching it. Each precision has a source file of its own, so that the
 // driver compiles only the one that a program uses.
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 
 #include <warpcheck/kernels/spmv.hpp>
 
-#include "spmv/multiply.cuh"
+#include "spmv/tunings.cuh"
 
 namespace warpcheck::kernels::spmv_kernel {
 
-inline constexpr int usual_threads = 256;
-/// How often a thread fills its loads in flight, if its CTA's rows have the average length.
-inline constexpr int usual_rounds = 2;
-inline constexpr int max_shared_bytes = 32 << 10;
+template <class T, class Index>
+class Launcher {
+ public:
+  Launcher(T alpha, const BlockMatrixView<T>& a, const T* x, T beta, T* y, cudaStream_t stream)
+      : alpha_(alpha), a_(a), shape_(a.shape()), x_(x), beta_(beta), y_(y), stream_(stream) {}
 
-/// The widest piece that divides a block's row, and that both arrays are aligned for.
-template <class T>
-int piece_width(const BlockShape& shape, const T* values, const T* x) {
-  if (shape.layout == BlockLayout::column_major) return 1;
-  for (int width = max_width; width > 1; --width) {
-    const std::size_t access = access_width(width * sizeof(T));
-    if (shape.n_eqn % width == 0 && is_aligned(values, access) && is_aligned(x, access)) {
-      return width;
+  void run() const {
+    constexpr int widest = 16 / sizeof(T);
+    // The tuned mappings have few slots, which suits the rows of meshes.
+    const bool tuned = shape_.n_var == shape_.n_eqn && shape_.n_var <= max_tuned_size &&
+                       row_length() <= 64 && divides_into(shape_.n_eqn);
+    if (tuned && shape_.n_var == 1 && row_length() > 10) {
+      launch_with(SquareBlocks<T, 1, TunedForLongerScalarRows>{});
+    } else if (tuned) {
+      with_constant<1, max_tuned_size>(shape_.n_var, [&](auto size) {
+        constexpr int n = decltype(size)::value;
+        launch_with(SquareBlocks<T, n, Tuned<T, n>>{});
+      });
+    } else if (divides_into(widest)) {
+      launch_with(any_blocks<widest>());
+    } else {
+      launch_with(any_blocks<1>());
     }
   }
-  return 1;
-}
 
-inline int cta_threads(const Plan& plan) {
-  return whole_warps(plan.slots * plan.block_pieces.value);
-}
-
-template <class T>
-Plan make_plan(const BlockShape& shape, int width) {
-  using std::int64_t;
-  const int64_t depth = pieces_in_flight(width * sizeof(T));
-  const int64_t row_pieces = shape.n_eqn / width;
-  const int64_t block_pieces = shape.n_var * row_pieces;
-  const int64_t useful_slots =
-      std::max(ceil_div(shape.blocks, depth), ceil_div(shape.block_rows, row_pieces));
-  const int64_t slots = std::max<int64_t>(
-      {1, warp_size / block_pieces, std::min(usual_threads / block_pieces, useful_slots)});
-
-  Plan plan{};
-  plan.width = width;
-  plan.column_major = shape.layout == BlockLayout::column_major;
-  plan.n_var = SmallDivisor::of(shape.n_var);
-  plan.row_pieces = SmallDivisor::of(row_pieces);
-  plan.block_pieces = SmallDivisor::of(block_pieces);
-  plan.slots = slots;
-  // A tile has a round to spare, for rows that are longer than the average.
-  plan.tile_blocks = std::min<int64_t>((usual_rounds + 1) * depth * slots,
-                                       max_shared_bytes / (block_pieces * sizeof(T)));
-
-  const int64_t threads = cta_threads(plan);
-  const int64_t row_length = std::max<int64_t>(1, ceil_div(shape.blocks, shape.block_rows));
-  plan.cta_rows = std::clamp<int64_t>(usual_rounds * depth * slots / row_length, 1,
-                                      std::min(threads / shape.n_var, shape.block_rows));
-  // Another doubling of the lanes pays while each still has four terms to add.
-  for (int64_t lanes = 2; lanes <= warp_size && lanes * plan.cta_rows * shape.n_var <= threads &&
-                          4 * lanes <= row_length * row_pieces;
-       lanes *= 2) {
-    ++plan.log2_lanes;
+  template <class Mapping>
+  void launch_with(Mapping mapping) const {
+    const std::int64_t items = shape_.rows() / Mapping::item_rows;
+    const std::int64_t warps = ceil_div(items, mapping.warp_teams() * Mapping::passes);
+    Grid grid = thread_per_item(warps * warp_size, Mapping::threads);
+    grid.shared_bytes =
+        grid.threads / warp_size * mapping.warp_teams() * Mapping::item_rows * sizeof(T);
+    launch("spmv", multiply<T, Index, Mapping>, grid, stream_,
+           {mapping, items, static_cast<Index>(shape_.index_base),
+            static_cast<const Index*>(a_.pattern().row_ptr()),
+            static_cast<const Index*>(a_.pattern().col_ind()), a_.values().data(), x_, y_, alpha_,
+            beta_});
   }
-  return plan;
-}
 
-template <class Index, class T>
-void launch_product(T alpha, const BlockMatrixView<T>& a, const T* x, T beta, T* y,
-                    cudaStream_t stream) {
-  const BlockShape& shape = a.shape();
-  const Plan plan = make_plan<T>(shape, piece_width(shape, a.values().data(), x));
-  const Grid grid{ceil_div(shape.block_rows, plan.cta_rows), cta_threads(plan),
-                  plan.tile_blocks * plan.block_pieces.value * sizeof(T)};
-  const Product<T, Index> product{plan,
-                                  shape.block_rows,
-                                  static_cast<Index>(shape.index_base),
-                                  static_cast<const Index*>(a.pattern().row_ptr()),
-                                  static_cast<const Index*>(a.pattern().col_ind()),
-                                  a.values().data(),
-                                  x,
-                                  y,
-                                  alpha,
-                                  beta};
-  with_constant<1, max_width>(plan.width, [&](auto width) {
-    launch("spmv", multiply<T, Index, decltype(width)::value>, grid, stream, product);
-  });
-}
+ private:
+  std::int64_t row_length() const { return ceil_div(shape_.blocks, shape_.block_rows); }
+
+  /// Whether the rows of a block, and x, can be read in packets of `width`.
+  bool divides_into(int width) const {
+    const std::size_t access = access_width(width * sizeof(T));
+    return (shape_.layout == BlockLayout::row_major || shape_.n_var == 1) &&
+           shape_.n_eqn % width == 0 && is_aligned(a_.values().data(), access) &&
+           is_aligned(x_, access);
+  }
+
+  template <int Width>
+  AnyBlocks<T, Width> any_blocks() const {
+    constexpr int log2_warp = 5;
+    using Mapping = AnyBlocks<T, Width>;
+    const bool row_major = shape_.layout == BlockLayout::row_major;
+    Mapping mapping{};
+    mapping.n_var = shape_.n_var;
+    mapping.n_eqn = shape_.n_eqn;
+    mapping.row_stride = row_major ? shape_.n_eqn : 1;
+    mapping.column_stride = row_major ? 1 : shape_.n_var;
+    // In column-major blocks it is the lanes of neighbouring teams that read neighbouring values.
+    const std::int64_t pieces = row_major ? shape_.n_eqn / Width : 1;
+    while (3 << mapping.log2_slot_lanes < pieces) ++mapping.log2_slot_lanes;
+    // Slots multiply while each would still load its depth of blocks, more or less, twice.
+    mapping.log2_team_lanes = mapping.log2_slot_lanes;
+    for (std::int64_t slots = 1;
+         mapping.log2_team_lanes < log2_warp && slots * Mapping::depth * 2 < row_length();
+         slots *= 2) {
+      ++mapping.log2_team_lanes;
+    }
+    return mapping;
+  }
+
+  T alpha_;
+  const BlockMatrixView<T>& a_;
+  const BlockShape& shape_;
+  const T* x_;
+  T beta_;
+  T* y_;
+  cudaStream_t stream_;
+};
 
 template <class T>
 void run(T alpha, const BlockMatrixView<T>& a, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
@@ -98,9 +101,9 @@ void run(T alpha, const BlockMatrixView<T>& a, DeviceSpan<const T> x, T beta, De
   if (y.empty()) return;
   // Valid indices are never negative, so signed ones are read as unsigned.
   if (a.pattern().index_bytes() == sizeof(std::uint32_t)) {
-    launch_product<std::uint32_t>(alpha, a, x.data(), beta, y.data(), stream);
+    Launcher<T, std::uint32_t>(alpha, a, x.data(), beta, y.data(), stream).run();
   } else {
-    launch_product<std::uint64_t>(alpha, a, x.data(), beta, y.data(), stream);
+    Launcher<T, std::uint64_t>(alpha, a, x.data(), beta, y.data(), stream).run();
   }
 }
 

@@ -1,0 +1,14 @@
+warpcheck_test_program(kernels_test
+  SOURCES memory_test.cpp operations_test.cpp
+  LIBRARIES warpcheck::kernels)
+warpcheck_test_program(kernels_cusparse_test
+  SOURCES cusparse_test.cpp
+  LIBRARIES warpcheck::kernels_cusparse)
+
+# The tests "at scale", and those of cuSPARSE, are for a GPU: ci/gpu runs both programs whole.
+add_test(NAME kernels_test COMMAND kernels_test --gtest_filter=-*AtScale.*)
+set_tests_properties(kernels_test PROPERTIES
+  LABELS sim
+  TIMEOUT 600
+  ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:warpcheck_simulator>;WARPCHECK_DEVICE=sim;WARPCHECK_STRICT=1"
+  FAIL_REGULAR_EXPRESSION "finding\t;cannot be preloaded")
