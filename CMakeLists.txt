@@ -4,6 +4,7 @@ include(cmake/Defaults.cmake)
 project(warpcheck VERSION 0.1.0 LANGUAGES CXX CUDA)
 include(cmake/Targets.cmake)
 include(cmake/Modules.cmake)
+include(cmake/AddTest.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(reference)

@@ -66,6 +66,11 @@ class TridiagonalDeclaration
   /// Any nonsingular system is solved, to a small residual.
   [[nodiscard]] TridiagonalDeclaration& pivoting() { return this->with("pivoting"); }
 
+  /// The subject throws when a system has a column of zeros, as LAPACK's singular types do.
+  [[nodiscard]] TridiagonalDeclaration& refuses_singular() {
+    return this->with("refuses_singular");
+  }
+
   /// Always x == rhs.
   [[nodiscard]] TridiagonalDeclaration& in_place() { return this->with("in_place"); }
 

@@ -1,0 +1,74 @@
+option(WARPCHECK_REQUIRE_GPU "Fail the tests labelled gpu when there is none, instead of skipping them" OFF)
+
+# warpcheck_add_test(NAME SOURCES file... [LIBRARIES target...] [CASES folder-or-file...])
+#
+# Builds the subjects in SOURCES into the program NAME, which has warpcheck's command line, and gives
+# CTest these tests:
+#
+#   NAME.SUBJECT.sim, NAME.SUBJECT.gpu             the default check; labelled sim or gpu
+#   NAME.CASE.SUBJECT.sim, NAME.CASE.SUBJECT.gpu   a saved case; also labelled regression
+#
+# They are listed each time CTest starts, so a new case needs no new build.
+function(warpcheck_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;CASES")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
+    message(FATAL_ERROR "usage: warpcheck_add_test(NAME SOURCES ... [LIBRARIES ...] [CASES ...])")
+  endif()
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE warpcheck::warpcheck ${arg_LIBRARIES})
+  add_dependencies(${name} warpcheck_simulator)
+  foreach(target IN ITEMS ${name} ${arg_LIBRARIES})
+    warpcheck_make_simulatable(${target})
+  endforeach()
+
+  set(cases "")
+  foreach(path IN LISTS arg_CASES)
+    cmake_path(ABSOLUTE_PATH path)
+    string(APPEND cases " [==[${path}]==]")
+  endforeach()
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}_tests")
+  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ListTests.cmake.in" template)
+  string(CONFIGURE "${template}" template @ONLY)
+  get_property(several_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(several_configurations)
+    file(GENERATE OUTPUT "${script}-$<CONFIG>.cmake" CONTENT "${template}")
+    file(WRITE "${script}.cmake" "include(\"${script}-\${CTEST_CONFIGURATION_TYPE}.cmake\")\n")
+  else()
+    file(GENERATE OUTPUT "${script}.cmake" CONTENT "${template}")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}.cmake")
+endfunction()
+
+# Gives a target that this project builds what the simulator needs: the shared CUDA runtime, PTX, and
+# line numbers, which change no instruction. The targets that it links get the same.
+function(warpcheck_make_simulatable target)
+  if(NOT TARGET ${target})
+    return()
+  endif()
+  get_target_property(aliased ${target} ALIASED_TARGET)
+  if(aliased)
+    set(target ${aliased})
+  endif()
+  get_target_property(imported ${target} IMPORTED)
+  get_target_property(done ${target} WARPCHECK_SIMULATABLE)
+  if(imported OR done OR target MATCHES "^warpcheck_")
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES WARPCHECK_SIMULATABLE ON)
+
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "INTERFACE_LIBRARY")
+    get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+    if(architectures MATCHES "^([0-9]+[af]?-real;?)+$|^native$")
+      set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+        "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75,code=compute_75>")
+    endif()
+    set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+  endif()
+  get_target_property(linked ${target} LINK_LIBRARIES)
+  get_target_property(passed_on ${target} INTERFACE_LINK_LIBRARIES)
+  foreach(library IN LISTS linked passed_on)
+    warpcheck_make_simulatable("${library}")
+  endforeach()
+endfunction()

@@ -1,0 +1,13 @@
+// A saved case, in forms that need no warpcheck.
+#pragma once
+
+#include <filesystem>
+
+namespace warpcheck {
+
+/// Writes Matrix Market files for each call and a reproducer for each case, into `folder`, and
+/// returns the stem that their names share. Throws InputError.
+std::filesystem::path export_cases(const std::filesystem::path& case_file,
+                                   const std::filesystem::path& folder);
+
+}  // namespace warpcheck

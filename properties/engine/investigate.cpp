@@ -1,0 +1,142 @@
+#include "engine/investigate.hpp"
+
+#include "engine/shrink.hpp"
+
+namespace warpcheck {
+namespace {
+
+constexpr int confirmations = 3;
+
+/// Shrinking is paid for in units of one small case, so that it ends alike on every machine.
+class Budget {
+ public:
+  Budget(Device device, const Case& start)
+      : worker_(device == Device::gpu ? 150 : 10),
+        left_(std::max<int64_t>(6'000, 30 * size_of(start))) {}
+
+  bool spent() const { return left_ <= 0; }
+
+  void pay(const Case& calls, const Trial& trial, bool fresh_worker) {
+    left_ -= size_of(calls);
+    if (fresh_worker || trial.cost_a_worker) left_ -= worker_;
+    // A hang runs until its limit.
+    if (trial.kinds().contains(Kind::hang)) left_ -= std::max<int64_t>(2'000, 10 * size_of(calls));
+  }
+
+ private:
+  static int64_t size_of(const Case& calls) { return std::ssize(calls) + work(calls) / 500; }
+
+  int64_t worker_;
+  int64_t left_;
+};
+
+class Investigation {
+ public:
+  Investigation(const Target& target, Evidence& evidence)
+      : target_(target), runner_(target), evidence_(evidence), kinds_(evidence.trial.kinds()) {}
+
+  /// In a fresh worker. What stray memory holds may differ there, so one kind in common will do.
+  bool confirm(const Case& calls) {
+    Trial trial = runner_.run_fresh(calls);
+    const auto was_shown = [&](Kind kind) { return kinds_.contains(kind); };
+    if (std::ranges::none_of(trial.kinds(), was_shown)) return false;
+    kinds_ = trial.kinds();
+    adopt(calls, std::move(trial));
+    return true;
+  }
+
+  /// Tries the calls that came before it in its worker: the first, then more and more of the last.
+  bool confirm_after(const Plan& plan, std::span<const std::size_t> history) {
+    const auto after = [&](std::span<const std::size_t> earlier) {
+      Case calls;
+      for (const std::size_t position : earlier) {
+        std::ranges::move(plan[position].make(), std::back_inserter(calls));
+      }
+      std::ranges::copy(evidence_.calls, std::back_inserter(calls));
+      return calls;
+    };
+    if (history.size() > 1 && confirm(after(history.first(1)))) return true;
+    for (std::size_t count = 1; count < 4 * history.size(); count *= 4) {
+      if (confirm(after(history.last(std::min(count, history.size()))))) return true;
+    }
+    return false;
+  }
+
+  void shrink_evidence(bool fresh_workers) {
+    // A huge problem is a small one already, behind filler.
+    if (evidence_.calls.back().problem->huge()) return;
+    Budget budget(target_.device, evidence_.calls);
+    shrink(evidence_.calls, [&](const Case& calls) {
+      if (budget.spent()) return Attempt::out_of_budget;
+      Trial trial = fresh_workers ? runner_.run_fresh(calls) : runner_.run(calls);
+      budget.pay(calls, trial, fresh_workers && trial.ran());
+      if (!std::ranges::includes(trial.kinds(), kinds_)) return Attempt::lost;
+      adopt(calls, std::move(trial));
+      return Attempt::still_fails;
+    });
+  }
+
+ private:
+  void adopt(const Case& calls, Trial trial) {
+    evidence_.calls.assign(calls.begin(),
+                           calls.begin() + static_cast<std::ptrdiff_t>(trial.calls_made));
+    evidence_.trial = std::move(trial);
+  }
+
+  const Target& target_;
+  Runner runner_;
+  Evidence& evidence_;
+  std::set<Kind> kinds_;
+};
+
+}  // namespace
+
+Evidence evidence_of(const Plan& plan, const Sighting& sighting) {
+  Evidence evidence{plan[sighting.position].make(), sighting.trial};
+  evidence.calls.resize(sighting.trial.calls_made);
+  return evidence;
+}
+
+void investigate(const Target& target, const Plan& plan, const Sighting& sighting,
+                 Evidence& evidence) {
+  Investigation investigation(target, evidence);
+  const auto confirm = [&] { return investigation.confirm(Case(evidence.calls)); };
+  if (!confirm() && !investigation.confirm_after(plan, sighting.history)) {
+    evidence.intermittent = true;
+    return;
+  }
+
+  // Shrinking in one worker is quick, but a subject that keeps state can mislead it.
+  const Evidence confirmed = evidence;
+  if (evidence.calls.size() == 1) {
+    investigation.shrink_evidence(false);
+    if (confirm()) return;
+    evidence = confirmed;
+  }
+  investigation.shrink_evidence(true);
+  for (int i = 0; i < confirmations && !evidence.intermittent; ++i) {
+    evidence.intermittent = !confirm();
+  }
+}
+
+void diagnose(const Target& target, Evidence& evidence) {
+  Trial& trial = evidence.trial;
+  const auto wrong = std::ranges::find(trial.findings, Kind::wrong_value, &Finding::kind);
+  // A probe of a subject that is erratic, or keeps state, would say nothing of this call.
+  if (wrong == trial.findings.end() || !trial.output) return;
+  if (evidence.intermittent || evidence.calls.size() > 1) return;
+
+  Runner runner(target);
+  const Probe probe = [&](const ProblemPtr& problem) {
+    Case calls = evidence.calls;
+    calls.back().problem = problem;
+    return runner.run(calls).output;
+  };
+  const Problem& problem = *evidence.calls.back().problem;
+  if (auto cause =
+          problem.diagnose(target.contract(), trial.expectation.solution, *trial.output, probe)) {
+    *wrong = std::move(*cause);
+  }
+}
+
+}  // namespace warpcheck

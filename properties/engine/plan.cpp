@@ -1,0 +1,153 @@
+#include "engine/plan.hpp"
+
+#include "engine/pairwise.hpp"
+#include "engine/random_recipes.hpp"
+
+namespace warpcheck {
+namespace {
+
+/// The values of the dimension "sequence".
+enum Sequence : int64_t { single, new_patterns, new_values };
+
+constexpr int64_t most_pairwise_work = 3'000;
+constexpr int64_t most_random_work = 20'000;
+
+std::string memory_of(const std::string& array) { return "memory of " + array; }
+std::string offset_of(const std::string& array) { return "offset of " + array; }
+
+/// The operation's dimensions, and those of the way in which any problem is handed over.
+std::vector<Dimension> all_dimensions(const Target& target) {
+  const Contract& contract = target.contract();
+  std::vector<Dimension> dimensions = target.operation.dimensions(contract);
+  for (const std::string& array : target.operation.arrays()) {
+    Dimension& memory = dimensions.emplace_back(memory_of(array));
+    for (const Memory kind : memory_kinds) {
+      if (includes(contract.accepts(array), kind))
+        memory.values.push_back(static_cast<int64_t>(kind));
+    }
+    if (contract.has("unaligned_pointers")) dimensions.push_back({offset_of(array), {0, 1, 2, 3}});
+  }
+  if (contract.has("any_stream")) dimensions.push_back({"busy stream", {0, 1}});
+  dimensions.push_back({"sequence", {single, new_patterns, new_values}});
+  return dimensions;
+}
+
+Case realize(const Target& target, const Recipe& recipe) {
+  const Contract& contract = target.contract();
+  Random random(recipe.get("seed", 0));
+  Call call{target.operation.expand(contract, recipe, random)};
+  for (const std::string& array : target.operation.arrays()) {
+    if (const auto kind = recipe.get(memory_of(array), 0))
+      call.memory[array] = static_cast<Memory>(kind);
+    if (const auto offset = recipe.get(offset_of(array), 0)) call.offsets[array] = offset;
+  }
+  call.busy_stream = recipe.get("busy stream", 0) != 0;
+
+  Case calls = {call};
+  const auto then = [&](Step step, Part part) {
+    call.problem = call.problem->varied(contract, part, random);
+    call.step = step;
+    calls.push_back(call);
+  };
+  if (recipe.get("sequence", single) == new_patterns) then(Step::again, Part::pattern);
+  if (recipe.get("sequence", single) == new_values) {
+    then(Step::apply, Part::vectors);
+    then(Step::update, Part::matrix);
+    then(Step::update, Part::matrix);
+    then(Step::apply, Part::vectors);
+  }
+  return fitted(std::move(calls), contract);
+}
+
+class Planner {
+ public:
+  explicit Planner(const Target& target) : target_(target), dimensions_(all_dimensions(target)) {}
+
+  Plan plan() {
+    const Options& options = target_.options;
+    if (!options.skip_sweep) {
+      add_sweep();
+      add_refusals();
+      std::ranges::stable_sort(plan_, {}, [&](const PlannedCase& planned) {
+        return target_.operation.work(target_.contract(), planned.recipe);
+      });
+    }
+    for (Recipe& recipe : random_recipes(dimensions_, options.seed, options.random_cases)) {
+      const bool several_calls = recipe.get("sequence", single) != single;
+      recipe.values["most_work"] = several_calls ? most_pairwise_work : most_random_work;
+      add(recipe);
+    }
+    if (options.huge && target_.device == Device::gpu) {
+      for (const Recipe& recipe : target_.operation.huge_sweep(target_.contract())) add(recipe);
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void add(Recipe recipe, const std::optional<Tampering>& tampering = {}) {
+    recipe.values.try_emplace("seed", plan_.size());
+    const auto make = [&target = target_, recipe, tampering] {
+      Case calls = realize(target, recipe);
+      calls.back().tampering = tampering;
+      return calls;
+    };
+    plan_.push_back({make, recipe});
+  }
+
+  void add_sweep() {
+    Random random(0);
+    for (Recipe& recipe : target_.operation.sweep(target_.contract())) {
+      if (recipe.use == Recipe::Use::dressed) {
+        recipe.values.try_emplace("sequence", single);
+        for (const Dimension& dimension : dimensions_) {
+          recipe.values.try_emplace(dimension.name, random.pick(dimension.values));
+        }
+      }
+      add(recipe);
+    }
+    for (Recipe& recipe : pairwise(dimensions_)) {
+      recipe.values["most_work"] = most_pairwise_work;
+      add(recipe);
+    }
+    // Plain sequences, and all arrays of one kind, which pairs alone need not bring about.
+    for (int repeat = 0; repeat < 4; ++repeat) {
+      for (const int64_t sequence : {new_patterns, new_values}) add({{{"sequence", sequence}}});
+    }
+    for (const Memory kind : memory_kinds) {
+      Recipe recipe;
+      for (const std::string& array : target_.operation.arrays()) {
+        if (!includes(target_.contract().accepts(array), kind)) continue;
+        recipe.values[memory_of(array)] = static_cast<int64_t>(kind);
+      }
+      if (!recipe.values.empty()) add(recipe);
+    }
+  }
+
+  /// One invalid argument at a time, in a call that is otherwise valid.
+  void add_refusals() {
+    const Contract& contract = target_.contract();
+    const Recipe valid{{{"seed", 0}}};
+    std::vector<Tampering> tamperings = realize(target_, valid).front().problem->tamperings();
+    for (const std::string& array : target_.operation.arrays()) {
+      tamperings.push_back({array});
+      for (const Memory kind : memory_kinds) {
+        if (includes(contract.accepts(array), kind) || !contract.has("refuses_other_memory"))
+          continue;
+        add({{{memory_of(array), static_cast<int64_t>(kind)}}});
+      }
+    }
+    for (const Tampering& tampering : tamperings) {
+      if (contract.has(tampering.promise())) add(valid, tampering);
+    }
+  }
+
+  const Target& target_;
+  std::vector<Dimension> dimensions_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan plan_check(const Target& target) { return Planner(target).plan(); }
+
+}  // namespace warpcheck

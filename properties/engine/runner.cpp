@@ -1,0 +1,78 @@
+#include "engine/runner.hpp"
+
+#include "engine/standing.hpp"
+#include "engine/verdict.hpp"
+#include "process/installation.hpp"
+
+namespace warpcheck {
+namespace {
+
+bool ran_out_of_memory(const Exchange& exchange) {
+  if (!exchange.reply) return false;
+  const Reply& reply = *exchange.reply;
+  const std::string said = reply.trouble + reply.cuda_error + reply.refusal.value_or("");
+  return said.find("cudaErrorMemoryAllocation") != std::string::npos ||
+         said.find("out of memory") != std::string::npos;
+}
+
+}  // namespace
+
+Trial Runner::run(const Case& calls) {
+  auto standing = prepare(calls, target_.contract());
+  if (const auto* reason = std::get_if<std::string>(&standing)) {
+    return {Trial::State::outside_contract, *reason};
+  }
+  try {
+    if (!worker_) start_worker();
+  } catch (const CannotRun& trouble) {
+    return {Trial::State::blocked, trouble.what()};
+  }
+
+  Trial trial;
+  for (PreparedCall& call : std::get<0>(standing)) {
+    const std::size_t made = trial.calls_made;
+    const Problem& problem = *calls[made].problem;
+    const bool ends_case = call.request.ends_case;
+    set_limits(problem, call.request);
+    const Exchange exchange = worker_->call(call.request);
+    trial = judge(problem, target_.contract(), std::move(call), exchange);
+    if (problem.huge() && ran_out_of_memory(exchange)) {
+      trial = {Trial::State::outside_contract, "the card has too little memory for a huge case"};
+      trial.warnings = {trial.reason};
+    }
+    trial.calls_made = made + 1;
+    if (trial.state == Trial::State::passed) continue;
+    // An object that is left over would be destroyed in the next case, and its faults with it.
+    trial.cost_a_worker = trial.cost_a_worker || !ends_case || problem.huge();
+    break;
+  }
+  if (trial.cost_a_worker) worker_.reset();
+  return trial;
+}
+
+Trial Runner::run_fresh(const Case& calls) {
+  worker_.reset();
+  return run(calls);
+}
+
+void Runner::start_worker() {
+  Orders orders{{}, target_.subject.name, target_.device};
+  if (!target_.subject.module.empty()) orders.modules = {target_.subject.module};
+  auto worker = std::make_unique<WorkerProcess>(orders, target_.device, target_.options.strict);
+  if (!worker->greeting().trouble.empty()) throw CannotRun(worker->greeting().trouble);
+  worker_ = std::move(worker);
+}
+
+// Both limits are far above what a correct subject takes, since a hang is a finding. On a GPU the
+// first call also waits for the driver to compile the PTX.
+void Runner::set_limits(const Problem& problem, Request& request) const {
+  const Options& options = target_.options;
+  const int64_t work = problem.work();
+  const double seconds = problem.huge() ? 600 : target_.device == Device::gpu ? 60 : 10;
+  request.time_limit =
+      options.time_limit > 0 ? options.time_limit : seconds + 1e-5 * static_cast<double>(work);
+  request.instruction_budget =
+      options.instruction_budget > 0 ? options.instruction_budget : 50'000'000 + 2'000 * work;
+}
+
+}  // namespace warpcheck

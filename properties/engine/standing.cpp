@@ -1,0 +1,128 @@
+#include "engine/standing.hpp"
+
+#include <fmt/format.h>
+
+namespace warpcheck {
+namespace {
+
+/// One thing is wrong with the call. It is covered only if nothing else is, and by this promise.
+void demand_refusal(Expectation& expectation, const Contract& contract, const char* promise,
+                    const std::string& fault) {
+  if (expectation.is_outside()) return;
+  if (!contract.has(promise)) {
+    expectation = Expectation::outside(fmt::format("{}, and it does not say {}()", fault, promise));
+  } else {
+    expectation = {Expectation::Demand::refusal, fault};
+  }
+}
+
+void place(const Call& call, const Contract& contract, PreparedCall& prepared) {
+  for (const Array& array : prepared.request.arguments.arrays) {
+    Place& place = prepared.request.places.emplace_back(contract.usual_memory(array.name));
+    if (call.memory.contains(array.name)) place.kind = call.memory.at(array.name);
+    if (call.offsets.contains(array.name)) place.offset = call.offsets.at(array.name);
+
+    const bool accepted =
+        includes(contract.accepts(array.name), place.kind) &&
+        (array.alias.empty() || includes(contract.accepts(array.alias), place.kind));
+    if (!accepted) {
+      demand_refusal(prepared.expectation, contract, "refuses_other_memory",
+                     fmt::format("{} is {} memory", array.name, name_of(place.kind)));
+    }
+    if (!accepted && array.bytes.empty()) {
+      prepared.expectation = Expectation::outside("an empty array need not be refused");
+    }
+    if (place.offset != 0 && !contract.has("unaligned_pointers")) {
+      prepared.expectation = Expectation::outside("it does not say unaligned_pointers()");
+    }
+  }
+  if (call.busy_stream && !contract.has("any_stream")) {
+    prepared.expectation = Expectation::outside("it does not say any_stream()");
+  }
+}
+
+/// Says what is now wrong; empty if the call has no such argument, or its type no such value.
+std::string tamper(const Tampering& tampering, const Contract& contract, Request& request) {
+  const auto& [name, value, index] = tampering;
+  Arguments& arguments = request.arguments;
+  Array* const array = arguments.find(name);
+  if (!value) {
+    if (array == nullptr || array->bytes.empty()) return {};
+    request.places.at(array - arguments.arrays.data()).null = true;
+    return name + " is null";
+  }
+  if (*value < 0 && (contract.index == Scalar::u32 || contract.index == Scalar::u64)) return {};
+  if (!index) {
+    if (!arguments.integers.contains(name)) return {};
+    arguments.integers[name] = *value;
+    return fmt::format("{} is {}", name, *value);
+  }
+  if (array == nullptr || array->part != Part::pattern || *index >= array->size()) return {};
+  std::ranges::copy(pack(array->type, std::span(&*value, 1)),
+                    &array->bytes[*index * size_of(array->type)]);
+  return fmt::format("{}[{}] is {}", name, *index, *value);
+}
+
+/// Entries with an infinite bound cannot be judged, and may even break a correct solver down.
+void allow_for_conditioning(Expectation& expectation) {
+  const auto& bounds = expectation.solution.bound;
+  const auto unjudged = std::ranges::count_if(bounds, [](auto bound) { return std::isinf(bound); });
+  if (unjudged == 0) return;
+  expectation.demand = Expectation::Demand::result_or_refusal;
+  if (unjudged < std::ssize(bounds)) return;
+  expectation = Expectation::outside(
+      "the problem is too ill-conditioned, or too near overflow, to be judged in this precision");
+}
+
+PreparedCall prepare(const Call& call, const Contract& contract) {
+  PreparedCall prepared{{}, call.problem->expect(contract)};
+  allow_for_conditioning(prepared.expectation);
+  if (prepared.expectation.is_outside()) return prepared;
+
+  prepared.request.arguments = call.problem->arguments(contract);
+  prepared.request.step = call.step;
+  prepared.request.busy_stream = call.busy_stream;
+  place(call, contract, prepared);
+  if (call.tampering) {
+    const std::string fault = tamper(*call.tampering, contract, prepared.request);
+    demand_refusal(prepared.expectation, contract, call.tampering->promise(), fault);
+    if (fault.empty())
+      prepared.expectation = Expectation::outside("it has no such invalid argument");
+  }
+  return prepared;
+}
+
+/// An update or an apply must leave alone what an object may have kept.
+bool follows(const Request& earlier, const Request& later) {
+  if (later.step != Step::update && later.step != Step::apply) return true;
+  const Part first_new = later.step == Step::update ? Part::matrix : Part::vectors;
+  const auto kept = [&](const Array& a, const Array& b) {
+    return a.name == b.name && a.size() == b.size() && (a.part >= first_new || a.bytes == b.bytes);
+  };
+  return earlier.places == later.places && earlier.busy_stream == later.busy_stream &&
+         earlier.arguments.integers == later.arguments.integers &&
+         earlier.arguments.reals == later.arguments.reals &&
+         std::ranges::equal(earlier.arguments.arrays, later.arguments.arrays, kept);
+}
+
+}  // namespace
+
+std::variant<std::vector<PreparedCall>, std::string> prepare(const Case& calls,
+                                                             const Contract& contract) {
+  std::vector<PreparedCall> prepared;
+  for (const Call& call : calls) {
+    PreparedCall next = prepare(call, contract);
+    if (next.expectation.is_outside()) return next.expectation.reason;
+    if (prepared.empty()) {
+      next.request.step = Step::fresh;
+    } else if (!follows(prepared.back().request, next.request)) {
+      return "an update may change only values, and an apply only vectors";
+    } else {
+      prepared.back().request.ends_case = next.request.step == Step::fresh;
+    }
+    prepared.push_back(std::move(next));
+  }
+  return prepared;
+}
+
+}  // namespace warpcheck

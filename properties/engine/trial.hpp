@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/problem.hpp"
+
+namespace warpcheck {
+
+/// What came of running one case. Its details are those of the last call made.
+struct Trial {
+  enum class State { passed, failed, outside_contract, blocked };
+
+  State state = State::passed;
+  /// For the last two states.
+  std::string reason;
+  /// A case stops at its first failing call.
+  std::size_t calls_made = 0;
+  std::vector<Finding> findings;
+  std::vector<std::string> warnings;
+
+  Expectation expectation;
+  std::optional<std::string> refusal;
+  std::string output_name;
+  /// Without padding.
+  std::optional<std::vector<double>> output;
+  std::vector<bool> unwritten;
+  std::string printed;
+  /// The worker could not be used again.
+  bool cost_a_worker = false;
+
+  bool failed() const { return state == State::failed; }
+  bool ran() const { return state == State::passed || failed(); }
+
+  std::set<Kind> kinds() const {
+    std::set<Kind> shown;
+    for (const Finding& finding : findings) shown.insert(finding.kind);
+    return shown;
+  }
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,155 @@
+#include "engine/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cmath>
+
+#include "model/text.hpp"
+
+namespace warpcheck {
+namespace {
+
+using Demand = Expectation::Demand;
+
+constexpr int most_of_a_kind = 3;
+
+void add(Trial& trial, Finding finding) {
+  if (std::ranges::count(trial.findings, finding.kind, &Finding::kind) >= most_of_a_kind) return;
+  trial.findings.push_back(std::move(finding));
+}
+
+bool holds_number(const std::string& text, int64_t wanted) {
+  const std::string digits = std::to_string(wanted);
+  const auto digit_at = [&](std::size_t i) {
+    return i < text.size() && std::isdigit(static_cast<unsigned char>(text[i])) != 0;
+  };
+  for (auto at = text.find(digits); at != std::string::npos; at = text.find(digits, at + 1)) {
+    if (!digit_at(at - 1) && !digit_at(at + digits.size())) return true;
+  }
+  return false;
+}
+
+void judge_refusal(Trial& trial, int64_t index_base) {
+  const auto& [demand, reason, row, solution] = trial.expectation;
+  if (!trial.refusal) {
+    if (demand == Demand::refusal) {
+      add(trial, {Kind::not_refused, reason + ", yet the subject did not throw"});
+    }
+  } else if (demand == Demand::result) {
+    add(trial, {Kind::refused, "the subject threw on a valid input: " + *trial.refusal});
+  } else if (row && !holds_number(*trial.refusal, *row) &&
+             !holds_number(*trial.refusal, *row + index_base)) {
+    add(trial, {Kind::not_refused, fmt::format("{}, but the refusal does not name that row: {}",
+                                               reason, *trial.refusal)});
+  }
+}
+
+void unpack_output(Trial& trial, const Array& sent, const Bytes& got) {
+  trial.output.emplace().reserve(sent.size());
+  const std::size_t size = size_of(sent.type);
+  bool padding_kept = true;
+  for (int64_t i = 0; i < sent.size(); ++i) {
+    if (!sent.is_padding(i)) {
+      trial.output->push_back(element(sent.type, got, i));
+      trial.unwritten.push_back(is_poison(sent.type, got, i));
+    } else if (padding_kept &&
+               !std::equal(&got[i * size], &got[i * size] + size, &sent.bytes[i * size])) {
+      padding_kept = false;
+      add(trial,
+          {Kind::out_of_bounds, fmt::format("{}[{}] is padding, and was written", sent.name, i)});
+    }
+  }
+}
+
+void judge_output(Trial& trial, const Problem& problem, const Contract& contract,
+                  const std::optional<protocol::Record>& first_nan) {
+  const reference::Solution& solution = trial.expectation.solution;
+  // Entries that are reported here are given their right value, so as not to be reported twice.
+  std::vector<double> finite = *trial.output;
+  std::vector<std::size_t> unwritten;
+  std::vector<std::size_t> non_finite;
+  for (std::size_t i = 0; i < finite.size(); ++i) {
+    if (std::isfinite(finite[i])) continue;
+    if (trial.unwritten[i]) {
+      unwritten.push_back(i);
+    } else if (!std::isinf(solution.bound[i])) {
+      non_finite.push_back(i);
+    }
+    finite[i] = static_cast<double>(solution.value[i]);
+  }
+  const auto entries = [&](const std::vector<std::size_t>& all) {
+    return fmt::format("{}[{}]{}", trial.output_name, all[0],
+                       all.size() > 1 ? fmt::format(", like {} more,", all.size() - 1) : "");
+  };
+
+  if (!unwritten.empty()) {
+    add(trial, {Kind::unwritten_output, entries(unwritten) + " was never written"});
+  }
+  if (!non_finite.empty()) {
+    const double value = (*trial.output)[non_finite[0]];
+    Finding finding{Kind::non_finite,
+                    fmt::format("{} is {}", entries(non_finite), number(value, contract.value))};
+    if (first_nan) {
+      finding.message += "\n" + (*first_nan)["message"];
+      finding.file = (*first_nan)["file"];
+      finding.line = std::atoi((*first_nan)["line"].c_str());
+    } else if (std::isnan(value)) {
+      finding.message += " (outputs, guards and ignored entries hold NaN before the call)";
+    }
+    add(trial, finding);
+  }
+  if (const auto message = problem.mismatch(contract, solution, trial.output_name, finite)) {
+    add(trial, {Kind::wrong_value, *message});
+  }
+}
+
+}  // namespace
+
+Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
+            const Exchange& exchange) {
+  Trial trial{.expectation = std::move(call.expectation), .printed = exchange.printed};
+  const std::optional<Reply>& reply = exchange.reply;
+  std::optional<protocol::Record> first_nan;
+  for (const protocol::Record& record : exchange.records) {
+    if (record.type == protocol::record::finding) add(trial, finding_of(record));
+    if (record.type == protocol::record::warning) trial.warnings.push_back(record["message"]);
+    if (record.type == protocol::record::first_nan && !first_nan) first_nan = record;
+    if (record.type == protocol::record::unsupported) trial.reason = record["message"];
+  }
+  if (reply && !reply->trouble.empty()) trial.reason = "the harness failed: " + reply->trouble;
+  const bool cut_short = !trial.reason.empty() || trial.kinds().contains(Kind::hang);
+  trial.cost_a_worker = cut_short || !reply || reply->sticky;
+
+  if (!cut_short && !reply) add(trial, {Kind::crash, "the process " + exchange.ending});
+  if (!cut_short && reply) {
+    trial.refusal = reply->refusal;
+    // A failed call is a fair way to find out that an input must be refused.
+    const bool excused =
+        reply->refusal && trial.expectation.demand != Demand::result && !reply->sticky;
+    if (!reply->cuda_error.empty() && !excused && !trial.kinds().contains(Kind::cuda_error)) {
+      add(trial, {Kind::cuda_error, "the call left " + reply->cuda_error});
+    }
+    const Arguments& arguments = call.request.arguments;
+    const auto base = arguments.integers.find("index_base");
+    judge_refusal(trial, base == arguments.integers.end() ? 0 : base->second);
+    const bool owes_result = !reply->refusal && trial.expectation.demand != Demand::refusal;
+    for (const Finding& finding : reply->findings) {
+      if (owes_result || finding.kind != Kind::wrong_value) add(trial, finding);
+    }
+    if (reply->output && owes_result) {
+      trial.output_name = arguments.output().name;
+      unpack_output(trial, arguments.output(), *reply->output);
+      judge_output(trial, problem, contract, first_nan);
+    }
+  }
+
+  if (!trial.findings.empty()) {
+    trial.state = Trial::State::failed;
+  } else if (cut_short) {
+    trial.state = Trial::State::blocked;
+  }
+  return trial;
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,43 @@
+// A worker, as its supervisor sees it. It must not outlive the thread that started it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "process/child.hpp"
+#include "process/simulator_link.hpp"
+#include "worker/messages.hpp"
+
+namespace warpcheck {
+
+/// All that came of one request.
+struct Exchange {
+  /// Empty if the worker died.
+  std::optional<Reply> reply;
+  std::string ending;
+  std::vector<protocol::Record> records;
+  std::string printed;
+};
+
+class WorkerProcess {
+ public:
+  /// The simulator is preloaded for `preload`, if given. Throws CannotRun unless the worker greets.
+  WorkerProcess(const Orders& orders, std::optional<Device> preload, bool strict);
+
+  const Greeting& greeting() const { return greeting_; }
+  Exchange call(const Request& request);
+
+ private:
+  bool keep_waiting() const;
+  std::string ending() const;
+  std::string take_printed() const;
+
+  SimulatorLink simulator_;
+  Scratch printed_;
+  std::optional<Descriptor> socket_;
+  std::optional<Child> child_;
+  Greeting greeting_;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,62 @@
+// The commands `check` and `replay` as functions, for test programs of your own.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include <warpcheck/report.hpp>
+
+namespace warpcheck {
+
+enum class Devices { sim, gpu, all };
+
+struct Options {
+  /// Sources to compile, or modules to load. With none: the subjects linked into this program or,
+  /// if it has none, the shipped kernels.
+  std::vector<std::string> files;
+  /// For nvcc, such as "-Iinclude".
+  std::vector<std::string> compiler_flags;
+  /// Globs. With none, every subject is checked.
+  std::vector<std::string> subjects;
+  Devices devices = Devices::all;
+  std::string out = "warpcheck-out";
+  /// Workers that run at once; 0 is one for each core.
+  int jobs = 0;
+
+  /// Of the random cases that follow the sweep.
+  std::uint64_t seed = 1;
+  int random_cases = 200;
+  bool skip_sweep = false;
+  /// Adds cases past 2^31 elements, on a GPU.
+  bool huge = false;
+
+  /// A Matrix Market file to check on, instead of the sweep; its right-hand side; and its block
+  /// shape, such as "5x5".
+  std::string matrix;
+  std::string rhs;
+  std::string block;
+
+  /// Two unordered writes of one value are a finding.
+  bool strict = false;
+  /// Seconds that the host code of one call may take; 0 is 10 in the simulator and 60 on a GPU.
+  double time_limit = 0;
+  /// Warp instructions that one simulated call may take; 0 scales the budget to the case.
+  std::uint64_t instruction_budget = 0;
+
+  /// Where results are printed as they come, if anywhere.
+  std::ostream* log = nullptr;
+  /// Print contracts, and the results of saved cases and matrices that pass.
+  bool verbose = false;
+};
+
+/// Both write `report.json` and any failures to `options.out`. They throw std::runtime_error on bad
+/// input; what the subjects do is in the report.
+Report check(const Options& options);
+Report replay(const std::string& case_file, const Options& options);
+
+/// The whole command line. A test program without a `main` of its own gets this one.
+int command_line(int argc, char** argv);
+
+}  // namespace warpcheck

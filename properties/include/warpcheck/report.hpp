@@ -1,0 +1,105 @@
+// What a check found. `report.json` and the terminal show the same.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpcheck {
+
+enum class Kind {
+  wrong_value,
+  misrouted,
+  non_finite,
+  unwritten_output,
+  input_modified,
+  refused,
+  not_refused,
+  memory_kind,
+  out_of_bounds,
+  misaligned,
+  use_after_free,
+  uninitialized,
+  data_race,
+  stream_race,
+  bad_sync,
+  cuda_error,
+  crash,
+  hang,
+};
+
+enum class Device { sim, gpu };
+enum class Verdict { pass, fail, not_run };
+
+/// The words of the report, such as "wrong-value".
+std::string_view name_of(Kind kind);
+std::string_view name_of(Device device);
+std::string_view name_of(Verdict verdict);
+std::optional<Kind> kind_named(std::string_view name);
+
+struct Finding {
+  Kind kind;
+  std::string message;
+  /// The place in a kernel's source, where the simulator knows it.
+  std::string file;
+  int line = 0;
+};
+
+/// One case that fails, with every kind of finding that it shows.
+struct Failure {
+  std::vector<Finding> findings;
+  /// The input, then the expected and the actual result, in lines for people.
+  std::vector<std::string> description;
+  /// The end of what the subject printed.
+  std::string output;
+  /// Relative to the report's folder, unless it was given to `replay`.
+  std::string case_file;
+  std::string replay_command;
+  /// It was seen, but did not repeat.
+  bool intermittent = false;
+};
+
+/// One subject on one device.
+struct Result {
+  std::string subject;
+  std::string operation;
+  Device device = Device::sim;
+  Verdict verdict = Verdict::not_run;
+  std::int64_t cases = 0;
+  std::vector<Failure> failures;
+  /// Which block shapes or sizes fail.
+  std::string failure_map;
+  /// Why it was not run, or not to the end.
+  std::string reason;
+  /// It should have run and could not, which makes the exit status 3.
+  bool blocked = false;
+  std::vector<std::string> contract;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+
+  bool shows(Kind kind) const;
+};
+
+namespace exit_status {
+inline constexpr int passed = 0;
+inline constexpr int finding = 1;
+inline constexpr int bad_input = 2;
+inline constexpr int could_not_run = 3;
+}  // namespace exit_status
+
+struct Report {
+  std::vector<Result> results;
+  /// The card's name, if one was used.
+  std::string gpu;
+  /// Why no card was used, if one was looked for.
+  std::string no_gpu;
+  std::uint64_t seed = 0;
+  /// False while the run goes on, and after an interrupt.
+  bool complete = false;
+
+  int exit_status() const;
+};
+
+}  // namespace warpcheck

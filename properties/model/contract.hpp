@@ -1,0 +1,84 @@
+// What a subject promises to handle. Generation and shrinking stay inside it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <warpcheck/definition.hpp>
+#include <warpcheck/memory.hpp>
+#include <warpcheck/reference/solution.hpp>
+
+namespace warpcheck {
+
+using detail::Scalar;
+using std::int64_t;
+
+/// In the order in which they are chosen when a case does not say.
+inline constexpr std::array memory_kinds = {Memory::device, Memory::pageable, Memory::managed,
+                                            Memory::pinned, Memory::registered};
+
+std::string_view name_of(Memory kind);
+std::optional<Memory> memory_named(std::string_view name);
+
+/// The name of the C++ type.
+std::string_view name_of(Scalar type);
+
+/// Both ends belong to it.
+struct Range {
+  static constexpr int64_t unlimited = std::numeric_limits<int64_t>::max();
+
+  int64_t lo = 0;
+  int64_t hi = unlimited;
+
+  bool contains(int64_t value) const { return lo <= value && value <= hi; }
+  int64_t clamp(int64_t value) const { return std::max(lo, std::min(value, hi)); }
+};
+
+using Features = std::set<std::string, std::less<>>;
+
+/// Limits and features go by the name of the call that declares them.
+struct Contract {
+  std::string operation;
+  Scalar value = Scalar::f64;
+  Scalar index = Scalar::i32;
+  std::map<std::string, Range, std::less<>> limits;
+  /// Narrows the limit "block_sizes", unless empty.
+  std::set<int64_t> listed_block_sizes;
+  Features features;
+  Memory accepted = Memory::device;
+  std::map<std::string, Memory> accepted_by_argument;
+
+  bool has(std::string_view feature) const { return features.contains(feature); }
+  Range limit(std::string_view name) const;
+  /// The limit on a count that is 0 only in an empty problem, without that 0.
+  Range nonzero_limit(std::string_view name) const;
+  /// Whether the count is within its limit, or is a 0 that the subject takes.
+  bool admits(std::string_view name, int64_t count) const;
+  std::vector<int64_t> block_sizes() const;
+
+  Memory accepts(const std::string& argument) const;
+  Memory usual_memory(const std::string& argument) const;
+
+  /// Of a pair of features such as "one_based" and "any_index_base": the values that the property
+  /// takes, and the one of them that is nearest to `wanted`.
+  std::vector<int64_t> choices(std::string_view always, std::string_view either) const;
+  bool choose(std::string_view always, std::string_view either, bool wanted) const;
+
+  reference::Precision precision() const;
+  /// To the subject's value type.
+  double round(double number) const;
+  void round(std::vector<double>& numbers) const;
+};
+
+/// The contract as the calls that declare it.
+std::vector<std::string> describe(const Contract& contract);
+
+}  // namespace warpcheck

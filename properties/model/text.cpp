@@ -1,0 +1,70 @@
+#include "model/text.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cmath>
+
+namespace warpcheck {
+namespace {
+
+constexpr int64_t longest_list = 16;
+constexpr int64_t window = 8;
+
+template <class Entry>
+std::string list_of(int64_t size, int64_t focus, Entry entry) {
+  const bool cut = size > longest_list;
+  const int64_t first = cut ? Range{0, size - window}.clamp(focus - 2) : 0;
+  const int64_t last = cut ? first + window : size;
+  std::vector<std::string> entries;
+  if (first > 0) entries.push_back(fmt::format("({} more)", first));
+  for (int64_t i = first; i < last; ++i) entries.push_back(entry(i));
+  if (last < size) entries.push_back(fmt::format("({} more)", size - last));
+  return fmt::format("[{}]", fmt::join(entries, ", "));
+}
+
+}  // namespace
+
+std::string number(double value, Scalar type) {
+  if (std::isnan(value)) return "NaN";
+  if (value == 0) return "0";
+  return type == Scalar::f32 ? fmt::format("{}", static_cast<float>(value))
+                             : fmt::format("{}", value);
+}
+
+std::string list(std::span<const double> values, Scalar type, int64_t focus) {
+  return list_of(std::ssize(values), focus, [&](int64_t i) { return number(values[i], type); });
+}
+
+std::string list(std::span<const int64_t> values, int64_t added) {
+  return list_of(std::ssize(values), 0,
+                 [&](int64_t i) { return std::to_string(values[i] + added); });
+}
+
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void ArraysText::add(std::string_view name, std::span<const double> values) {
+  const int64_t nonzeros = std::ssize(values) - std::ranges::count(values, 0.0);
+  if (values.size() <= 4 || nonzeros > window || 2 * nonzeros >= std::ssize(values)) {
+    text_ += fmt::format(", {} = {}", name, list(values, type_));
+    return;
+  }
+  left_out_zeros_ = true;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] != 0) text_ += fmt::format(", {}[{}] = {}", name, i, number(values[i], type_));
+  }
+}
+
+std::string shell_quoted(const std::string& word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,40 @@
+// Numbers and lists as reports show them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/contract.hpp"
+
+namespace warpcheck {
+
+/// The shortest digits that give the value back in that type.
+std::string number(double value, Scalar type);
+
+/// "[1, 2, 3]". A long list is cut to a few entries around `focus`.
+std::string list(std::span<const double> values, Scalar type, int64_t focus = 0);
+std::string list(std::span<const int64_t> values, int64_t added = 0);
+
+/// "1 row", "2 rows".
+std::string counted(int64_t count, std::string_view noun);
+
+/// Shows arrays side by side, those that are mostly zero by their nonzeros alone.
+class ArraysText {
+ public:
+  explicit ArraysText(Scalar type) : type_(type) {}
+
+  void add(std::string_view name, std::span<const double> values);
+  /// ", x = [1, 2], values[30] = 1, all else 0".
+  std::string str() const { return text_ + (left_out_zeros_ ? ", all else 0" : ""); }
+
+ private:
+  Scalar type_;
+  std::string text_;
+  bool left_out_zeros_ = false;
+};
+
+/// The word as a POSIX shell would have to be given it.
+std::string shell_quoted(const std::string& word);
+
+}  // namespace warpcheck

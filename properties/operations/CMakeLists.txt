@@ -1,0 +1,16 @@
+# An operation is a folder whose operation.cpp defines `const Operation& FOLDER_operation()`.
+file(GLOB definitions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */operation.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+foreach(definition IN LISTS definitions)
+  cmake_path(GET definition PARENT_PATH name)
+  string(APPEND declarations "const Operation& ${name}_operation();\n")
+  string(APPEND addresses "&${name}_operation(), ")
+endforeach()
+configure_file(operations.cpp.in operations.cpp @ONLY)
+
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties("${source}" TARGET_DIRECTORY warpcheck_library PROPERTIES UNITY_GROUP ${group})
+endforeach()
+target_sources(warpcheck_library PRIVATE ${sources} "${CMAKE_CURRENT_BINARY_DIR}/operations.cpp")

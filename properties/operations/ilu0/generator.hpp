@@ -1,0 +1,47 @@
+// From a recipe to an ILU0 problem.
+#pragma once
+
+#include "model/operation.hpp"
+
+namespace warpcheck::ilu0_recipe {
+
+/// "pattern". Only a triangle in the graph updates a block off the diagonal, and only a missing one
+/// has fill to drop.
+enum Pattern : int64_t {
+  diagonal,
+  /// Block tridiagonal: as many levels as rows.
+  chain,
+  dense,
+  /// The five-point stencil: fill, and no triangle.
+  grid,
+  /// The same with one diagonal in each cell: both.
+  triangles,
+  /// About "length" blocks a row, anywhere, not symmetric.
+  scattered,
+  lower_only,
+  upper_only,
+  /// A chain, and one row and column of "length" blocks.
+  long_row,
+  /// Three levels, each a third of the rows.
+  wide,
+};
+
+/// "data". All are dominant by rows before they are scaled.
+enum Data : int64_t { mixed_signs, m_matrix, scaled, with_zeros };
+
+/// "fault", in the block row "fault_row".
+enum Fault : int64_t {
+  no_fault,
+  missing_diagonal,
+  /// A diagonal block with a column of zeros.
+  singular_block,
+  /// A regular diagonal block that the elimination makes zero.
+  cancelled_block,
+};
+
+/// Also reads "n_var", "rows", "relaxed", "in_place" and the layout.
+ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random);
+
+int64_t work(const Contract& contract, const Recipe& recipe);
+
+}  // namespace warpcheck::ilu0_recipe

@@ -1,0 +1,191 @@
+#include "operations/ilu0/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "formats/matrix_market.hpp"
+#include "model/text.hpp"
+#include "operations/common/matrix_edits.hpp"
+
+namespace warpcheck {
+namespace {
+
+enum Ilu0Axis {
+  ilu0_rows,
+  ilu0_blocks,
+  ilu0_layout,
+  ilu0_handover,
+  ilu0_values_to_zero,
+  ilu0_rhs_to_zero,
+  ilu0_values_to_one,
+  ilu0_rhs_to_one,
+};
+
+bool has_symmetric_pattern(const BlockMatrix& a) {
+  std::vector<std::pair<int64_t, int64_t>> above;
+  std::vector<std::pair<int64_t, int64_t>> below;
+  for (int64_t row = 0; row < a.block_rows(); ++row) {
+    for (const int64_t column : columns_of(a, row)) {
+      if (column > row) above.emplace_back(row, column);
+      if (column < row) below.emplace_back(column, row);
+    }
+  }
+  std::ranges::sort(above);
+  std::ranges::sort(below);
+  return above == below;
+}
+
+Expectation expect_breakdown(const reference::Breakdown& breakdown, const Contract& contract) {
+  const int64_t row = breakdown.block_row;
+  const bool missing = breakdown.cause == reference::Breakdown::Cause::missing_diagonal;
+  const std::string reason =
+      fmt::format("block row {} has {}", row, missing ? "no diagonal block" : "a zero pivot");
+  const char* const promise = missing ? "refuses_missing_diagonal" : "refuses_zero_pivot";
+  if (!contract.has(promise)) {
+    return Expectation::outside(fmt::format("{}, and it does not say {}()", reason, promise));
+  }
+  if (!missing && !breakdown.singular) {
+    return Expectation::outside(reason +
+                                " unless rows of the block are exchanged, which ILU0 need not do");
+  }
+  return {Expectation::Demand::refusal, reason, row};
+}
+
+}  // namespace
+
+ProblemPtr Ilu0Problem::fitted(const Contract& contract) const {
+  auto problem = std::make_shared<Ilu0Problem>(*this);
+  fit(problem->a, problem->layout, contract);
+  contract.round(problem->rhs);
+  problem->relaxation = contract.round(relaxation);
+  problem->in_place = contract.choose("in_place", "in_place_or_not", in_place);
+  return problem;
+}
+
+Expectation Ilu0Problem::expect(const Contract& contract) const {
+  Expectation expectation = expect_of(a, layout, contract);
+  if (expectation.is_outside()) return expectation;
+  if (relaxation != 1 && !contract.has("relaxation")) {
+    return Expectation::outside("it does not say relaxation()");
+  }
+  if (contract.has("symmetric_pattern") && !has_symmetric_pattern(a)) {
+    return Expectation::outside("the pattern is not symmetric");
+  }
+  auto solved = solve(*this, contract.precision());
+  if (auto* solution = std::get_if<reference::Solution>(&solved)) {
+    expectation.solution = std::move(*solution);
+    return expectation;
+  }
+  Expectation refusal = expect_breakdown(std::get<reference::Breakdown>(solved), contract);
+  // It may be refused for its unsorted columns first; and filler would renumber the row.
+  if (expectation.demand != Expectation::Demand::result || huge()) refusal.named_row.reset();
+  return refusal;
+}
+
+Arguments Ilu0Problem::arguments(const Contract& contract) const {
+  Arguments arguments = arguments_of(a, layout, contract);
+  arguments.reals = {{"relaxation", relaxation}};
+  add_rhs_and_x(arguments, input_array("rhs", Part::vectors, contract.value, rhs), in_place,
+                layout.leading_rows * a.n_var);
+  return arguments;
+}
+
+Indices Ilu0Problem::axes() const {
+  const int64_t values = std::ssize(a.values);
+  return {a.block_rows(),  a.blocks(), layout_properties, 2, values,
+          std::ssize(rhs), values,     std::ssize(rhs)};
+}
+
+ProblemPtr Ilu0Problem::reduced(int axis, int64_t first, int64_t last) const {
+  auto problem = std::make_shared<Ilu0Problem>(*this);
+  return problem->reduce(axis, first, last) ? problem : nullptr;
+}
+
+bool Ilu0Problem::reduce(int axis, int64_t first, int64_t last) {
+  const Range chosen{first, last - 1};
+  switch (axis) {
+    case ilu0_rows:
+      erase_rows(a, first, last);
+      erase_columns(a, first, last);
+      erase_groups(rhs, first, last, a.n_var);
+      return true;
+    case ilu0_blocks:
+      return erase_blocks(a, [&](int64_t row, int64_t block) {
+        return chosen.contains(block) && a.col_ind[block] != row;
+      });
+    case ilu0_layout:
+      return simplify_layout(a, layout, first, last);
+    case ilu0_handover: {
+      const bool unrelaxed = chosen.contains(0) && std::exchange(relaxation, 1) != 1;
+      const bool parted = chosen.contains(1) && std::exchange(in_place, false);
+      return unrelaxed || parted;
+    }
+    case ilu0_values_to_zero:
+      return simplify_values(first, last, 0);
+    case ilu0_rhs_to_zero:
+      return simplify(rhs, first, last, 0);
+    case ilu0_values_to_one:
+      return simplify_values(first, last, 1);
+    default:
+      return simplify(rhs, first, last, 1);
+  }
+}
+
+/// An entry on the diagonal of A becomes the next power of two, and at least 4, to stay dominant.
+bool Ilu0Problem::simplify_values(int64_t first, int64_t last, double off_diagonal) {
+  bool changed = false;
+  for (int64_t i = first; i < last; ++i) {
+    const int64_t block = i / a.block_area();
+    const int64_t column = a.col_ind[block];
+    const bool on_diagonal = i % a.block_area() % (a.n_var + 1) == 0 &&
+                             a.row_ptr[column] <= block && block < a.row_ptr[column + 1];
+    if (on_diagonal && (off_diagonal == 0 || !std::isnormal(a.values[i]))) continue;
+    const double power = std::max(4.0, std::exp2(std::ceil(std::log2(std::abs(a.values[i])))));
+    changed = simplify(a.values, i, i + 1, on_diagonal ? power : off_diagonal) || changed;
+  }
+  return changed;
+}
+
+/// Counts the products of the factorization too, which grow with the square of a row's length.
+int64_t Ilu0Problem::work() const {
+  int64_t pairs = 0;
+  for (int64_t row = 0; row < a.block_rows(); ++row) {
+    pairs += std::ssize(columns_of(a, row)) * std::ssize(columns_of(a, row));
+  }
+  return std::ssize(a.values) + a.blocks() + 2 * std::ssize(rhs) +
+         pairs * a.block_area() * a.n_var / 32;
+}
+
+std::string Ilu0Problem::describe(const Contract& contract) const {
+  ArraysText arrays(contract.value);
+  arrays.add("values", stored_values(a, layout));
+  arrays.add("rhs", rhs);
+  return describe_pattern(a, layout) +
+         (relaxation != 1 ? ", relaxation = " + number(relaxation, contract.value) : "") +
+         (in_place ? ", in place" : "") + arrays.str();
+}
+
+void Ilu0Problem::write(FieldWriter& fields) const {
+  write_stored(fields, a, layout, true);
+  fields.reals("rhs", rhs);
+  if (relaxation != 1) fields.real("relaxation", relaxation);
+  fields.flag("in_place", in_place);
+}
+
+ProblemPtr Ilu0Problem::read(FieldReader& fields) {
+  auto problem = std::make_shared<Ilu0Problem>();
+  read_stored(fields, problem->a, problem->layout, true);
+  problem->rhs = fields.reals("rhs", problem->a.block_rows() * problem->a.n_var);
+  problem->relaxation = fields.real("relaxation", 1);
+  problem->in_place = fields.flag("in_place");
+  return problem;
+}
+
+void Ilu0Problem::write_matrix_market(const std::string& stem) const {
+  formats::write_matrix(stem + "-A.mtx", a);
+  formats::write_vector(stem + "-rhs.mtx", rhs);
+}
+
+}  // namespace warpcheck

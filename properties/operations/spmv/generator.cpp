@@ -1,0 +1,187 @@
+#include "operations/spmv/generator.hpp"
+
+#include "operations/common/block_recipes.hpp"
+#include "operations/common/matrix_edits.hpp"
+#include "operations/spmv/problem.hpp"
+
+namespace warpcheck {
+namespace spmv_recipe {
+namespace {
+
+struct Sizes {
+  int64_t n_var;
+  int64_t n_eqn;
+  int64_t rows;
+  int64_t length;
+};
+
+Sizes sizes_of(const Contract& contract, const Recipe& recipe) {
+  const int64_t n_var = recipe.get("n_var", usual_block_size(contract));
+  Sizes sizes{n_var, contract.has("square_blocks") ? n_var : recipe.get("n_eqn", n_var),
+              recipe.get("rows", 5), recipe.get("length", 2)};
+  const int64_t most_blocks = recipe.get("most_work", Range::unlimited) / (n_var * sizes.n_eqn);
+  sizes.length = std::min(sizes.length, std::max<int64_t>(2, most_blocks / 3));
+  sizes.rows = std::min(sizes.rows, std::max<int64_t>(3, most_blocks / (sizes.length + 1)));
+  if (sizes.rows > 0) sizes.rows = contract.nonzero_limit("sizes").clamp(sizes.rows);
+  return sizes;
+}
+
+Indices row_lengths(int64_t pattern, int64_t rows, int64_t length, Random& random) {
+  if (pattern == every_length || pattern == edge_lengths) {
+    Indices lengths = pattern == every_length ? telling_counts(0, length) : Indices{};
+    for (int64_t power = 8; pattern == edge_lengths && power < length; power *= 2) {
+      lengths.insert(lengths.end(), {power - 1, power, power + 1});
+    }
+    std::erase_if(lengths, [&](int64_t each) { return each > length; });
+    random.shuffle(lengths.begin(), lengths.end());
+    return lengths;
+  }
+  Indices lengths(rows, length);
+  if (rows == 0) return lengths;
+  for (int64_t& each : lengths) {
+    if (pattern == uneven) each = random.integer(0, 2 * length);
+    if (pattern == mostly_empty && !random.one_in(5)) each = 0;
+    if (pattern == one_long) each = random.integer(0, 2);
+  }
+  if (pattern == one_long) lengths[random.integer(0, rows - 1)] = length;
+  if (pattern == empty_first) lengths.front() = 0;
+  if (pattern == empty_middle) lengths[rows / 2] = 0;
+  if (pattern == empty_last) lengths.back() = 0;
+  return lengths;
+}
+
+/// Settles the number of columns, and fits the lengths to it and to the contract.
+int64_t column_count(const Contract& contract, const Recipe& recipe, Indices& lengths) {
+  const Range allowed = contract.limit("row_lengths");
+  const Range rows = contract.nonzero_limit("sizes");
+  if (!lengths.empty()) lengths.resize(rows.clamp(std::ssize(lengths)), 1);
+  const int64_t longest = lengths.empty() ? 0 : allowed.clamp(std::ranges::max(lengths));
+  const int64_t halo = recipe.get("halo", 0);
+
+  int64_t columns = std::max<int64_t>(std::ssize(lengths) + halo, 1);
+  // With room to spare, so that a block's column is not just its place in the row.
+  if (longest > columns && halo >= 0) columns = longest + 2;
+  if (contract.has("square_matrices")) {
+    columns = lengths.empty() ? 0 : rows.clamp(std::max(std::ssize(lengths), longest));
+    lengths.resize(columns, 1);
+  }
+  columns = recipe.get("columns", columns);
+  for (int64_t& length : lengths) length = std::min(allowed.clamp(length), columns);
+  return columns;
+}
+
+/// Each row takes one column from each of `length` equal ranges. The last column is used.
+void draw_pattern(BlockMatrix& a, const Indices& lengths, bool band, Random& random) {
+  a.row_ptr = {0};
+  a.col_ind.clear();
+  for (int64_t row = 0; row < std::ssize(lengths); ++row) {
+    const int64_t length = lengths[row];
+    const int64_t band_start = Range{0, a.block_cols - length}.clamp(row - length / 2);
+    for (int64_t k = 0; k < length; ++k) {
+      a.col_ind.push_back(
+          band ? band_start + k
+               : random.integer(k * a.block_cols / length, (k + 1) * a.block_cols / length - 1));
+    }
+    a.row_ptr.push_back(a.blocks());
+  }
+  if (a.blocks() > 0) a.col_ind.back() = a.block_cols - 1;
+}
+
+double draw_entry(int64_t data, Random& random) {
+  if (data == with_zeros && random.one_in(2)) return 0;
+  if (data != integers) return random.near_one();
+  const auto size = static_cast<double>(random.integer(1, 9));
+  return size * random.sign();
+}
+
+Vector draw_entries(int64_t size, int64_t data, Random& random) {
+  Vector entries(size);
+  for (double& entry : entries) entry = draw_entry(data, random);
+  return entries;
+}
+
+/// For doubles, far past the range of a float.
+void scale(SpmvProblem& problem, Scalar type, Random& random) {
+  const int spread = type == Scalar::f32 ? 30 : 200;
+  BlockMatrix& a = problem.a;
+  const double all_of_x = random.power_of_two(spread);
+  for (double& entry : problem.x) entry *= all_of_x * random.power_of_two(4);
+  for (int64_t row = 0; row < a.block_rows(); ++row) {
+    const double factor = random.power_of_two(spread);
+    for (int64_t i = a.row_ptr[row] * a.block_area(); i < a.row_ptr[row + 1] * a.block_area();
+         ++i) {
+      a.values[i] *= factor;
+    }
+    for (int64_t i = 0; i < a.n_var && !problem.y.empty(); ++i) {
+      problem.y[row * a.n_var + i] *= factor * all_of_x;
+    }
+  }
+}
+
+double draw_factor(int64_t choice, int64_t data, Random& random) {
+  if (choice != other_factor) return static_cast<double>(choice);
+  return data == integers ? 3 * random.sign() : 2 * random.near_one();
+}
+
+}  // namespace
+
+ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random) {
+  const Sizes sizes = sizes_of(contract, recipe);
+  const int64_t pattern = recipe.get("pattern", uniform);
+  const int64_t data = recipe.get("data", reals);
+  auto problem = std::make_shared<SpmvProblem>();
+  BlockMatrix& a = problem->a;
+  a.n_var = sizes.n_var;
+  a.n_eqn = sizes.n_eqn;
+  Indices lengths = row_lengths(pattern, sizes.rows, sizes.length, random);
+  a.block_cols = column_count(contract, recipe, lengths);
+  draw_pattern(a, lengths, pattern == banded, random);
+
+  problem->alpha = draw_factor(recipe.get("alpha", 1), data, random);
+  problem->beta =
+      draw_factor(recipe.get("beta", contract.has("accumulates") ? 1 : 0), data, random);
+  a.values = draw_entries(a.blocks() * a.block_area(), data, random);
+  problem->x = draw_entries(problem->x_size(), data, random);
+  if (problem->beta != 0) problem->y = draw_entries(problem->y_size(), data, random);
+  if (data == scaled) scale(*problem, contract.value, random);
+  problem->layout = lay_out(a, recipe, random);
+  return problem;
+}
+
+int64_t work(const Contract& contract, const Recipe& recipe) {
+  const auto [n_var, n_eqn, rows, length] = sizes_of(contract, recipe);
+  const int64_t pattern = recipe.get("pattern", uniform);
+  const int64_t blocks = pattern == every_length   ? length * length / 2
+                         : pattern == edge_lengths ? 6 * length
+                         : pattern == one_long     ? rows + length
+                                                   : rows * length;
+  // A matrix with no block at all is a poor first example of a fault that every matrix shows.
+  return std::max<int64_t>(blocks, length == 0 || rows == 0 ? 8 : 0) * n_var * n_eqn + rows * n_var;
+}
+
+}  // namespace spmv_recipe
+
+ProblemPtr SpmvProblem::varied(const Contract& contract, Part part, Random& random) const {
+  auto problem = std::make_shared<SpmvProblem>(*this);
+  if (part == Part::pattern && a.block_rows() > 0) {
+    Indices lengths(a.block_rows());
+    std::transform(a.row_ptr.begin() + 1, a.row_ptr.end(), a.row_ptr.begin(), lengths.begin(),
+                   std::minus());
+    const Range allowed = contract.limit("row_lengths");
+    for (int64_t move = 0; move < 2 * a.block_rows(); ++move) {
+      int64_t& from = lengths[random.integer(0, a.block_rows() - 1)];
+      int64_t& to = lengths[random.integer(0, a.block_rows() - 1)];
+      if (from <= allowed.lo || to >= std::min(allowed.hi, a.block_cols)) continue;
+      --from;
+      ++to;
+    }
+    spmv_recipe::draw_pattern(problem->a, lengths, false, random);
+    if (has_unsorted_columns(a)) shuffle_columns(problem->a, random);
+  }
+  if (part != Part::vectors) problem->a.values = near_ones(std::ssize(a.values), random);
+  problem->x = near_ones(x_size(), random);
+  problem->y = near_ones(std::ssize(y), random);
+  return problem;
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,45 @@
+// From a recipe to an SpMV problem.
+#pragma once
+
+#include "model/operation.hpp"
+
+namespace warpcheck::spmv_recipe {
+
+/// "pattern": how the rows' lengths relate to the recipe's "length".
+enum Pattern : int64_t {
+  uniform,
+  uneven,
+  empty_first,
+  empty_middle,
+  empty_last,
+  mostly_empty,
+  /// One row of that length among short ones.
+  one_long,
+  /// Neighbouring columns, about the diagonal.
+  banded,
+  /// Each of the telling counts up to that length, once, in any order.
+  every_length,
+  /// One row for each side of each power of two, from 8 up to that length.
+  edge_lengths,
+};
+
+/// "data".
+enum Data : int64_t {
+  /// Small and nonzero, so that the result is exact and no term can hide.
+  integers,
+  reals,
+  /// Rows and columns of very different sizes.
+  scaled,
+  with_zeros,
+};
+
+/// "alpha" and "beta" are 0, 1, -1, or this for any other value.
+inline constexpr int64_t other_factor = 2;
+
+/// Also reads "n_var", "n_eqn", "rows", the layout, and "halo": the columns beyond the rows, which
+/// may be negative. "columns" fixes their number.
+ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random);
+
+int64_t work(const Contract& contract, const Recipe& recipe);
+
+}  // namespace warpcheck::spmv_recipe

@@ -1,0 +1,222 @@
+// The sweep of block SpMV.
+
+#include "operations/common/block_recipes.hpp"
+#include "operations/spmv/generator.hpp"
+#include "operations/spmv/problem.hpp"
+
+namespace warpcheck {
+namespace spmv_recipe {
+namespace {
+
+using Use = Recipe::Use;
+
+struct Shape {
+  int64_t n_var;
+  int64_t n_eqn;
+
+  bool square() const { return n_var == n_eqn; }
+  bool small() const { return n_var <= 8 && n_eqn <= 8; }
+  int64_t area() const { return n_var * n_eqn; }
+
+  Recipe with(std::initializer_list<std::pair<const std::string, int64_t>> values,
+              Use use = Use::plain) const {
+    Recipe recipe{values, use};
+    recipe.values.insert({{"n_var", n_var}, {"n_eqn", n_eqn}});
+    return recipe;
+  }
+};
+
+/// Every shape up to 8 x 8 and every square one. Of the rest: the extremes, and one for each size.
+std::vector<Shape> shapes_of(const Contract& contract) {
+  const Indices sizes = contract.block_sizes();
+  std::vector<Shape> shapes;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    for (std::size_t j = 0; j < sizes.size(); ++j) {
+      const Shape shape{sizes[i], sizes[j]};
+      const bool sampled =
+          (i + j + 1 == sizes.size() && i * j == 0) || j == (7 * i + 3) % sizes.size();
+      if (shape.square() || (!contract.has("square_blocks") && (shape.small() || sampled))) {
+        shapes.push_back(shape);
+      }
+    }
+  }
+  return shapes;
+}
+
+void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
+  for (int64_t length = 0; length <= 8; ++length) {
+    for (const int64_t data : {integers, reals}) {
+      if (!shape.small() && length % 2 != data) continue;
+      const int64_t rows = shape.small() && data == integers ? length + 2 : 2;
+      recipes.push_back(shape.with(
+          {{"rows", rows}, {"length", length}, {"map_length", length}, {"data", data}}, Use::map));
+    }
+  }
+  // More rows than a block of 1024 threads holds, at one thread for each entry of y.
+  recipes.push_back(shape.with(
+      {{"rows", 1100 / shape.n_var + 3}, {"length", shape.small() ? 2 : 1}, {"pattern", uneven}},
+      Use::map));
+  // A path for one shape often has conditions of its own, such as alignment or beta = 0.
+  for (int repeat = 0; repeat < (shape.square() && shape.small() ? 12 : 2); ++repeat) {
+    recipes.push_back(shape.with({{"most_work", 4'000}}, Use::dressed));
+  }
+
+  const bool every = shape.small() && (shape.square() || shape.area() <= 8);
+  if (every) {
+    recipes.push_back(shape.with({{"pattern", every_length}, {"length", 130}, {"data", integers}}));
+  }
+  const int64_t longest = shape.small() ? (shape.square() ? 1025 : 129) : shape.square() ? 17 : 9;
+  recipes.push_back(
+      shape.with({{"pattern", edge_lengths}, {"length", longest}, {"data", integers}}));
+}
+
+void add_each_count(const Contract& contract, std::vector<Shape> shapes,
+                    std::vector<Recipe>& recipes) {
+  if (std::ranges::any_of(shapes, &Shape::small)) {
+    std::erase_if(shapes, [](const Shape& shape) { return !shape.small(); });
+  }
+  Random random(0);
+  const auto with_limit = [](Indices counts, Range range) {
+    if (range.hi <= 100'000) counts.push_back(range.hi);
+    return clamped(counts, range);
+  };
+  // Rows all of one length, for kernels that choose their method by the mean.
+  for (const int64_t length : with_limit(telling_counts(0, 1024), contract.limit("row_lengths"))) {
+    const int64_t data = length % 3 == 0 ? reals : integers;
+    recipes.push_back(random.pick(shapes).with({{"rows", 2}, {"length", length}, {"data", data}}));
+  }
+  for (const int64_t rows : with_limit(telling_counts(1, 1024), contract.nonzero_limit("sizes"))) {
+    recipes.push_back(random.pick(shapes).with({{"rows", rows}, {"length", 1}}));
+    recipes.push_back(shapes[0].with({{"rows", rows}, {"length", 2}, {"data", integers}}));
+    if (rows <= 130)
+      recipes.push_back(random.pick(shapes).with({{"rows", rows}, {"length", 1}}, Use::dressed));
+  }
+}
+
+/// One dimension at a time.
+void add_large(const Contract& contract, const std::vector<Shape>& shapes,
+               std::vector<Recipe>& recipes) {
+  const Shape smallest = shapes[0];
+  const Shape next = std::ranges::min(shapes, {}, [](const Shape& shape) {
+    return shape.square() && shape.n_var > 1 ? shape.area() : Range::unlimited;
+  });
+  const int64_t halo = contract.has("square_matrices") ? 0 : 70'001;
+  recipes.push_back(
+      (next.area() <= 9 ? next : smallest)
+          .with({{"rows", 80'021}, {"length", 1}, {"pattern", uneven}, {"data", integers}}));
+  recipes.push_back(
+      smallest.with({{"rows", 3}, {"length", 66'001}, {"pattern", one_long}, {"data", integers}}));
+  recipes.push_back(next.with({{"rows", 40}, {"length", 4}, {"halo", next.small() ? halo : 0}}));
+  recipes.push_back(next.with({{"rows", 300}, {"length", 700}, {"pattern", one_long}}));
+  // More rows than a block of 1024 threads holds, at one thread for each block row.
+  for (const Shape& shape : shapes) {
+    if (shape.square() && shape.small())
+      recipes.push_back(shape.with({{"rows", 2'053}, {"length", 1}}));
+  }
+}
+
+class Spmv final : public Operation {
+  std::string name() const override { return "spmv"; }
+
+  std::vector<std::string> arrays() const override {
+    return {"row_ptr", "col_ind", "values", "x", "y"};
+  }
+
+  std::vector<Features> widest_features() const override {
+    return {Features{"any_block_order", "any_index_base", "unsorted_columns", "tall_matrices",
+                     "alpha_beta"}};
+  }
+
+  std::vector<Dimension> dimensions(const Contract& contract) const override {
+    std::vector<Dimension> all = layout_dimensions(contract);
+    all.push_back(block_size_dimension("n_var", contract));
+    if (!contract.has("square_blocks")) all.push_back(block_size_dimension("n_eqn", contract));
+    all.push_back({"rows", {1, 2, 5, 35}, Range{1, 600}});
+    all.push_back({"length", {1, 2, 3, 7}, Range{0, 80}});
+    all.push_back(
+        {"pattern",
+         {uniform, uneven, empty_first, empty_middle, empty_last, mostly_empty, one_long, banded}});
+    all.push_back({"data", {integers, reals, scaled, with_zeros}});
+    all.push_back({"halo", contract.has("tall_matrices") ? Indices{0, 1, 9, -3} : Indices{0, 1, 9},
+                   Range{0, 300}});
+    if (contract.has("alpha_beta")) {
+      all.push_back({"alpha", {1, 0, -1, other_factor}});
+      all.push_back({"beta", {0, 1, -1, other_factor}});
+    }
+    return all;
+  }
+
+  std::vector<Recipe> sweep(const Contract& contract) const override {
+    const std::vector<Shape> shapes = shapes_of(contract);
+    std::vector<Recipe> recipes;
+    for (const Shape& shape : shapes) add_each_shape(shape, recipes);
+    add_each_count(contract, shapes, recipes);
+    add_large(contract, shapes, recipes);
+    // Matrices with no block take shortcuts, which must still honour beta.
+    std::vector<Recipe> blank = {{{{"length", 0}}}};
+    if (contract.has("empty_problems")) {
+      blank.insert(
+          blank.end(),
+          {{{{"rows", 0}, {"columns", 0}}}, {{{"rows", 0}, {"columns", 2}}}, {{{"columns", 0}}}});
+    }
+    for (Recipe& recipe : blank) {
+      recipes.push_back(recipe);
+      recipe.use = Use::dressed;
+      recipe.values.insert({{"pattern", uniform}, {"most_work", 1'000}});
+      recipes.insert(recipes.end(), 8, recipe);
+    }
+    return recipes;
+  }
+
+  std::vector<Recipe> huge_sweep(const Contract& contract) const override {
+    const int64_t size = usual_block_size(contract);
+    const int64_t length = contract.nonzero_limit("row_lengths").clamp(64);
+    const int64_t rows = (int64_t{1} << 31) / (size * size * length) + 1;
+    return {{{{"leading_rows", rows}, {"leading_row_length", length}}}};
+  }
+
+  int64_t work(const Contract& contract, const Recipe& recipe) const override {
+    return spmv_recipe::work(contract, recipe);
+  }
+
+  ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random) const override {
+    return spmv_recipe::expand(contract, recipe, random);
+  }
+
+  std::string describe_map(const Contract& contract,
+                           const std::vector<Sample>& samples) const override {
+    std::vector<Sample> as_asked = samples;
+    std::erase_if(as_asked, [&](const Sample& sample) {
+      const int64_t length = sample.recipe.get("map_length", -1);
+      return length >= 0 && !contract.limit("row_lengths").contains(length);
+    });
+    return describe_block_map(as_asked, "with many rows");
+  }
+
+  ProblemPtr read(FieldReader& fields) const override { return SpmvProblem::read(fields); }
+
+  /// A right-hand side serves as x, if it fits.
+  ProblemPtr from_matrix(const Contract& contract, const BlockMatrix& matrix,
+                         const std::optional<Vector>& rhs, Random& random,
+                         std::string&) const override {
+    auto problem = std::make_shared<SpmvProblem>();
+    problem->a = matrix;
+    const bool fits = rhs && std::ssize(*rhs) == problem->x_size();
+    problem->x = fits ? *rhs : near_ones(problem->x_size(), random);
+    if (contract.has("accumulates")) {
+      problem->beta = 1;
+      problem->y.resize(problem->y_size());
+    }
+    return problem;
+  }
+};
+
+}  // namespace
+}  // namespace spmv_recipe
+
+const Operation& spmv_operation() {
+  static const spmv_recipe::Spmv operation;
+  return operation;
+}
+
+}  // namespace warpcheck

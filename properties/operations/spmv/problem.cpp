@@ -1,0 +1,189 @@
+#include "operations/spmv/problem.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/matrix_market.hpp"
+#include "model/text.hpp"
+#include "operations/common/matrix_edits.hpp"
+
+namespace warpcheck {
+namespace {
+
+/// The block shape is not among them: it is what the author of a kernel wants to know.
+enum SpmvAxis {
+  spmv_rows,
+  spmv_rows_and_columns,
+  spmv_columns,
+  spmv_blocks,
+  spmv_layout,
+  spmv_factors,
+  spmv_values_to_zero,
+  spmv_x_to_zero,
+  spmv_y_to_zero,
+  spmv_values_to_one,
+  spmv_x_to_one,
+  spmv_y_to_one,
+};
+
+}  // namespace
+
+ProblemPtr SpmvProblem::fitted(const Contract& contract) const {
+  auto problem = std::make_shared<SpmvProblem>(*this);
+  fit(problem->a, problem->layout, contract);
+  contract.round(problem->x);
+  contract.round(problem->y);
+  problem->alpha = contract.round(alpha);
+  problem->beta = contract.round(beta);
+  return problem;
+}
+
+Expectation SpmvProblem::expect(const Contract& contract) const {
+  const double usual_beta = contract.has("accumulates") ? 1 : 0;
+  if (!contract.has("alpha_beta") && (alpha != 1 || beta != usual_beta)) {
+    return Expectation::outside(fmt::format("it takes only alpha = 1 and beta = {}", usual_beta));
+  }
+  const bool no_columns = a.block_cols == 0 && contract.has("empty_problems");
+  const bool too_tall =
+      a.block_cols < a.block_rows() && !no_columns && !contract.has("tall_matrices");
+  if (too_tall || (a.block_cols == 0 && !no_columns) ||
+      (a.block_cols != a.block_rows() && contract.has("square_matrices"))) {
+    return Expectation::outside(
+        fmt::format("it does not take a matrix of {} x {} blocks", a.block_rows(), a.block_cols));
+  }
+  Expectation expectation = expect_of(a, layout, contract);
+  if (!expectation.is_outside()) expectation.solution = solve(*this, contract.precision());
+  return expectation;
+}
+
+Arguments SpmvProblem::arguments(const Contract& contract) const {
+  Arguments arguments = arguments_of(a, layout, contract);
+  arguments.integers.insert(
+      {{"block_cols", a.block_cols + layout.leading_rows}, {"n_eqn", a.n_eqn}});
+  arguments.reals = {{"alpha", alpha}, {"beta", beta}};
+
+  Array& x_array =
+      arguments.arrays.emplace_back(input_array("x", Part::vectors, contract.value, x));
+  x_array.lead = lead_of(contract.value, 1, layout.leading_rows * a.n_eqn);
+  Array& y_array = arguments.arrays.emplace_back(output_array("y", contract.value, y_size()));
+  y_array.lead = lead_of(contract.value, 0, layout.leading_rows * a.n_var);
+  if (beta == 0) {
+    y_array.lead.tile = poison(contract.value, 1);
+  } else {
+    y_array.role = Role::input_and_output;
+    y_array.bytes = pack(contract.value, y);
+  }
+  return arguments;
+}
+
+std::vector<Tampering> SpmvProblem::tamperings() const {
+  std::vector<Tampering> all = tamperings_of(a, layout);
+  all.insert(all.end(), {{"n_eqn", 0}, {"block_cols", -1}});
+  return all;
+}
+
+Indices SpmvProblem::axes() const {
+  const int64_t values = std::ssize(a.values);
+  return {a.block_rows(),
+          std::min(a.block_rows(), a.block_cols),
+          a.block_cols,
+          a.blocks(),
+          layout_properties,
+          2,
+          values,
+          x_size(),
+          std::ssize(y),
+          values,
+          x_size(),
+          std::ssize(y)};
+}
+
+ProblemPtr SpmvProblem::reduced(int axis, int64_t first, int64_t last) const {
+  auto problem = std::make_shared<SpmvProblem>(*this);
+  return problem->reduce(axis, first, last) ? problem : nullptr;
+}
+
+bool SpmvProblem::reduce(int axis, int64_t first, int64_t last) {
+  const Range chosen{first, last - 1};
+  switch (axis) {
+    case spmv_rows:
+      erase_rows(a, first, last);
+      erase_groups(y, first, last, a.n_var);
+      return true;
+    case spmv_columns:
+      erase_columns(a, first, last);
+      erase_groups(x, first, last, a.n_eqn);
+      return true;
+    case spmv_rows_and_columns:
+      return reduce(spmv_rows, first, last) && reduce(spmv_columns, first, last);
+    case spmv_blocks:
+      return erase_blocks(a, [&](int64_t, int64_t block) { return chosen.contains(block); });
+    case spmv_layout:
+      return simplify_layout(a, layout, first, last);
+    case spmv_factors: {
+      const auto before = std::pair(alpha, beta);
+      if (chosen.contains(0)) alpha = 1;
+      if (chosen.contains(1)) beta = 0;
+      if (beta == 0) y.clear();
+      return before != std::pair(alpha, beta);
+    }
+    case spmv_values_to_zero:
+      return simplify(a.values, first, last, 0);
+    case spmv_x_to_zero:
+      return simplify(x, first, last, 0);
+    case spmv_y_to_zero:
+      return simplify(y, first, last, 0);
+    case spmv_values_to_one:
+      return simplify(a.values, first, last, 1);
+    case spmv_x_to_one:
+      return simplify(x, first, last, 1);
+    default:
+      return simplify(y, first, last, 1);
+  }
+}
+
+int64_t SpmvProblem::work() const {
+  return std::ssize(a.values) + a.blocks() + x_size() + y_size();
+}
+
+std::string SpmvProblem::describe(const Contract& contract) const {
+  std::string text = describe_pattern(a, layout);
+  const int64_t columns_used = a.col_ind.empty() ? 0 : std::ranges::max(a.col_ind) + 1;
+  if (a.block_cols != columns_used) text += fmt::format(", block_cols = {}", a.block_cols);
+  if (alpha != 1 || beta != 0) {
+    text += fmt::format(", alpha = {}, beta = {}", number(alpha, contract.value),
+                        number(beta, contract.value));
+  }
+  ArraysText arrays(contract.value);
+  arrays.add("values", stored_values(a, layout));
+  arrays.add("x", x);
+  if (beta != 0) arrays.add("y", y);
+  return text + arrays.str();
+}
+
+void SpmvProblem::write(FieldWriter& fields) const {
+  write_stored(fields, a, layout, false);
+  fields.reals("x", x);
+  if (alpha != 1) fields.real("alpha", alpha);
+  if (beta != 0) fields.real("beta", beta);
+  if (beta != 0) fields.reals("y", y);
+}
+
+ProblemPtr SpmvProblem::read(FieldReader& fields) {
+  auto problem = std::make_shared<SpmvProblem>();
+  read_stored(fields, problem->a, problem->layout, false);
+  problem->x = fields.reals("x", problem->x_size());
+  problem->alpha = fields.real("alpha", 1);
+  problem->beta = fields.real("beta", 0);
+  if (problem->beta != 0 || fields.has("y")) problem->y = fields.reals("y", problem->y_size());
+  // Whatever a report says that it held, the subject finds NaN there.
+  if (problem->beta == 0) problem->y.clear();
+  return problem;
+}
+
+void SpmvProblem::write_matrix_market(const std::string& stem) const {
+  formats::write_matrix(stem + "-A.mtx", a);
+  formats::write_vector(stem + "-x.mtx", x);
+  if (beta != 0) formats::write_vector(stem + "-y.mtx", y);
+}
+
+}  // namespace warpcheck

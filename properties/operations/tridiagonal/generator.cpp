@@ -1,0 +1,180 @@
+#include "operations/tridiagonal/generator.hpp"
+
+#include <bit>
+#include <cmath>
+#include <span>
+
+#include "operations/tridiagonal/problem.hpp"
+
+namespace warpcheck {
+namespace tridiagonal_recipe {
+namespace {
+
+/// One system of a problem, with the solution that it is to have.
+struct System {
+  std::span<double> lower;
+  std::span<double> diag;
+  std::span<double> upper;
+  std::span<double> x;
+
+  int64_t n() const { return std::ssize(diag); }
+
+  void scale_row(int64_t i, double factor) const {
+    for (const auto& array : {lower, diag, upper}) array[i] *= factor;
+  }
+
+  void scale_column(int64_t i, double factor) const {
+    diag[i] *= factor;
+    if (i > 0) upper[i - 1] *= factor;
+    if (i + 1 < n()) lower[i + 1] *= factor;
+  }
+
+  void set_constant(double below, double on, double above) const {
+    std::ranges::fill(lower, below);
+    std::ranges::fill(diag, on);
+    std::ranges::fill(upper, above);
+  }
+};
+
+void draw_dominant(const System& system, bool with_zeros, Random& random) {
+  for (int64_t i = 0; i < system.n(); ++i) {
+    system.lower[i] = with_zeros && random.one_in(3) ? 0 : random.near_one();
+    system.upper[i] = with_zeros && random.one_in(3) ? 0 : random.near_one();
+    const double size = random.real(3.5, 5);
+    system.diag[i] = size * random.sign();
+  }
+}
+
+/// Diffusion with a coefficient that varies, and a little loss.
+void draw_barely_dominant(const System& system, Random& random) {
+  double left = random.real(0.5, 1.5);
+  for (int64_t i = 0; i < system.n(); ++i) {
+    const double right = random.real(0.5, 1.5);
+    system.lower[i] = -left;
+    system.upper[i] = -right;
+    system.diag[i] = 1.001 * (left + right);
+    left = right;
+  }
+}
+
+/// A dominant matrix with its rows exchanged in pairs: well conditioned, but with little or nothing
+/// on the diagonal. Its columns are then graded to give about that condition.
+void draw_exchanged(const System& system, double condition, Random& random) {
+  const double diagonal = random.one_in(2) ? 0 : 1e-3;
+  for (int64_t i = 0; i < system.n(); ++i) {
+    system.lower[i] = random.near_one() * (i % 2 == 1 ? 1 : 0.1);
+    system.upper[i] = random.near_one() * (i % 2 == 0 ? 1 : 0.1);
+    system.diag[i] = random.near_one() * (i % 2 == 0 && i + 1 == system.n() ? 1 : diagonal);
+  }
+  for (int64_t i = 0; i < system.n(); ++i) {
+    system.scale_column(i, std::pow(condition, -random.real(0, 1)));
+  }
+}
+
+/// After LAPACK's tests of xGTSV: 1 is diagonal; 2 to 4 have condition 2, sqrt(0.1/u) and 0.1/u; 7
+/// is uniformly random; 8 to 10 are 7 with the first, the last or the last half of the columns
+/// zero; 5, 6 and 11, 12 are 2 and 7 near underflow and near overflow.
+void draw_lapack(const System& system, int64_t type, reference::Precision precision,
+                 Random& random) {
+  const int64_t n = system.n();
+  const double worst = 0.1 / precision.unit_roundoff;
+  if (type == 1) {
+    for (double& entry : system.diag) entry = random.near_one();
+  } else if (type <= 6) {
+    draw_exchanged(system, type == 3 ? std::sqrt(worst) : type == 4 ? worst : 1, random);
+  } else {
+    for (const auto& array : {system.lower, system.diag, system.upper}) {
+      for (double& entry : array) entry = random.real(-1, 1);
+    }
+  }
+  const double tiny = precision.smallest_normal / precision.unit_roundoff / 4;
+  for (int64_t i = 0; i < n; ++i) {
+    if ((type == 8 && i == 0) || (type == 9 && i == n - 1) || (type == 10 && i >= n / 2)) {
+      system.scale_column(i, 0);
+    }
+    if (type == 5 || type == 11) system.scale_row(i, tiny);
+    if (type == 6 || type == 12) system.scale_row(i, 1 / tiny);
+  }
+}
+
+void draw_system(const System& system, int64_t matrix, const Contract& contract, Random& random) {
+  // A power of two times a few bits: each system differs, and weak dominance survives rounding.
+  const auto factor = static_cast<double>(random.integer(16, 63)) / 32;
+  if (matrix > lapack) {
+    draw_lapack(system, matrix - lapack, contract.precision(), random);
+  } else if (matrix == barely_dominant) {
+    draw_barely_dominant(system, random);
+  } else if (matrix == poisson) {
+    system.set_constant(-factor, 2 * factor, -factor);
+  } else if (matrix == upwind) {
+    const double share = random.one_in(2) ? 0.875 : 0.125;
+    system.set_constant(-share * factor, factor, (share - 1) * factor);
+  } else {
+    draw_dominant(system, matrix == decoupled, random);
+  }
+
+  for (int64_t i = 0; i < system.n(); ++i) {
+    // A solution of one sign does not cancel itself over a distance.
+    if (matrix == poisson || matrix == upwind) system.x[i] = std::abs(system.x[i]);
+    if (matrix == badly_scaled) {
+      system.scale_row(i, random.power_of_two(contract.value == Scalar::f32 ? 16 : 60));
+    }
+  }
+}
+
+void draw_matrix(TridiagonalProblem& problem, int64_t matrix, const Contract& contract,
+                 Random& random) {
+  const int64_t n = problem.n;
+  Vector x = near_ones(n * problem.batch, random);
+  problem.lower = problem.diag = problem.upper = Vector(x.size());
+  for (int64_t first = 0; first < std::ssize(x); first += n) {
+    const auto part = [&](Vector& array) { return std::span(array).subspan(first, n); };
+    draw_system({part(problem.lower), part(problem.diag), part(problem.upper), part(x)}, matrix,
+                contract, random);
+  }
+  problem.aim_at(x);
+}
+
+}  // namespace
+
+std::pair<int64_t, int64_t> sizes_of(const Contract& contract, const Recipe& recipe) {
+  const int64_t most = recipe.get("most_work", Range::unlimited) / 5;
+  const Range sizes = contract.nonzero_limit("sizes");
+  int64_t n = recipe.get("n", 7);
+  if (n > 0) n = sizes.clamp(std::min(n, most));
+  if (n > 0 && contract.has("power_of_two_sizes")) {
+    n = static_cast<int64_t>(std::bit_floor(static_cast<std::uint64_t>(n)));
+    if (n < sizes.lo) n *= 2;
+  }
+  const int64_t batch = std::min(recipe.get("batch", 3), std::max<int64_t>(most / (n + 1), 2));
+  return {n, batch > 0 ? contract.nonzero_limit("batches").clamp(batch) : 0};
+}
+
+ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random) {
+  auto problem = std::make_shared<TridiagonalProblem>();
+  std::tie(problem->n, problem->batch) = sizes_of(contract, recipe);
+  problem->padding = recipe.get("padding", 0);
+  problem->in_place = recipe.get("in_place", 0) != 0;
+  problem->leading_systems = recipe.get("leading_systems", 0);
+  draw_matrix(*problem, recipe.get("matrix", dominant), contract, random);
+  const int64_t corners = recipe.get("corners", zero_corners);
+  problem->set_corners(corners == nan_corners      ? std::numeric_limits<double>::quiet_NaN()
+                       : corners == finite_corners ? 3
+                                                   : 0);
+  return problem;
+}
+
+}  // namespace tridiagonal_recipe
+
+ProblemPtr TridiagonalProblem::varied(const Contract& contract, Part part, Random& random) const {
+  auto problem = std::make_shared<TridiagonalProblem>(*this);
+  if (part == Part::vectors) {
+    problem->aim_at(near_ones(n * batch, random));
+  } else if (!lower.empty()) {
+    tridiagonal_recipe::draw_matrix(*problem, tridiagonal_recipe::dominant, contract, random);
+    problem->set_corners(lower[0]);
+  }
+  return problem;
+}
+
+}  // namespace warpcheck

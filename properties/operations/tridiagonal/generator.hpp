@@ -1,0 +1,32 @@
+// From a recipe to a tridiagonal problem.
+#pragma once
+
+#include "model/operation.hpp"
+
+namespace warpcheck::tridiagonal_recipe {
+
+/// "matrix". In a strongly dominant one, far equations hardly touch each other, which hides a
+/// missing last step of a reduction; the next three reach far.
+enum Matrix : int64_t {
+  dominant,
+  barely_dominant,
+  poisson,
+  /// Reaches as far as Poisson's with a condition of about n, not n^2, so floats can be judged too.
+  upwind,
+  badly_scaled,
+  /// Some of the off-diagonals are zero.
+  decoupled,
+  /// LAPACK's types 1 to 12 follow this value. All but the first need pivoting.
+  lapack = 100,
+};
+
+/// "corners".
+enum Corners : int64_t { zero_corners, finite_corners, nan_corners };
+
+/// Also reads "n", "batch", "padding", "in_place" and "leading_systems".
+ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random);
+
+/// The recipe's n and batch, moved into the contract.
+std::pair<int64_t, int64_t> sizes_of(const Contract& contract, const Recipe& recipe);
+
+}  // namespace warpcheck::tridiagonal_recipe

@@ -1,0 +1,50 @@
+#include "report/json_report.hpp"
+
+#include "cases/files.hpp"
+#include "cases/json_numbers.hpp"
+
+namespace warpcheck {
+namespace {
+
+Json findings_to_json(const std::vector<Failure>& failures) {
+  Json findings = Json::array();
+  for (const Failure& failure : failures) {
+    for (const Finding& finding : failure.findings) {
+      Json json = {{"kind", name_of(finding.kind)},      {"message", finding.message},
+                   {"case_file", failure.case_file},     {"replay", failure.replay_command},
+                   {"description", failure.description}, {"intermittent", failure.intermittent}};
+      if (!finding.file.empty()) json.update({{"file", finding.file}, {"line", finding.line}});
+      if (!failure.output.empty()) json["output"] = failure.output;
+      findings.push_back(json);
+    }
+  }
+  return findings;
+}
+
+Json result_to_json(const Result& result) {
+  Json json = {{"subject", result.subject},
+               {"operation", result.operation},
+               {"device", name_of(result.device)},
+               {"verdict", name_of(result.verdict)},
+               {"cases", result.cases},
+               {"findings", findings_to_json(result.failures)},
+               {"contract", result.contract},
+               {"warnings", result.warnings},
+               {"notes", result.notes}};
+  if (!result.reason.empty()) json["reason"] = result.reason;
+  if (!result.failure_map.empty()) json["map"] = result.failure_map;
+  return json;
+}
+
+}  // namespace
+
+void write_json_report(const Report& report, const std::filesystem::path& folder) {
+  Json json = {{"format", 1}, {"complete", report.complete}, {"seed", report.seed}};
+  if (!report.gpu.empty()) json["gpu"] = report.gpu;
+  json["results"] = Json::array();
+  for (const Result& result : report.results) json["results"].push_back(result_to_json(result));
+  write_atomically(folder / "report.json",
+                   json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,97 @@
+#include "report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/text.hpp"
+
+namespace warpcheck {
+namespace {
+
+constexpr std::size_t terminal_width = 100;
+
+std::string kinds_of(const Failure& failure) {
+  std::vector<std::string_view> names;
+  for (const Finding& finding : failure.findings) {
+    if (std::ranges::count(names, name_of(finding.kind)) == 0)
+      names.push_back(name_of(finding.kind));
+  }
+  return fmt::format("{}{}", fmt::join(names, ", "), failure.intermittent ? " (intermittent)" : "");
+}
+
+std::string contract_lines(const std::vector<std::string>& calls) {
+  if (calls.empty()) return {};
+  std::string text;
+  std::string line = "contract:";
+  for (const std::string& call : calls) {
+    if (line.size() + call.size() + 4 > terminal_width) text += indented(std::exchange(line, " "));
+    line += " " + call + (&call == &calls.back() ? "" : ",");
+  }
+  return text + indented(line);
+}
+
+std::string failure_lines(const Failure& failure, const std::string& map) {
+  std::string text;
+  for (const std::string& line : failure.description) text += indented(line);
+  const bool one_kind = std::ranges::all_of(failure.findings, [&](const Finding& finding) {
+    return finding.kind == failure.findings[0].kind;
+  });
+  for (const Finding& finding : failure.findings) {
+    text += indented(one_kind ? finding.message
+                              : fmt::format("{}: {}", name_of(finding.kind), finding.message));
+  }
+  if (failure.intermittent) text += indented("it did not fail on every try, so a replay may pass");
+  if (!failure.output.empty())
+    text += indented("the subject printed:") + indented(failure.output, 4);
+  text += indented(map);
+  if (!failure.replay_command.empty()) text += indented("replay: " + failure.replay_command);
+  return text;
+}
+
+}  // namespace
+
+std::string indented(const std::string& text, int spaces) {
+  std::string lines;
+  for (const unsigned char c : text) {
+    if (lines.empty() || lines.back() == '\n') lines.append(spaces, ' ');
+    const bool control = (c < ' ' && c != '\n' && c != '\t') || c == 0x7f;
+    lines += control ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
+  }
+  return lines.empty() || lines.back() == '\n' ? lines : lines + '\n';
+}
+
+std::string to_terminal(const Result& result, const std::string& gpu) {
+  const std::string device = result.device == Device::sim ? "simulator"
+                             : gpu.empty()                ? "gpu"
+                                                          : "gpu: " + gpu;
+  const auto heading = [&](std::string_view word, const std::string& rest) {
+    return indented(fmt::format("{} {} [{}]  {}", word, result.subject, device, rest), 0);
+  };
+  std::string text;
+  if (result.verdict == Verdict::not_run) text = heading("not run", result.reason);
+  if (result.verdict == Verdict::pass) text = heading("pass", counted(result.cases, "case"));
+  for (const Failure& failure : result.failures) {
+    text += heading("FAIL", kinds_of(failure));
+    text += failure_lines(failure, &failure == &result.failures.back() ? result.failure_map : "");
+  }
+  if (result.verdict == Verdict::fail && !result.reason.empty()) {
+    text += indented("not run to the end: " + result.reason);
+  }
+  for (const std::string& note : result.notes) text += indented(note);
+  for (const std::string& warning : result.warnings) text += indented("warning: " + warning);
+  return result.verdict == Verdict::not_run ? text : text + contract_lines(result.contract);
+}
+
+std::string summary(const Report& report) {
+  const auto count = [&](Verdict verdict) {
+    return std::ranges::count(report.results, verdict, &Result::verdict);
+  };
+  std::string text = report.no_gpu.empty() ? "" : indented("no GPU was used: " + report.no_gpu, 0);
+  return text + fmt::format("{}{} passed, {} failed, {} not run\n",
+                            report.complete ? "" : "interrupted: ", count(Verdict::pass),
+                            count(Verdict::fail), count(Verdict::not_run));
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,106 @@
+#include "session/modules.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "formats/input_error.hpp"
+#include "process/child.hpp"
+#include "process/installation.hpp"
+#include "process/interrupt.hpp"
+#include "worker/registry.hpp"
+
+namespace warpcheck {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::vector<std::string> nvcc_words(const std::vector<std::string>& flags) {
+  const auto given = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(flags, [&](const std::string& flag) {
+      return std::ranges::any_of(prefixes, [&](auto prefix) { return flag.starts_with(prefix); });
+    });
+  };
+  std::vector<std::string> words = {installation::nvcc(), "-shared",
+                                    "-Xcompiler=-fPIC",   "-cudart=shared",
+                                    "--extended-lambda",  "--expt-relaxed-constexpr"};
+  if (!given({"-std", "--std"})) words.emplace_back("-std=c++17");
+  if (!given({"-G", "--device-debug"})) words.emplace_back("-lineinfo");
+  if (!given({"-arch", "-gencode", "--gpu-architecture", "--generate-code"})) {
+    words.emplace_back("-arch=compute_75");
+  }
+  return words;
+}
+
+/// Libraries are found again when the module is loaded. The shipped kernels may be among them.
+void add_search_paths(std::vector<std::string>& words, const std::vector<std::string>& flags) {
+  const fs::path prefix = installation::prefix();
+  words.insert(words.end(), {"-I", prefix / "include", "-L", prefix / "lib"});
+  std::vector<fs::path> folders = {installation::real_runtime().parent_path()};
+  for (const std::string& flag : flags) {
+    if (flag.starts_with("-L")) folders.push_back(fs::absolute(flag.substr(2)));
+  }
+  for (const fs::path& folder : folders) {
+    words.push_back(fmt::format("-Xlinker=-rpath,\"\\\"{}\\\"\"", folder.string()));
+  }
+}
+
+}  // namespace
+
+Modules::TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  if (!path.empty()) fs::remove_all(path, ignored);
+}
+
+Modules::Modules(const Options& options) {
+  std::vector<std::string> sources;
+  for (const std::string& file : options.files) {
+    if (!fs::is_regular_file(file)) throw InputError(file + ": there is no such file");
+    if (file.ends_with(".so")) {
+      paths_.push_back(fs::absolute(file));
+    } else {
+      sources.push_back(file);
+    }
+  }
+  if (!sources.empty()) compile(sources, options.compiler_flags);
+  if (options.files.empty() && declared_subjects().empty()) {
+    paths_ = {installation::module("shipped.so"), installation::module("cusparse.so")};
+  }
+}
+
+void Modules::compile(const std::vector<std::string>& sources,
+                      const std::vector<std::string>& flags) {
+  std::string folder = fs::temp_directory_path() / "warpcheck-XXXXXX";
+  if (::mkdtemp(folder.data()) == nullptr) throw CannotRun("cannot make the folder " + folder);
+  folder_.path = folder;
+  paths_.push_back(folder_.path / "subjects.so");
+
+  Command command{nvcc_words(flags), {{"TMPDIR", folder}}, {{STDOUT_FILENO, STDERR_FILENO}}};
+  std::vector<std::string>& words = command.words;
+  for (const std::string& source : sources) {
+    // nvcc hands file names to a shell, in double quotes.
+    if (source.find_first_of("$`\"\\\n") != std::string::npos) {
+      throw InputError(source + ": nvcc cannot take a path with $, `, \" or \\ in it");
+    }
+    words.push_back(source.starts_with('-') ? "./" + source : source);
+  }
+  words.insert(words.end(), flags.begin(), flags.end());
+  add_search_paths(words, flags);
+  words.insert(words.end(), {"-o", paths_.back()});
+
+  std::optional<Ending> ending;
+  try {
+    const Child nvcc(command);
+    while (!(ending = nvcc.ending(50))) throw_if_interrupted();
+  } catch (const std::system_error& error) {
+    throw CannotRun(fmt::format("{}; put nvcc on PATH, or set CUDACXX", error.what()));
+  }
+  if (ending->status != 0 || ending->signal != 0) {
+    throw InputError(
+        fmt::format("{} did not compile: nvcc {}", fmt::join(sources, ", "), ending->describe()));
+  }
+}
+
+}  // namespace warpcheck

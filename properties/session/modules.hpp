@@ -1,0 +1,33 @@
+// From the files that the user names to modules that a worker can load.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <warpcheck/check.hpp>
+
+namespace warpcheck {
+
+/// Sources are compiled and linked together, into a folder that goes with this object.
+class Modules {
+ public:
+  /// Throws InputError if they do not compile; the compiler's own words are on standard error.
+  explicit Modules(const Options& options);
+
+  /// Empty for the subjects that are linked into this program.
+  const std::vector<std::string>& paths() const { return paths_; }
+
+ private:
+  struct TemporaryFolder {
+    std::filesystem::path path;
+    ~TemporaryFolder();
+  };
+
+  void compile(const std::vector<std::string>& sources, const std::vector<std::string>& flags);
+
+  TemporaryFolder folder_;
+  std::vector<std::string> paths_;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,154 @@
+#include "session/run_program.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <ostream>
+
+#include "formats/input_error.hpp"
+#include "model/text.hpp"
+#include "process/installation.hpp"
+#include "process/interrupt.hpp"
+#include "process/simulator_link.hpp"
+#include "report/json_report.hpp"
+#include "report/terminal.hpp"
+#include "session/subjects.hpp"
+
+namespace warpcheck {
+namespace {
+
+class ProgramRun {
+ public:
+  ProgramRun(const std::string& program, Device device, const Options& options)
+      : options_(options), result_{program, "run", device} {}
+
+  /// Returns the program's status, as a shell gives it.
+  int run(Command command) {
+    simulator_.attach(command, result_.device, options_.strict);
+    const Ending ending = watch(command);
+    hear();
+    if (!simulator_.greeted()) {
+      block(
+          "the simulator could not be preloaded: the program must be linked dynamically, with nvcc "
+          "-cudart shared");
+    }
+    const int status = ending.signal != 0 ? 128 + ending.signal : ending.status;
+    if (status != 0 && !result_.blocked)
+      result_.notes.push_back("the program " + ending.describe());
+    if (!result_.failures.empty()) {
+      result_.verdict = Verdict::fail;
+    } else if (!result_.blocked && result_.cases > 0) {
+      result_.verdict = Verdict::pass;
+    } else if (!result_.blocked) {
+      result_.reason = "the program never called the CUDA runtime, so nothing was checked";
+    }
+    return status;
+  }
+
+  const Result& result() const { return result_; }
+
+ private:
+  Ending watch(const Command& command) {
+    std::optional<Child> child;
+    try {
+      child.emplace(command);
+    } catch (const std::system_error& error) {
+      throw InputError(error.what());
+    }
+    const auto start = std::chrono::steady_clock::now();
+    bool interrupt_passed_on = false;
+    for (;;) {
+      if (const std::optional<Ending> ending = child->ending(50)) return *ending;
+      hear();
+      if (interrupt_signal() != 0 && !std::exchange(interrupt_passed_on, true))
+        child->signal(interrupt_signal());
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      if (options_.time_limit > 0 && taken.count() > options_.time_limit) {
+        add({Kind::hang, fmt::format("the program had not ended after {} s", options_.time_limit)});
+        return {};
+      }
+    }
+  }
+
+  void hear() {
+    for (const protocol::Record& record : simulator_.read()) {
+      if (record.type == protocol::record::active) result_.cases = 1;
+      if (record.type == protocol::record::finding) add(finding_of(record));
+      if (record.type == protocol::record::unsupported) block(record["message"]);
+      if (record.type != protocol::record::warning) continue;
+      result_.warnings.push_back(record["message"]);
+      say("warning", record["message"]);
+    }
+  }
+
+  void add(const Finding& finding) {
+    result_.failures.push_back({{finding}});
+    say(name_of(finding.kind), finding.message);
+  }
+
+  void block(const std::string& reason) {
+    result_.blocked = true;
+    result_.reason = reason;
+  }
+
+  void say(std::string_view word, const std::string& message) const {
+    if (options_.log != nullptr)
+      *options_.log << "warpcheck: " << word << '\n' << indented(message) << std::flush;
+  }
+
+  const Options& options_;
+  SimulatorLink simulator_;
+  Result result_;
+};
+
+std::string closing_line(const Result& result, const std::string& gpu) {
+  const std::string outcome = result.verdict == Verdict::not_run ? "not run: " + result.reason
+                              : result.failures.empty()
+                                  ? "no finding"
+                                  : counted(std::ssize(result.failures), "finding");
+  const bool cut_short = result.verdict == Verdict::fail && result.blocked;
+  return indented(fmt::format("warpcheck: {} [{}]  {}{}", result.subject,
+                              result.device == Device::sim ? "simulator" : "gpu: " + gpu, outcome,
+                              cut_short ? "; not run to the end: " + result.reason : ""),
+                  0);
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& words, const Options& options,
+                std::uint64_t memory_limit) {
+  Command command{.words = words, .own_group = false};
+  command.environment[protocol::variable::seed] = std::to_string(options.seed);
+  if (options.instruction_budget > 0) {
+    command.environment[protocol::variable::instruction_budget] =
+        std::to_string(options.instruction_budget);
+  }
+  if (memory_limit > 0)
+    command.environment[protocol::variable::memory_limit] = std::to_string(memory_limit);
+
+  Report report{.seed = options.seed};
+  write_json_report(report, options.out);
+  const Gpu gpu = options.devices == Devices::sim ? Gpu{} : find_gpu();
+  if (options.devices == Devices::gpu && gpu.name.empty())
+    throw CannotRun("there is no GPU: " + gpu.why_none);
+  report.gpu = gpu.name;
+
+  int status = 0;
+  for (const Device device : {Device::sim, Device::gpu}) {
+    const bool hung = !report.results.empty() && report.results[0].shows(Kind::hang);
+    if (device == Device::sim ? options.devices == Devices::gpu : gpu.name.empty() || hung)
+      continue;
+    if (interrupt_signal() != 0) break;
+    ProgramRun run(words[0], device, options);
+    status = std::max(status, run.run(command));
+    report.results.push_back(run.result());
+    if (options.log != nullptr) *options.log << closing_line(run.result(), gpu.name);
+  }
+  report.complete = interrupt_signal() == 0;
+  write_json_report(report, options.out);
+  if (report.exit_status() == exit_status::finding) return exit_status::finding;
+  return std::ranges::any_of(report.results, &Result::blocked) ? exit_status::could_not_run
+                                                               : status;
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,33 @@
+// One command's run over subjects and devices, and its report.
+#pragma once
+
+#include <functional>
+
+#include "engine/runner.hpp"
+#include "session/subjects.hpp"
+
+namespace warpcheck {
+
+class Session {
+ public:
+  /// Compiles the files and finds their subjects.
+  explicit Session(const Options& options);
+
+  std::vector<SubjectInfo>& subjects() { return subjects_; }
+
+  /// `examine` fills in the cases, the failures, and the reason if it cannot go on; the verdict
+  /// follows from those. The report is written after each result, so that a kill loses none.
+  Report run(const std::function<void(const Target&, Result&)>& examine);
+
+ private:
+  /// Empty if the subject can run there.
+  std::string obstacle(const SubjectInfo& subject, Device device) const;
+  void publish(Result result);
+
+  const Options& options_;
+  Modules modules_;
+  std::vector<SubjectInfo> subjects_;
+  Report report_;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,93 @@
+#include "session/subjects.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include "engine/worker_process.hpp"
+#include "formats/input_error.hpp"
+#include "model/operation.hpp"
+#include "process/installation.hpp"
+
+namespace warpcheck {
+namespace {
+
+/// A file's own static objects may use CUDA, so the simulator is tried first. If they need what it
+/// lacks, that is for the subjects' results to say.
+Greeting greet(const Modules& modules) {
+  const Orders orders{modules.paths()};
+  try {
+    return WorkerProcess(orders, Device::sim, false).greeting();
+  } catch (const CannotRun& in_simulator) {
+    try {
+      return WorkerProcess(orders, std::nullopt, false).greeting();
+    } catch (const CannotRun&) {
+      throw CannotRun(in_simulator.what());
+    }
+  }
+}
+
+void validate(const SubjectInfo& subject) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(fmt::format("subject \"{}\": {}", subject.name, cause));
+  };
+  const Contract& contract = subject.contract;
+  const Operation* const operation = operation_named(contract.operation);
+  if (subject.name.empty()) refuse("a subject needs a name");
+  if (operation == nullptr) refuse("this warpcheck has no operation " + contract.operation);
+  for (const auto& [name, range] : contract.limits) {
+    const Range allowed = name == "block_sizes" ? Range{1, 128} : Range{};
+    if (range.lo <= range.hi && allowed.contains(range.lo) && allowed.contains(range.hi)) continue;
+    refuse(fmt::format("{}({}, {}) must ascend, from {}{}", name, range.lo, range.hi, allowed.lo,
+                       allowed.hi == Range::unlimited ? "" : fmt::format(" to {}", allowed.hi)));
+  }
+  const std::vector<std::string> arrays = operation->arrays();
+  for (const auto& [argument, kinds] : contract.accepted_by_argument) {
+    if (std::ranges::count(arrays, argument) > 0) continue;
+    refuse(fmt::format("accepts(\"{}\", ...) names none of {}", argument, fmt::join(arrays, ", ")));
+  }
+  for (const std::string& array : arrays) {
+    if (!includes(contract.accepts(array), any_memory))
+      refuse(array + " accepts no kind of memory");
+  }
+}
+
+bool matches(const std::string& glob, const std::string& name) {
+  return glob == name || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+}
+
+}  // namespace
+
+std::vector<SubjectInfo> find_subjects(const Modules& modules,
+                                       const std::vector<std::string>& globs) {
+  Greeting greeting = greet(modules);
+  if (!greeting.trouble.empty()) throw InputError(greeting.trouble);
+  std::vector<SubjectInfo>& subjects = greeting.subjects;
+  if (subjects.empty()) {
+    throw CannotRun(
+        "no subject is declared; <warpcheck/warpcheck.hpp> shows how, at namespace scope");
+  }
+  std::set<std::string> names;
+  for (const SubjectInfo& subject : subjects) {
+    validate(subject);
+    if (!names.insert(subject.name).second)
+      throw InputError("two subjects are named " + subject.name);
+  }
+  for (const std::string& glob : globs) {
+    if (std::ranges::any_of(names, [&](const auto& name) { return matches(glob, name); })) continue;
+    throw InputError(
+        fmt::format("no subject matches \"{}\"; there are: {}", glob, fmt::join(names, ", ")));
+  }
+  std::erase_if(subjects, [&](const SubjectInfo& subject) {
+    return !globs.empty() && std::ranges::none_of(globs, [&](const auto& glob) {
+      return matches(glob, subject.name);
+    });
+  });
+  return subjects;
+}
+
+Gpu find_gpu() {
+  const WorkerProcess worker({.device = Device::gpu}, Device::gpu, false);
+  return {worker.greeting().device_name, worker.greeting().trouble};
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,43 @@
+// Places a call's arrays in memory, calls the subject, and reads back.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "worker/buffer.hpp"
+#include "worker/messages.hpp"
+#include "worker/registry.hpp"
+
+namespace warpcheck {
+
+class Caller final : private detail::Call {
+ public:
+  Caller(DeclaredSubject& subject, Device device, const protocol::Control& simulator)
+      : subject_(subject), device_(device), simulator_(simulator) {}
+
+  Reply call(const Request& request);
+
+  /// A message, if the address is just past one of the arrays.
+  std::optional<std::string> explain_overrun(const void* address) const;
+
+ private:
+  void* array(const char* name) const override;
+  int64_t integer(const char* name) const override;
+  double real(const char* name) const override;
+  cudaStream_t stream() const override;
+
+  Step step_taken() const;
+  void place(Step step);
+  void invoke(Step step);
+  void read_back(Reply& reply);
+
+  DeclaredSubject& subject_;
+  Device device_;
+  const protocol::Control& simulator_;
+  const Request* request_ = nullptr;
+  cudaStream_t busy_stream_ = nullptr;
+  std::vector<std::unique_ptr<Buffer>> buffers_;
+  std::unique_ptr<detail::Instance> instance_;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,69 @@
+#include "worker/host_faults.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#include <warpcheck/protocol/channel.hpp>
+#include <warpcheck/report.hpp>
+
+namespace warpcheck {
+namespace {
+
+constexpr std::chrono::milliseconds tick{50};
+
+void report(Kind kind, const std::string& message) {
+  std::ofstream(std::getenv(protocol::variable::channel), std::ios::app)
+      << protocol::encode({std::string(protocol::record::finding),
+                           {{"kind", std::string(name_of(kind))}, {"message", message}}});
+}
+
+std::function<std::optional<std::string>(const void*)> explain_address;
+struct sigaction earlier_action;
+
+// The process is about to die, so it may risk calls that are not safe in a handler: the watchdog
+// ends it if they block. On return the access is repeated, and faults into the earlier handler.
+void on_segmentation_fault(int, siginfo_t* fault, void*) {
+  ::sigaction(SIGSEGV, &earlier_action, nullptr);
+  if (const auto message = explain_address(fault->si_addr)) report(Kind::out_of_bounds, *message);
+  if (fault->si_code <= 0) ::raise(SIGSEGV);  // Sent, so there is no access to repeat.
+}
+
+}  // namespace
+
+Watchdog::Watchdog(const protocol::Control& simulator) {
+  std::thread([this, &simulator] {
+    for (;;) {
+      std::this_thread::sleep_for(tick);
+      long left = ticks_left_;
+      if (left == stopped || simulator.in_kernel()) continue;
+      if (left > 0) {
+        ticks_left_.compare_exchange_strong(left, left - 1);
+        continue;
+      }
+      report(Kind::hang, fmt::format("the call had not ended after {:.3g} s (see --time-limit)",
+                                     seconds_.load()));
+      ::_exit(1);
+    }
+  }).detach();
+}
+
+void Watchdog::start(double seconds) {
+  seconds_ = seconds;
+  ticks_left_ = static_cast<long>(std::chrono::duration<double>(seconds) / tick) + 1;
+}
+
+void explain_segmentation_faults(std::function<std::optional<std::string>(const void*)> explain) {
+  explain_address = std::move(explain);
+  struct sigaction action{};
+  action.sa_sigaction = on_segmentation_fault;
+  action.sa_flags = SA_SIGINFO;
+  ::sigaction(SIGSEGV, &action, &earlier_action);
+}
+
+}  // namespace warpcheck

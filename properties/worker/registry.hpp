@@ -1,0 +1,36 @@
+// The subjects declared in this process.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+
+#include <warpcheck/definition.hpp>
+
+#include "model/contract.hpp"
+
+namespace warpcheck {
+
+class DeclaredSubject final : public detail::Definition {
+ public:
+  std::string name;
+  Contract contract;
+  /// A subject that is a function has `on_apply` alone.
+  std::unique_ptr<detail::Action> on_set_up;
+  std::unique_ptr<detail::Action> on_update;
+  std::unique_ptr<detail::Action> on_apply;
+
+ private:
+  void with(const char* feature) override;
+  void limit(const char* limit_name, int64_t lo, int64_t hi) override;
+  void block_sizes(const int64_t* sizes, std::size_t count) override;
+  void accepts(const char* argument, Memory kinds) override;
+  void set_up(detail::Action* action) override;
+  void update(detail::Action* action) override;
+  void apply(detail::Action* action) override;
+};
+
+/// In the order of their declarations.
+std::deque<DeclaredSubject>& declared_subjects();
+
+}  // namespace warpcheck
