@@ -41,7 +41,8 @@ target_link_libraries(warpcheck_library
           nlohmann_json::nlohmann_json rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
 # A worker starts in place of main, and modules declare their subjects to the program.
 target_link_options(warpcheck_library INTERFACE
-  "$<HOST_LINK:LINKER:--wrap=main,--export-dynamic-symbol=warpcheck_define_subject>")
+  "$<HOST_LINK:LINKER:--wrap=main>"
+  "$<HOST_LINK:LINKER:--export-dynamic-symbol=warpcheck_define_subject>")
 
 # `check FILE.cu` compiles against these copies, so that a build tree can be moved.
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS include/*.hpp ../kernels/include/*.hpp)
