@@ -53,8 +53,7 @@ class Transposer {
 
   /// This thread owns `count` elements, up to Count, from `offset` of each array.
   __device__ Transposer(Cell<Method, Count>* cells, std::int64_t offset, unsigned count)
-      : own_(cells + threadIdx.x),
-        first_(cells + threadIdx.x / warp_size * warp_size + threadIdx.x % warp_size / Count),
+      : staging_(cells[threadIdx.x / warp_size * warp_size].values),
         range_(offset * range_scale + count) {}
 
   /// What the thread does not own is filled with equations that say x = 0.
@@ -70,11 +69,12 @@ class Transposer {
     deliver<&Equation<T>::diag>(loaded, equations);
     deliver<&Equation<T>::upper>(loaded, equations);
     deliver<&Equation<T>::rhs>(loaded, equations);
+    __syncwarp();
   }
 
   __device__ void store(const T (&unknowns)[Count], T* x) const {
 #pragma unroll
-    for (int i = 0; i < Count; ++i) own_->values[i] = unknowns[i];
+    for (int i = 0; i < Count; ++i) owned(i) = unknowns[i];
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
@@ -95,22 +95,29 @@ class Transposer {
     return threadIdx.x % Count < static_cast<unsigned>(range) % range_scale;
   }
 
-  __device__ T& staged(int step) const {
-    return first_[step * owners_per_step].values[threadIdx.x % Count];
+  /// The warp's elements lie in order, with a gap after every 128 bytes. That keeps both ways of
+  /// going through them free of bank conflicts.
+  __device__ T* slot(unsigned element) const {
+    return staging_ + element + element / (128 / sizeof(T));
   }
+  __device__ T& staged(int step) const {
+    return slot(threadIdx.x % warp_size)[slot(step * warp_size) - staging_];
+  }
+  __device__ T& owned(int i) const { return slot(threadIdx.x % warp_size * Count)[i]; }
 
   template <T Equation<T>::* Field>
-  __device__ void deliver(const Equation<T> (&loaded)[Count], Equation<T> (&owned)[Count]) const {
+  __device__ void deliver(const Equation<T> (&loaded)[Count],
+                          Equation<T> (&equations)[Count]) const {
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < Count; ++i) staged(i) = loaded[i].*Field;
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < Count; ++i) owned[i].*Field = own_->values[i];
+    for (int i = 0; i < Count; ++i) equations[i].*Field = owned(i);
   }
 
-  Cell<Method, Count>* own_;
-  Cell<Method, Count>* first_;
+  /// The cells of the warp, as one array.
+  T* staging_;
   /// The offset and the count in one word, for one shuffle.
   std::uint64_t range_;
 };

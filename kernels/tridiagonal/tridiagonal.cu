@@ -11,7 +11,6 @@ namespace {
 /// The equations that a thread holds. The shorter length wastes less on the shortest systems.
 constexpr int long_chunk = 8;
 constexpr int short_chunk = 4;
-constexpr int usual_threads = 128;
 constexpr int tile_threads = 128;
 constexpr int min_thread_tiles = 2;
 
@@ -33,12 +32,25 @@ void launch_tiles(const Tiles<Method>& tiles, std::int64_t ctas, cudaStream_t st
          {ctas, threads, threads * sizeof(Cell<Method, Count>)}, stream, tiles);
 }
 
+/// The number of teams that leaves the fewest lanes idle, in a CTA of about 128 threads.
+int teams_per_cta(int team_size) {
+  const auto busy_share = [=](int teams) {
+    return 1.0 * teams * team_size / whole_warps(teams * team_size);
+  };
+  int best = std::max(128 / team_size, 1);
+  for (const int threads : {96, 160, 192}) {
+    const int teams = std::max(threads / team_size, 1);
+    if (busy_share(teams) > busy_share(best) + 0.04) best = teams;
+  }
+  return best;
+}
+
 template <int Count, class Method>
 void solve_short(Tiles<Method> tiles, cudaStream_t stream) {
   const std::int64_t team_size = ceil_div(tiles.shape.n, Count);
   tiles.pass = Pass::whole;
   tiles.team_size = SmallDivisor::of(team_size);
-  tiles.teams = std::clamp<std::int64_t>(usual_threads / team_size, 1, tiles.shape.batch);
+  tiles.teams = std::min<std::int64_t>(teams_per_cta(team_size), tiles.shape.batch);
   launch_tiles<Count>(tiles, ceil_div(tiles.shape.batch, tiles.teams), stream);
 }
 
