@@ -48,7 +48,9 @@ struct Ilu0<T>::State {
   DeviceVector<unsigned> done;
   DeviceVector<unsigned> first_zero_pivot;
   T relaxation = 1;
-  bool has_factors = false;
+  bool updated = false;
+  /// As of the latest check_pivots, unless an update has followed.
+  bool broke_down = false;
 };
 
 template <class T>
@@ -99,22 +101,23 @@ void Ilu0<T>::update_async(DeviceSpan<const T> values, cudaStream_t stream) {
              arguments);
     });
   }
-  s.has_factors = true;
+  s.updated = true;
+  s.broke_down = false;
 }
 
 template <class T>
 void Ilu0<T>::check_pivots(cudaStream_t stream) {
   const unsigned row = state_->first_zero_pivot.to_host(stream)[0];
-  if (row == ilu0_kernel::none) return;
-  state_->has_factors = false;
-  throw Breakdown(Breakdown::Cause::zero_pivot, row);
+  state_->broke_down = row != ilu0_kernel::none;
+  if (state_->broke_down) throw Breakdown(Breakdown::Cause::zero_pivot, row);
 }
 
 template <class T>
 void Ilu0<T>::apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream) {
   State& s = *state_;
-  if (!s.has_factors)
-    throw Error("Ilu0 has no factors to apply; call update with a regular matrix");
+  if (!s.updated || s.broke_down) {
+    throw Error("Ilu0 has no factors to apply; an update must succeed first");
+  }
   require_size("rhs", rhs.size(), s.shape.rows());
   require_size("x", x.size(), s.shape.rows());
   if (overlap(rhs, x) && rhs.data() != x.data()) {

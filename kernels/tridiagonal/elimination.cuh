@@ -71,7 +71,8 @@ template <class T>
 struct WithPivoting {
   using Value = T;
   static constexpr int leaf_equations = 2;
-  static constexpr int max_threads = 256;
+  /// This leaves a thread 168 registers, which is what double needs.
+  static constexpr int max_threads = 384;
 
   struct Edge {
     T before;

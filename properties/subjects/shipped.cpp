@@ -103,6 +103,7 @@ const Subject subjects[] = {
     declare_tridiagonal<double>("tridiagonal_pivoting_f64", Pivoting::partial),
     declare_tridiagonal<float>("tridiagonal_pivoting_f32", Pivoting::partial),
     declare_ilu0<double, int>("ilu0_f64_i32"),
+    declare_ilu0<float, long>("ilu0_f32_i64"),
     declare_ilu0_from_host<float, unsigned long>("ilu0_from_host_f32_u64"),
 };
 
