@@ -54,6 +54,15 @@ TEST(Ilu0, FollowsUpdatesAndRelaxation) {
   EXPECT_THAT(precondition(ilu0, {2, 3}), ElementsAre(1.5, 1.5));
 }
 
+TEST(Ilu0, HoldsNoMoreMemoryThanDocumented) {
+  // Blocks below the diagonal, and levels of one row, cost the most.
+  const HostMatrix a = banded(50, 2, {-4, -3, -2, -1, 0, 1}, 1);
+  const std::size_t values = (a.shape.values() + 2 * a.shape.rows()) * sizeof(double);
+  const std::size_t bytes = factor(a).device_bytes();
+  EXPECT_GT(bytes, values);
+  EXPECT_LE(bytes, values + 36 * a.shape.blocks + 72 * a.shape.block_rows);
+}
+
 TEST(Ilu0, NamesTheBlockRowAtFault) {
   EXPECT_THAT([] { factor({{2, 2, 3}, {0, 2, 3}, {0, 1, 0}, {2, 1, 1}}); },
               throws<Breakdown>("block row 1 has no diagonal block"));
