@@ -26,7 +26,7 @@ add_folder(cases case_reader.cpp case_writer.cpp files.cpp json_fields.cpp json_
 add_folder(report json_report.cpp terminal.cpp)
 add_folder(session check.cpp failures.cpp modules.cpp replay.cpp run_program.cpp session.cpp subjects.cpp)
 add_folder(cli command_line.cpp ctest.cpp export.cpp keep.cpp reproducer.cpp)
-target_sources(warpcheck_library PRIVATE cli/main.cpp)
+
 add_subdirectory(operations)
 
 target_include_directories(warpcheck_library PRIVATE .)
@@ -42,7 +42,13 @@ target_link_libraries(warpcheck_library
 # A worker starts in place of main, and modules declare their subjects to the program.
 target_link_options(warpcheck_library INTERFACE
   "$<HOST_LINK:LINKER:--wrap=main>"
+  "$<HOST_LINK:LINKER:--undefined=main>"
   "$<HOST_LINK:LINKER:--export-dynamic-symbol=warpcheck_define_subject>")
+
+# The command line, for a program with no main of its own.
+add_library(warpcheck_main STATIC cli/main.cpp)
+add_library(warpcheck::main ALIAS warpcheck_main)
+target_link_libraries(warpcheck_main PUBLIC warpcheck::warpcheck)
 
 # `check FILE.cu` compiles against these copies, so that a build tree can be moved.
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS include/*.hpp ../kernels/include/*.hpp)

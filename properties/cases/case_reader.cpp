@@ -140,7 +140,7 @@ std::vector<Kind> read_findings(JsonFields& fields) {
 CaseFile parse_case_file(std::string_view text, const std::string& source) {
   const Json json = parse_json(text, source);
   if (!json.is_object()) throw InputError(source + ": must hold one JSON object");
-  int64_t elements_left = FieldReader::most_elements;
+  int64_t elements_left = JsonFields::most_unlisted + std::ssize(text);
   JsonFields fields(json, source + ": ", elements_left);
   if (const int64_t format = fields.integer("format", {1}, {}); format > CaseFile::format) {
     fields.fail("format", fmt::format("is {}, and this warpcheck reads up to {}; upgrade it",

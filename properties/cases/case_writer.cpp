@@ -29,11 +29,11 @@ class JsonWriter final : public FieldWriter {
 
   /// By index where that is short.
   void reals(const std::string& name, const std::vector<double>& values) override {
-    constexpr std::size_t most_by_index = 1000;
+    constexpr std::size_t longest_by_index = 1 << 14;
     const auto stored = [](double value) { return std::bit_cast<std::uint64_t>(value) != 0; };
     const std::size_t nonzeros = std::ranges::count_if(values, stored);
     const bool sparse =
-        values.size() > 4 && 4 * nonzeros <= values.size() && nonzeros <= most_by_index;
+        values.size() > 4 && values.size() <= longest_by_index && 4 * nonzeros <= values.size();
     Json& json = object[name] = sparse ? Json::object() : Json::array();
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (!sparse) json.push_back(to_json_number(values[i]));

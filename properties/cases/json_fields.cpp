@@ -102,7 +102,8 @@ std::vector<double> JsonFields::reals(const std::string& name, int64_t size, int
     fail(name, fmt::format("has {}, but the sizes call for {}", counted(given, "number"), size));
   }
   if (size > elements_left_) {
-    fail(name, fmt::format("has {} elements, and a file may hold {} in all", size, most_elements));
+    fail(name, fmt::format("has {} elements, but a file may leave only {} unlisted", size,
+                           most_unlisted));
   }
   elements_left_ -= size;
 

@@ -11,6 +11,10 @@ namespace warpcheck {
 
 class JsonFields final : public FieldReader {
  public:
+  /// Elements that a file may have beyond those it lists, so that a wrong size cannot exhaust
+  /// memory.
+  static constexpr int64_t most_unlisted = int64_t{1} << 25;
+
   /// `place` is the file and the path to the object, ready for a field's name to follow. All the
   /// objects of a file draw on one count of `elements_left`.
   JsonFields(const Json& object, std::string place, int64_t& elements_left)

@@ -14,8 +14,12 @@ using Demand = Expectation::Demand;
 
 constexpr int most_of_a_kind = 3;
 
+/// Of many of a kind, the first ones stay, and the last, which may be what ended the process.
 void add(Trial& trial, Finding finding) {
-  if (std::ranges::count(trial.findings, finding.kind, &Finding::kind) >= most_of_a_kind) return;
+  int seen = 0;
+  std::erase_if(trial.findings, [&](const Finding& earlier) {
+    return earlier.kind == finding.kind && ++seen >= most_of_a_kind;
+  });
   trial.findings.push_back(std::move(finding));
 }
 
@@ -57,7 +61,8 @@ void unpack_output(Trial& trial, const Array& sent, const Bytes& got) {
                !std::equal(&got[i * size], &got[i * size] + size, &sent.bytes[i * size])) {
       padding_kept = false;
       add(trial,
-          {Kind::out_of_bounds, fmt::format("{}[{}] is padding, and was written", sent.name, i)});
+          {Kind::out_of_bounds, fmt::format("the padding of {} was written, {} from its start",
+                                            sent.name, counted(i, "element"))});
     }
   }
 }
@@ -94,7 +99,7 @@ void judge_output(Trial& trial, const Problem& problem, const Contract& contract
       finding.message += "\n" + (*first_nan)["message"];
       finding.file = (*first_nan)["file"];
       finding.line = std::atoi((*first_nan)["line"].c_str());
-    } else if (std::isnan(value)) {
+    } else if (std::isnan(value) && trial.findings.empty()) {
       finding.message += " (outputs, guards and ignored entries hold NaN before the call)";
     }
     add(trial, finding);
@@ -129,6 +134,8 @@ Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
         reply->refusal && trial.expectation.demand != Demand::result && !reply->sticky;
     if (!reply->cuda_error.empty() && !excused && !trial.kinds().contains(Kind::cuda_error)) {
       add(trial, {Kind::cuda_error, "the call left " + reply->cuda_error});
+      if (reply->cuda_error.starts_with("cudaErrorMisalignedAddress"))
+        add(trial, {Kind::misaligned, "a kernel made a misaligned access"});
     }
     const Arguments& arguments = call.request.arguments;
     const auto base = arguments.integers.find("index_base");

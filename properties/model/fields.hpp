@@ -12,7 +12,7 @@ namespace warpcheck {
 /// A field without a fallback is required. Every fault throws an InputError that names the field.
 class FieldReader {
  public:
-  /// No array of a case file has more elements, so that a wrong size cannot exhaust memory.
+  /// No array of a case file has more elements.
   static constexpr int64_t most_elements = int64_t{1} << 28;
 
   virtual bool has(const std::string& name) = 0;

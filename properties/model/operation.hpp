@@ -67,6 +67,7 @@ class Operation {
   /// problem of about that work at most, whatever the other values say.
   virtual ProblemPtr expand(const Contract& contract, const Recipe& recipe,
                             Random& random) const = 0;
+  /// Which shapes or sizes fail, given that some do.
   virtual std::string describe_map(const Contract& contract,
                                    const std::vector<Sample>& samples) const = 0;
 

@@ -47,6 +47,14 @@ struct Tampering {
   }
 };
 
+struct Comparison {
+  /// The entry that is farthest past its bound.
+  std::size_t worst = 0;
+  std::size_t wrong = 0;
+};
+
+Comparison compare(const reference::Solution& solution, const std::vector<double>& output);
+
 class Problem;
 using ProblemPtr = std::shared_ptr<const Problem>;
 

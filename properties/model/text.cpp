@@ -51,6 +51,10 @@ void ArraysText::add(std::string_view name, std::span<const double> values) {
     text_ += fmt::format(", {} = {}", name, list(values, type_));
     return;
   }
+  if (nonzeros == 0) {
+    text_ += fmt::format(", {} all 0", name);
+    return;
+  }
   left_out_zeros_ = true;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] != 0) text_ += fmt::format(", {}[{}] = {}", name, i, number(values[i], type_));

@@ -50,7 +50,7 @@ class Examination {
   void check_sweep() {
     const Plan plan = plan_check(target_);
     const SearchResult found = search(target_, plan);
-    if (!found.sightings.empty() && !found.samples.empty() && !found.map_cut_short) {
+    if (std::ranges::any_of(found.samples, &Sample::failed) && !found.map_cut_short) {
       result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
     }
     conclude(plan, found);

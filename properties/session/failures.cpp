@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <cmath>
 
 #include "model/text.hpp"
 
@@ -36,11 +35,7 @@ void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>&
   const reference::Solution& solution = trial.expectation.solution;
   const std::vector<double> expected(solution.value.begin(), solution.value.end());
   const std::vector<double>& got = *trial.output;
-  std::size_t focus = 0;
-  while (focus < got.size() &&
-         std::abs(got[focus] - solution.value[focus]) <= solution.bound[focus])
-    ++focus;
-  const auto at = static_cast<int64_t>(focus == got.size() ? 0 : focus);
+  const auto at = static_cast<int64_t>(compare(solution, got).worst);
   lines.push_back(fmt::format("expected {} = {}", trial.output_name, list(expected, type, at)));
   lines.push_back(fmt::format("     got {} = {}", trial.output_name, list(got, type, at)));
 }

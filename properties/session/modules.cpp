@@ -34,17 +34,13 @@ std::vector<std::string> nvcc_words(const std::vector<std::string>& flags) {
   return words;
 }
 
-/// Libraries are found again when the module is loaded. The shipped kernels may be among them.
-void add_search_paths(std::vector<std::string>& words, const std::vector<std::string>& flags) {
-  const fs::path prefix = installation::prefix();
-  words.insert(words.end(), {"-I", prefix / "include", "-L", prefix / "lib"});
-  std::vector<fs::path> folders = {installation::real_runtime().parent_path()};
+/// Where the module looks for its libraries when it is loaded: where the linker found them.
+std::string run_path(const std::vector<std::string>& flags) {
+  std::string path = installation::real_runtime().parent_path();
   for (const std::string& flag : flags) {
-    if (flag.starts_with("-L")) folders.push_back(fs::absolute(flag.substr(2)));
+    if (flag.starts_with("-L")) path += ":" + fs::absolute(flag.substr(2)).string();
   }
-  for (const fs::path& folder : folders) {
-    words.push_back(fmt::format("-Xlinker=-rpath,\"\\\"{}\\\"\"", folder.string()));
-  }
+  return path;
 }
 
 }  // namespace
@@ -77,7 +73,9 @@ void Modules::compile(const std::vector<std::string>& sources,
   folder_.path = folder;
   paths_.push_back(folder_.path / "subjects.so");
 
-  Command command{nvcc_words(flags), {{"TMPDIR", folder}}, {{STDOUT_FILENO, STDERR_FILENO}}};
+  Command command{nvcc_words(flags),
+                  {{"TMPDIR", folder}, {"LD_RUN_PATH", run_path(flags)}},
+                  {{STDOUT_FILENO, STDERR_FILENO}}};
   std::vector<std::string>& words = command.words;
   for (const std::string& source : sources) {
     // nvcc hands file names to a shell, in double quotes.
@@ -87,8 +85,8 @@ void Modules::compile(const std::vector<std::string>& sources,
     words.push_back(source.starts_with('-') ? "./" + source : source);
   }
   words.insert(words.end(), flags.begin(), flags.end());
-  add_search_paths(words, flags);
-  words.insert(words.end(), {"-o", paths_.back()});
+  const fs::path prefix = installation::prefix();
+  words.insert(words.end(), {"-I", prefix / "include", "-L", prefix / "lib", "-o", paths_.back()});
 
   std::optional<Ending> ending;
   try {

@@ -1,0 +1,21 @@
+warpcheck_unit_test(engine_test SOURCES case_file_test.cpp sweep_test.cpp
+  LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol)
+target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_subdirectory(programs)
+warpcheck_unit_test(command_test SOURCES command_test.cpp ctest_test.cpp unruly_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(command_test PRIVATE
+  WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}"
+  WARPCHECK_CTEST="${CMAKE_CTEST_COMMAND}"
+  WARPCHECK_UNRULY_SCRIPT="${CMAKE_CURRENT_BINARY_DIR}/programs/unruly_checks_tests.cmake")
+add_dependencies(command_test
+  warpcheck_command warpcheck_module_unruly unruly_checks own_main scale scale_static)
+set_target_properties(engine_test command_test PROPERTIES UNITY_BUILD ON)
+
+# The shipped kernels, checked as a user's would be.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+warpcheck_add_test(shipped SOURCES ../subjects/shipped.cpp ../subjects/cusparse.cpp
+  LIBRARIES warpcheck::kernels warpcheck::kernels_cusparse)
+
+add_subdirectory(subjects)

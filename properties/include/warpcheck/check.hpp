@@ -56,7 +56,7 @@ struct Options {
 Report check(const Options& options);
 Report replay(const std::string& case_file, const Options& options);
 
-/// The whole command line. A test program without a `main` of its own gets this one.
+/// The whole command line. It is the `main` of the CMake target warpcheck::main.
 int command_line(int argc, char** argv);
 
 }  // namespace warpcheck

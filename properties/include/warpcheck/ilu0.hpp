@@ -49,6 +49,9 @@ class Ilu0Declaration
   /// Likewise when a pivot is zero.
   [[nodiscard]] Ilu0Declaration& refuses_zero_pivot() { return this->with("refuses_zero_pivot"); }
 
+  /// The subject exchanges rows inside a diagonal block, and so need refuse only a singular one.
+  [[nodiscard]] Ilu0Declaration& pivots_in_blocks() { return this->with("pivots_in_blocks"); }
+
   /// Always x == rhs.
   [[nodiscard]] Ilu0Declaration& in_place() { return this->with("in_place"); }
 

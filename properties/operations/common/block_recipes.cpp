@@ -110,7 +110,6 @@ std::string describe_block_map(const std::vector<Sample>& samples, const std::st
     if (group == failing.end()) group = failing.insert(group, {how, {}});
     group->second.push_back(shape);
   }
-  if (failing.empty()) return "block sizes: all pass on the plainest cases";
 
   std::string text = "block sizes: ";
   const auto named = [&](const auto& shapes) {

@@ -20,6 +20,7 @@ enum Ilu0Axis {
   ilu0_values_to_zero,
   ilu0_rhs_to_zero,
   ilu0_values_to_one,
+  ilu0_values_to_powers,
   ilu0_rhs_to_one,
 };
 
@@ -46,9 +47,9 @@ Expectation expect_breakdown(const reference::Breakdown& breakdown, const Contra
   if (!contract.has(promise)) {
     return Expectation::outside(fmt::format("{}, and it does not say {}()", reason, promise));
   }
-  if (!missing && !breakdown.singular) {
-    return Expectation::outside(reason +
-                                " unless rows of the block are exchanged, which ILU0 need not do");
+  if (!missing && !breakdown.singular && contract.has("pivots_in_blocks")) {
+    return Expectation::outside(
+        reason + " unless rows of the block are exchanged, as the reference does not");
   }
   return {Expectation::Demand::refusal, reason, row};
 }
@@ -94,8 +95,8 @@ Arguments Ilu0Problem::arguments(const Contract& contract) const {
 
 Indices Ilu0Problem::axes() const {
   const int64_t values = std::ssize(a.values);
-  return {a.block_rows(),  a.blocks(), layout_properties, 2, values,
-          std::ssize(rhs), values,     std::ssize(rhs)};
+  return {a.block_rows(), a.blocks(), layout_properties, 2, values, std::ssize(rhs),
+          values,         values,     std::ssize(rhs)};
 }
 
 ProblemPtr Ilu0Problem::reduced(int axis, int64_t first, int64_t last) const {
@@ -123,27 +124,33 @@ bool Ilu0Problem::reduce(int axis, int64_t first, int64_t last) {
       return unrelaxed || parted;
     }
     case ilu0_values_to_zero:
-      return simplify_values(first, last, 0);
+    case ilu0_values_to_one:
+    case ilu0_values_to_powers:
+      return simplify_values(axis, first, last);
     case ilu0_rhs_to_zero:
       return simplify(rhs, first, last, 0);
-    case ilu0_values_to_one:
-      return simplify_values(first, last, 1);
+
     default:
       return simplify(rhs, first, last, 1);
   }
 }
 
-/// An entry on the diagonal of A becomes the next power of two, and at least 4, to stay dominant.
-bool Ilu0Problem::simplify_values(int64_t first, int64_t last, double off_diagonal) {
+/// An entry on the diagonal of A is never made zero. It becomes 4 or, failing that, a power of two
+/// above that and above its old size, to stay dominant.
+bool Ilu0Problem::simplify_values(int axis, int64_t first, int64_t last) {
   bool changed = false;
   for (int64_t i = first; i < last; ++i) {
     const int64_t block = i / a.block_area();
     const int64_t column = a.col_ind[block];
     const bool on_diagonal = i % a.block_area() % (a.n_var + 1) == 0 &&
                              a.row_ptr[column] <= block && block < a.row_ptr[column + 1];
-    if (on_diagonal && (off_diagonal == 0 || !std::isnormal(a.values[i]))) continue;
-    const double power = std::max(4.0, std::exp2(std::ceil(std::log2(std::abs(a.values[i])))));
-    changed = simplify(a.values, i, i + 1, on_diagonal ? power : off_diagonal) || changed;
+    const double old = a.values[i];
+    double simple = axis == ilu0_values_to_zero ? 0 : on_diagonal ? 4 : 1;
+    if (on_diagonal && (simple == 0 || old == 4 || !std::isnormal(old))) continue;
+    if (on_diagonal && axis == ilu0_values_to_powers) {
+      simple = std::max(8.0, std::exp2(std::ceil(std::log2(std::abs(old)))));
+    }
+    changed = simplify(a.values, i, i + 1, simple) || changed;
   }
   return changed;
 }

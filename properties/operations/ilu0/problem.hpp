@@ -29,7 +29,7 @@ class Ilu0Problem final : public Problem, public reference::Ilu0Problem {
 
  private:
   bool reduce(int axis, int64_t first, int64_t last);
-  bool simplify_values(int64_t first, int64_t last, double off_diagonal);
+  bool simplify_values(int axis, int64_t first, int64_t last);
 };
 
 }  // namespace warpcheck

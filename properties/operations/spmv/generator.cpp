@@ -26,7 +26,8 @@ Sizes sizes_of(const Contract& contract, const Recipe& recipe) {
   return sizes;
 }
 
-Indices row_lengths(int64_t pattern, int64_t rows, int64_t length, Random& random) {
+Indices row_lengths(const Recipe& recipe, int64_t rows, int64_t length, Random& random) {
+  const int64_t pattern = recipe.get("pattern", uniform);
   if (pattern == every_length || pattern == edge_lengths) {
     Indices lengths = pattern == every_length ? telling_counts(0, length) : Indices{};
     for (int64_t power = 8; pattern == edge_lengths && power < length; power *= 2) {
@@ -41,7 +42,7 @@ Indices row_lengths(int64_t pattern, int64_t rows, int64_t length, Random& rando
   for (int64_t& each : lengths) {
     if (pattern == uneven) each = random.integer(0, 2 * length);
     if (pattern == mostly_empty && !random.one_in(5)) each = 0;
-    if (pattern == one_long) each = random.integer(0, 2);
+    if (pattern == one_long) each = recipe.get("short_length", random.integer(0, 2));
   }
   if (pattern == one_long) lengths[random.integer(0, rows - 1)] = length;
   if (pattern == empty_first) lengths.front() = 0;
@@ -133,7 +134,7 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
   BlockMatrix& a = problem->a;
   a.n_var = sizes.n_var;
   a.n_eqn = sizes.n_eqn;
-  Indices lengths = row_lengths(pattern, sizes.rows, sizes.length, random);
+  Indices lengths = row_lengths(recipe, sizes.rows, sizes.length, random);
   a.block_cols = column_count(contract, recipe, lengths);
   draw_pattern(a, lengths, pattern == banded, random);
 

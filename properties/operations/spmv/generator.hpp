@@ -13,7 +13,7 @@ enum Pattern : int64_t {
   empty_middle,
   empty_last,
   mostly_empty,
-  /// One row of that length among short ones.
+  /// One row of that length among short ones, of "short_length" if that is given.
   one_long,
   /// Neighbouring columns, about the diagonal.
   banded,

@@ -61,6 +61,13 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
     recipes.push_back(shape.with({{"most_work", 4'000}}, Use::dressed));
   }
 
+  // A kernel may leave its usual path for one row that is far longer than the rest.
+  for (const int64_t rest : {2, 12}) {
+    if (!shape.square() || !shape.small()) break;
+    recipes.push_back(
+        shape.with({{"rows", 70}, {"length", 300}, {"pattern", one_long}, {"short_length", rest}}));
+  }
+
   const bool every = shape.small() && (shape.square() || shape.area() <= 8);
   if (every) {
     recipes.push_back(shape.with({{"pattern", every_length}, {"length", 130}, {"data", integers}}));

@@ -148,7 +148,8 @@ int64_t SpmvProblem::work() const {
 std::string SpmvProblem::describe(const Contract& contract) const {
   std::string text = describe_pattern(a, layout);
   const int64_t columns_used = a.col_ind.empty() ? 0 : std::ranges::max(a.col_ind) + 1;
-  if (a.block_cols != columns_used) text += fmt::format(", block_cols = {}", a.block_cols);
+  if (a.block_cols != columns_used || a.col_ind.empty())
+    text += fmt::format(", block_cols = {}", a.block_cols);
   if (alpha != 1 || beta != 0) {
     text += fmt::format(", alpha = {}, beta = {}", number(alpha, contract.value),
                         number(beta, contract.value));

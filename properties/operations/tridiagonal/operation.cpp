@@ -149,7 +149,7 @@ class Tridiagonal final : public Operation {
     for (const auto& [recipe, failed] : samples) failed_by_size[recipe.get("n", 0)] |= failed;
     const std::string failing = runs_of(failed_by_size, true);
     const std::string passing = runs_of(failed_by_size, false);
-    if (failing.empty()) return "sizes: all pass on the plainest cases";
+
     return fmt::format("sizes: fails at n = {}{}", failing,
                        passing.empty() ? "" : "; passes at " + passing);
   }

@@ -148,11 +148,14 @@ std::string TridiagonalProblem::describe(const Contract& contract) const {
   arrays.add("diag", diag);
   arrays.add("upper", upper);
   arrays.add("rhs", rhs);
-  return fmt::format("{}{} of n = {}{}{}{}",
-                     huge() ? fmt::format("behind {} systems of filler: ", leading_systems) : "",
-                     counted(batch, "system"), n,
-                     padding > 0 ? fmt::format(", stride = {}", n + padding) : "",
-                     in_place ? ", in place" : "", arrays.str());
+  return fmt::format(
+      "{}{} of n = {}{}{}{}",
+      huge() ? fmt::format("behind {} systems of filler: ", leading_systems) : "",
+      counted(batch, "system"), n,
+      padding > 0 ? fmt::format(", stride = {} (arrays are shown and numbered without padding)",
+                                n + padding)
+                  : "",
+      in_place ? ", in place" : "", arrays.str());
 }
 
 void TridiagonalProblem::write(FieldWriter& fields) const {

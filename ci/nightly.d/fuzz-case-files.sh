@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Usage: ci/nightly.d/fuzz-case-files.sh [SECONDS]
+#
+# Fuzzes the reader and writer of case files with libFuzzer under ASan and UBSan, for ten minutes by
+# default. The corpus, and any input that fails, stay in fuzz-case-files/ of the build folder.
+set -euo pipefail
+# shellcheck source=ci/environment.sh
+source "$(dirname "$0")/../environment.sh"
+
+"$root/ci/setup" fuzz
+work=$build_dir/fuzz-case-files
+mkdir -p "$work/corpus"
+cd "$work"
+
+# The reference and the Matrix Market writer are linked, but never called.
+printf '#include "%s"\n' "$root"/properties/{cases,model,operations/*}/*.cpp \
+  "$build_dir/properties/operations/operations.cpp" "$root/properties/tests/case_file_fuzzer.cpp" >all.cpp
+clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined,float-cast-overflow \
+  -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -I"$root"/{properties,properties/include,reference/include} \
+  -isystem "$(dirname "$(realpath "$(find_nvcc)")")/../include" \
+  all.cpp "$build_dir"/lib/libwarpcheck_{formats,reference}.a -lfmt -lz -o fuzzer
+
+cp "$root"/properties/tests/format_*/*.json corpus
+for file in "$root"/regressions/*/case.json; do
+  cp "$file" "corpus/$(basename "$(dirname "$file")")"
+done
+./fuzzer corpus "-max_total_time=${1:-600}" -timeout=30 -verbosity=0 -print_final_stats=1

@@ -1,0 +1,15 @@
+# What command_test runs.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+
+warpcheck_add_module(unruly SOURCES unruly_subjects.cpp DIRECTORY "${WARPCHECK_TEST_DIR}")
+
+add_executable(own_main own_main.cpp unruly_subjects.cpp)
+target_link_libraries(own_main PRIVATE warpcheck::warpcheck)
+
+# Its tests are meant to fail, so they are kept from this build's CTest.
+warpcheck_add_test(unruly_checks SOURCES unruly_subjects.cpp)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "")
+
+add_executable(scale scale.cu)
+add_executable(scale_static scale.cu)
+set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
