@@ -20,7 +20,8 @@ __global__ void sum_segments(Arguments a, const int* is_head) {
   if (int k = a.row_ptr[row]; k < a.row_ptr[row + 1]) {
     do {
       sum += a.values[k] * a.x[a.col_ind[k]];
-    } while (++k < a.blocks && is_head[k] == 0);
+      ++k;
+    } while (k < a.blocks && is_head[k] == 0);
   }
   a.y[row] = sum;
 }
