@@ -1,0 +1,24 @@
+# Measures the harness: correct kernels that it must pass, and faulty ones that it must catch.
+
+include_directories(.)
+warpcheck_add_module(correct_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
+  correct/host.cpp correct/ilu0_levels.cu correct/ilu0_unscheduled.cu correct/spmv.cu
+  correct/tridiagonal.cu)
+warpcheck_add_module(faulty_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
+  faulty/handover.cpp faulty/ilu0.cu faulty/spmv.cu faulty/tridiagonal.cu)
+foreach(module IN ITEMS correct_kernels faulty_kernels)
+  target_compile_options(warpcheck_module_${module} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-O1>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>")
+endforeach()
+
+warpcheck_test_program(subjects_test
+  SOURCES correct_test.cpp diagnosis_test.cpp handover_test.cpp sweep_test.cpp
+  LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
+set_target_properties(subjects_test PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(subjects_test PRIVATE
+  WARPCHECK_SUBJECTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
+add_dependencies(subjects_test
+  warpcheck_simulator warpcheck_module_correct_kernels warpcheck_module_faulty_kernels)
+
+gtest_add_tests(TARGET subjects_test TEST_LIST tests)
+set_tests_properties(${tests} PROPERTIES LABELS sim SKIP_REGULAR_EXPRESSION "" TIMEOUT 600)

@@ -1,0 +1,88 @@
+// Each way of handing a problem over, and each promised refusal, has a fault that needs it.
+
+#include "corpus.hpp"
+
+namespace corpus {
+namespace {
+
+using HandoverFaults = Corpus;
+
+TEST_F(HandoverFaults, ThatReadPoisonAreCaught) {
+  expect_caught({
+      {"spmv_poisoned_output", Kind::non_finite, "y[0] is NaN"},
+      {"tridiagonal_poisoned_corner", Kind::non_finite, "lower = [NaN]"},
+  });
+}
+
+TEST_F(HandoverFaults, ThatLeaveTheResultRightAreCaught) {
+  expect_caught({
+      {"spmv_input_changed", Kind::input_modified, "x[0]"},
+      {"tridiagonal_input_changed", Kind::input_modified, "upper[0]"},
+      {"ilu0_input_changed", Kind::input_modified, "values[0]"},
+      {"tridiagonal_padding", Kind::out_of_bounds, "x[1] is padding"},
+      {"spmv_exact_buffers", Kind::out_of_bounds, "offset 4 of col_ind"},
+      {"spmv_unaligned", Kind::misaligned, "x is 1 element past alignment"},
+  });
+}
+
+TEST_F(HandoverFaults, OfOneMemoryKindOfOneArrayAreCaught) {
+  for (const std::string array : {"row_ptr", "col_ind", "values", "x", "y"}) {
+    expect_caught({
+        {"handover_pageable_" + array, Kind::memory_kind, array + " is pageable memory"},
+        {"handover_pinned_" + array, Kind::refused, array + " is pinned memory"},
+        {"handover_registered_" + array, Kind::refused, array + " is registered memory"},
+        {"handover_managed_" + array, Kind::refused, array + " is managed memory"},
+        {"handover_device_" + array, Kind::memory_kind, array + " (device memory"},
+    });
+  }
+}
+
+TEST_F(HandoverFaults, OfStreamsAreCaught) {
+  expect_caught({
+      {"handover_default_stream", Kind::stream_race, "the default stream"},
+      {"handover_stream_not_forked", Kind::stream_race, "of row_ptr"},
+      {"handover_stream_not_joined", Kind::stream_race, "of y"},
+  });
+}
+
+TEST_F(HandoverFaults, OfStateKeptBetweenCallsAreCaught) {
+  expect_caught({
+      {"handover_cached_row_ptr", Kind::wrong_value, "call 2, same buffers"},
+      {"handover_cached_col_ind", Kind::wrong_value, "call 2, same buffers"},
+      {"handover_cached_values", Kind::wrong_value, "call 2, same buffers"},
+      {"handover_workspace_of_first_call", Kind::out_of_bounds, "call 2"},
+      {"ilu0_first_update", Kind::wrong_value, "call 2, update"},
+      {"ilu0_second_update", Kind::wrong_value, "call 3, update"},
+      {"ilu0_second_apply", Kind::unwritten_output, "call 2, apply"},
+  });
+}
+
+TEST_F(HandoverFaults, OfOneForgottenCheckAreCaught) {
+  const auto forgotten = [](const std::string& check, const std::string& evidence) {
+    return Caught{"handover_validation_" + check, Kind::not_refused, evidence};
+  };
+  for (const std::string array : {"row_ptr", "col_ind", "values", "x", "y"}) {
+    expect_caught({forgotten("null_" + array, array + " is null")});
+  }
+  expect_caught({
+      forgotten("negative_rows", "block_rows is -1"),
+      forgotten("negative_columns", "block_cols is -1"),
+      forgotten("zero_n_var", "n_var is 0"),
+      forgotten("zero_n_eqn", "n_eqn is 0"),
+      forgotten("pageable_values", "values is pageable memory"),
+      forgotten("pinned_x", "x is pinned memory"),
+      forgotten("managed_y", "y is managed memory"),
+      forgotten("falling_offsets", "row_ptr[1] is"),
+      forgotten("last_offset", "row_ptr["),
+      forgotten("negative_column", "col_ind[0] is -1"),
+      forgotten("column_past_end", "col_ind["),
+      {"tridiagonal_short_stride", Kind::not_refused, "stride is"},
+      {"ilu0_missing_diagonal", Kind::not_refused, "block row 0 has no diagonal block"},
+      {"ilu0_zero_pivot", Kind::not_refused, "block row 0 has a zero pivot"},
+      {"ilu0_cancelled_pivot", Kind::not_refused, "block row 1 has a zero pivot"},
+      {"ilu0_unnamed_row", Kind::not_refused, "does not name that row"},
+  });
+}
+
+}  // namespace
+}  // namespace corpus
