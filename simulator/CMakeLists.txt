@@ -35,6 +35,7 @@ add_library(warpcheck_simulator_core OBJECT
   interpreter/instructions/integer.cpp
   interpreter/instructions/lanewise.cpp
   interpreter/instructions/load_store.cpp
+  interpreter/instructions/mbarrier.cpp
   interpreter/instructions/move.cpp
   interpreter/instructions/real_formats.cpp
   interpreter/instructions/video.cpp
@@ -103,3 +104,8 @@ target_link_options(warpcheck_simulator PRIVATE
   "LINKER:--exclude-libs,ALL" "LINKER:-z,defs" "LINKER:-z,nodelete")
 set_target_properties(warpcheck_simulator PROPERTIES
   OUTPUT_NAME simulator LIBRARY_OUTPUT_DIRECTORY "${WARPCHECK_MODULE_DIR}")
+
+if(WARPCHECK_BUILD_TESTS)
+  add_executable(warpcheck-simulator-bench benchmark/speed.cu)
+  add_subdirectory(tests)
+endif()

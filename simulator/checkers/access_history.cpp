@@ -58,8 +58,7 @@ void AccessHistory::clear() {
   }
   pages_.clear();
   directory_.reset();
-  total_bytes -= deferred_.size() * sizeof(DeferredRead);
-  deferred_ = decltype(deferred_)();
+  drop_deferred_reads();
 }
 
 inline AccessHistory::Page& AccessHistory::page_at(std::uint64_t index) {
@@ -113,23 +112,42 @@ inline void AccessHistory::remember(Page& page, Sort sort, unsigned cell, Stamp 
   latest = stamp;
 }
 
+std::uint64_t AccessHistory::deferred_bytes() const {
+  return deferred_.size() * sizeof(DeferredRead) + patterns_.size() * sizeof(patterns_[0]);
+}
+
+void AccessHistory::drop_deferred_reads() {
+  total_bytes -= deferred_bytes();
+  deferred_ = decltype(deferred_)();
+  patterns_ = decltype(patterns_)();
+}
+
 void AccessHistory::defer(const WarpAccess& access, const Horizon& horizon) {
-  if (deferred_.empty()) deferred_.reserve(64);
-  DeferredRead read;
-  for (unsigned lane = 0; lane < warp_size; ++lane) read.offsets[lane] = access.offsets[lane];
-  read.lanes = access.lanes;
-  read.bytes = access.bytes;
-  read.stamp = access.stamp;
-  read.horizon = horizon;
-  deferred_.push_back(read);
-  total_bytes += sizeof read;
+  constexpr std::size_t patterns_tried = 6;
+  const auto base = static_cast<std::uint32_t>(access.offsets[first_lane(access.lanes)]);
+  PerLane<std::uint32_t> pattern;
+  for (unsigned lane = 0; lane < warp_size; ++lane) pattern[lane] = access.offsets[lane] - base;
+  for (const unsigned lane : Each(~access.lanes)) pattern[lane] = 0;
+  if (deferred_.empty()) {
+    deferred_.reserve(20);
+    patterns_.reserve(7);
+  }
+  const auto oldest = patterns_.end() - std::min(patterns_tried, patterns_.size());
+  const std::size_t index = std::find(oldest, patterns_.end(), pattern) - patterns_.begin();
+  if (index == patterns_.size()) {
+    patterns_.push_back(pattern);
+    total_bytes += sizeof pattern;
+  }
+  deferred_.push_back(
+      {base, static_cast<std::uint32_t>(index), access.lanes, access.bytes, access.stamp, horizon});
+  total_bytes += sizeof(DeferredRead);
 }
 
 void AccessHistory::enter_deferred_reads() {
   defers_reads_ = false;
   for (const DeferredRead& read : deferred_) {
     Offsets offsets;
-    std::copy(read.offsets.begin(), read.offsets.end(), offsets.begin());
+    for (unsigned l = 0; l < warp_size; ++l) offsets[l] = read.base + patterns_[read.pattern][l];
     fit_cells(offsets, read.lanes, read.bytes);
     for (const unsigned lane : Each(read.lanes)) {
       Stamp stamp = read.stamp;
@@ -140,8 +158,7 @@ void AccessHistory::enter_deferred_reads() {
       }
     }
   }
-  total_bytes -= deferred_.size() * sizeof(DeferredRead);
-  deferred_ = decltype(deferred_)();
+  drop_deferred_reads();
 }
 
 template <AccessHistory::Sort sort>
@@ -194,8 +211,8 @@ void AccessHistory::record(const WarpAccess& access, const BlockOrder& order,
   const Horizon horizon{order.first_thread(), order.threads(), order.barrier_time(), is_shared_};
   const bool plain = access.stamp.scope == Scope::none;
   if (defers_reads_) {
-    // The list may grow to about the size of the cells that it stands for.
-    const bool has_room = deferred_.size() * sizeof(DeferredRead) < 8 * size_ + (1U << 20);
+    // The list may grow to a few times the size of the cells that it stands for.
+    const bool has_room = deferred_bytes() < 24 * size_ + (1U << 20);
     if (plain && !access.writes && has_room && size_ <= UINT32_MAX) return defer(access, horizon);
     enter_deferred_reads();
   }

@@ -75,7 +75,9 @@ class AccessHistory {
   /// Most arrays are only read, and such reads cannot race. So reads are merely listed, and go into
   /// the cells when the first write comes.
   struct DeferredRead {
-    PerLane<std::uint32_t> offsets;
+    /// The lanes' offsets are `base` plus a pattern, which reads in a loop tend to share.
+    std::uint32_t base;
+    std::uint32_t pattern;
     LaneMask lanes;
     unsigned bytes;
     Stamp stamp;
@@ -88,6 +90,8 @@ class AccessHistory {
   void fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes);
   void defer(const WarpAccess& access, const Horizon& horizon);
   void enter_deferred_reads();
+  std::uint64_t deferred_bytes() const;
+  void drop_deferred_reads();
   static void remember(Page& page, Sort sort, unsigned cell, Stamp stamp, const Horizon& horizon);
   template <Sort sort>
   void check(const WarpAccess& access, const BlockOrder& order, const Horizon& horizon,
@@ -98,6 +102,7 @@ class AccessHistory {
   bool defers_reads_ = true;
   unsigned log_cell_bytes_ = 0;
   std::vector<DeferredRead> deferred_;
+  std::vector<PerLane<std::uint32_t>> patterns_;
   ZeroedArray<Page*> directory_;
   std::vector<std::pair<std::uint64_t, std::unique_ptr<Page>>> pages_;
 };

@@ -62,6 +62,7 @@ std::uint64_t BlockOrder::row_of(std::uint32_t block, unsigned warp) const {
 BlockOrder::Lanes& BlockOrder::lanes_of(unsigned warp) {
   auto& lanes = warps_[warp].lanes;
   if (!lanes) lanes = std::make_unique<Lanes>();
+  lanes->alike = 0;
   return *lanes;
 }
 
@@ -131,7 +132,8 @@ void BlockOrder::depart(unsigned warp, const Knowledge& arrivals) {
 void BlockOrder::warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp) {
   Warp& state = warps_[warp];
   state.synchronized.meet(lanes, whole_warp, ++*clock_);
-  if (!state.lanes) return;
+  if (!state.lanes || (!state.has_fenced && (lanes & ~state.lanes->alike) == 0)) return;
+  state.lanes->alike = lanes;
   const Outlook pooled = pool(warp, whole_warp ? all_lanes : lanes, true);
   for (const unsigned lane : Each(lanes)) state.lanes->outlook[lane] = pooled;
 }
@@ -139,7 +141,8 @@ void BlockOrder::warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp) {
 void BlockOrder::converge(unsigned warp, LaneMask lanes, bool whole_warp) {
   Warp& state = warps_[warp];
   state.converged.meet(lanes, whole_warp, ++*clock_);
-  if (!state.lanes) return;
+  if (!state.lanes || (lanes & ~state.lanes->alike) == 0) return;
+  state.lanes->alike = lanes;
   const Outlook pooled = pool(warp, lanes, false);
   for (const unsigned lane : Each(lanes)) {
     state.lanes->outlook[lane].known = pooled.known;

@@ -95,6 +95,8 @@ class BlockOrder {
     PerLane<Outlook> outlook;
     /// Completes `fenced` with the lane's own accesses, so that lanes can share the rest.
     std::array<PerLane<Time>, 2> fence_time{};
+    /// Lanes that are known to have acquired the same, so that their meeting changes nothing.
+    LaneMask alike = 0;
   };
 
   struct Warp {
@@ -105,6 +107,7 @@ class BlockOrder {
   };
 
   std::uint64_t row_of(std::uint32_t block, unsigned warp) const;
+  /// For changing them.
   Lanes& lanes_of(unsigned warp);
   Knowledge own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const;
   Knowledge past_of(unsigned warp, unsigned lane, Time own_time);

@@ -12,9 +12,9 @@ namespace warpcheck::sim {
 namespace {
 
 constexpr bool (*families[])(Decoder&) = {
-    decode_move,    decode_load_store, decode_control, decode_compare, decode_convert,
-    decode_atomic,  decode_warp_level, decode_async,   decode_half,    decode_floating,
-    decode_integer, decode_bits,       decode_video};
+    decode_move,     decode_load_store, decode_control, decode_compare,  decode_convert,
+    decode_atomic,   decode_warp_level, decode_async,   decode_mbarrier, decode_half,
+    decode_floating, decode_integer,    decode_bits,    decode_video};
 
 /// A header of the toolkit or the system. The user wants to hear of the line that called it.
 bool is_library_file(std::string_view path) {
@@ -91,6 +91,18 @@ void Decoder::locate() {
 
 std::span<const ptx::Statement> Decoder::upcoming() const {
   return {statement_, body_.statements.data() + body_.statements.size()};
+}
+
+std::span<const ptx::Statement> Decoder::companions() const {
+  constexpr std::ptrdiff_t reach = 3;
+  const auto belongs = [&](const ptx::Statement* other) {
+    return other->position == statement_->position && std::abs(other - statement_) <= reach;
+  };
+  const ptx::Statement* first = statement_;
+  const ptx::Statement* end = statement_;
+  while (first != body_.statements.data() && belongs(first - 1)) --first;
+  while (end != std::to_address(body_.statements.end()) && belongs(end)) ++end;
+  return {first, end};
 }
 
 void Decoder::refuse(const std::string& why) { throw ptx::Error(why); }

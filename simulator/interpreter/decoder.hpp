@@ -24,6 +24,8 @@ class Decoder {
   std::string_view opcode() const { return statement_->opcode; }
   /// The statement being decoded and those after it.
   std::span<const ptx::Statement> upcoming() const;
+  /// The statement and its nearest neighbours, as far as one `.loc` covers them.
+  std::span<const ptx::Statement> companions() const;
   [[noreturn]] static void refuse(const std::string& why = "");
 
   // Modifiers. One that nobody takes makes the statement unsupported.
@@ -125,6 +127,7 @@ bool decode_floating(Decoder& decoder);
 bool decode_half(Decoder& decoder);
 bool decode_integer(Decoder& decoder);
 bool decode_load_store(Decoder& decoder);
+bool decode_mbarrier(Decoder& decoder);
 bool decode_move(Decoder& decoder);
 bool decode_video(Decoder& decoder);
 bool decode_warp_level(Decoder& decoder);

@@ -76,10 +76,11 @@ const Allocation* allocation_meant(const Warp& warp, Address address) {
   if (const auto holder = space.find(address)) return holder.get();
   if (const Allocation* const array = space.find_named_pageable(address)) return array;
   if (const auto near = space.find_near(address)) return near.get();
-  // Registered memory has no margin, and so may have pageable neighbours.
+  // Registered memory has no margin. Its pageable neighbours have names only in a case.
   const Allocation* const used = warp.launch->used_allocation_near(address);
-  const bool adjoins = used != nullptr && (used->kind != MemoryKind::registered ||
-                                           address - used->base + 16 < used->size + 16 + 16);
+  if (used == nullptr || settings().runs_cases) return used;
+  constexpr std::uint64_t one_element = 16;
+  const bool adjoins = address - used->base + one_element < used->size + 2 * one_element;
   return adjoins ? used : nullptr;
 }
 

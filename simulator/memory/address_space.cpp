@@ -1,6 +1,7 @@
 #include "memory/address_space.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <vector>
@@ -14,11 +15,44 @@ namespace {
 
 constexpr std::uint64_t largest_range = std::uint64_t{1} << 42;
 constexpr std::uint64_t alignment = 512;
-constexpr std::uint64_t host_margin = 4096;
+constexpr std::uint64_t page_bytes = 4096;
 constexpr std::size_t most_quarantined = 1024;
 constexpr std::uint64_t most_quarantined_bytes = std::uint64_t{16} << 20;
 
 std::uint64_t round_up(std::uint64_t value) { return (value + alignment - 1) & ~(alignment - 1); }
+
+std::uint64_t host_memory_bytes() {
+  static const std::uint64_t bytes = sysconf(_SC_PHYS_PAGES) * page_bytes;
+  return bytes;
+}
+
+struct Storage {
+  std::shared_ptr<void> owner;
+  std::uint8_t* data = nullptr;
+  std::uint64_t margin = 0;
+};
+
+Storage plain_storage(std::uint64_t size, std::uint64_t margin) {
+  void* const bytes = std::calloc(size + 2 * margin + alignment, 1);
+  if (bytes == nullptr) return {};
+  const Address first = margin == 0 ? address_of(bytes) : round_up(address_of(bytes) + margin);
+  return {{bytes, FreeStorage()}, static_cast<std::uint8_t*>(pointer_to(first)), margin};
+}
+
+/// A mapping of its own gives wide margins. A program that runs cases allocates too often for
+/// that, and says by names what lies around its arrays.
+Storage host_visible_storage(std::uint64_t size) {
+  if (settings().runs_cases) return plain_storage(size, page_bytes);
+  const std::uint64_t margin = (size / page_bytes + 256) * page_bytes;
+  const std::uint64_t whole = size + 2 * margin;
+  void* const bytes = mmap(nullptr, whole, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (bytes == MAP_FAILED) return {};
+  madvise(bytes, whole, MADV_NOHUGEPAGE);
+  return {{bytes, [whole](void* first) { munmap(first, whole); }},
+          static_cast<std::uint8_t*>(bytes) + margin,
+          margin};
+}
 
 bool counts_against_card(const Allocation& allocation) {
   return allocation.storage && allocation.kind >= MemoryKind::managed;
@@ -77,18 +111,17 @@ AddressSpace::Handle AddressSpace::allocate(MemoryKind kind, std::uint64_t size,
                                             std::string_view source, Origin origin) {
   const bool on_device = kind == MemoryKind::device;
   const std::uint64_t room =
-      kind == MemoryKind::pinned ? largest_range : settings().memory_limit - used_bytes_;
-  if (size > std::min(room, largest_range)) return nullptr;
-  ZeroedArray<std::uint8_t> storage(static_cast<std::uint8_t*>(
-      on_device ? std::calloc(size + 1, 1) : std::calloc(size + 2 * host_margin + alignment, 1)));
-  const Address base =
-      on_device ? next_device_address(size) : round_up(address_of(storage.get()) + host_margin);
-  if (!storage || base == 0) return nullptr;
+      kind == MemoryKind::pinned ? host_memory_bytes() : settings().memory_limit - used_bytes_;
+  if (size > std::min(room, largest_range / 4)) return nullptr;
+  Storage storage = on_device ? plain_storage(size, 0) : host_visible_storage(size);
+  const Address base = on_device ? next_device_address(size) : address_of(storage.data);
+  if (!storage.owner || base == 0) return nullptr;
 
   Handle allocation = record(kind, base, size, source);
   allocation->origin = origin;
-  allocation->data = on_device ? storage.get() : static_cast<std::uint8_t*>(pointer_to(base));
-  allocation->storage = std::move(storage);
+  allocation->data = storage.data;
+  allocation->storage = std::move(storage.owner);
+  allocation->margin = on_device ? range_size_ >> 18 : storage.margin;
   allocation->mark_all_undefined();
   if (origin == Origin::runtime_call || origin == Origin::device_heap) {
     allocation->serial = ++serial_;
@@ -104,6 +137,7 @@ AddressSpace::Handle AddressSpace::adopt(MemoryKind kind, Address base, std::uin
   allocations_.erase(allocations_.lower_bound(base), allocations_.lower_bound(base + size));
   Handle allocation = record(kind, base, size, source);
   allocation->serial = ++serial_;
+  if (kind == MemoryKind::device) allocation->margin = page_bytes;
   if (kind == MemoryKind::registered)
     allocation->data = static_cast<std::uint8_t*>(pointer_to(base));
   return allocation;
@@ -141,9 +175,11 @@ void AddressSpace::free(const Handle& allocation) {
 bool AddressSpace::revive(const Handle& allocation) {
   if (allocation->freed) {
     if (allocation->size > settings().memory_limit - used_bytes_) return false;
+    Storage storage = plain_storage(allocation->size, 0);
+    if (!storage.owner) return false;
     std::erase(quarantine_, allocation);
-    allocation->storage = zeroed_array<std::uint8_t>(allocation->size);
-    allocation->data = allocation->storage.get();
+    allocation->storage = std::move(storage.owner);
+    allocation->data = storage.data;
     allocation->freed = false;
     used_bytes_ += allocation->size;
     allocations_[allocation->base] = allocation;
@@ -170,10 +206,9 @@ AddressSpace::Handle AddressSpace::find(Address address) const {
 AddressSpace::Handle AddressSpace::find_near(Address address) const {
   if (Handle holder = find(address)) return holder;
   Handle nearest;
-  std::uint64_t least = is_device_address(address) ? range_size_ >> 18 : host_margin;
+  std::uint64_t least = UINT64_MAX;
   const auto consider = [&](const Handle& allocation, std::uint64_t distance) {
-    const bool has_margin = allocation->storage || allocation->kind == MemoryKind::device;
-    if (!has_margin || distance >= least) return;
+    if (distance >= std::min(least, allocation->margin)) return;
     nearest = allocation;
     least = distance;
   };

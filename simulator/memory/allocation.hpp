@@ -39,7 +39,9 @@ struct Allocation {
 
   /// Where the bytes really are. Null once device memory is freed, and when forwarding to a GPU.
   std::uint8_t* data = nullptr;
-  ZeroedArray<std::uint8_t> storage;
+  std::shared_ptr<void> storage;
+  /// The bytes on either side that belong to nothing else.
+  std::uint64_t margin = 0;
 
   bool contains(Address address) const { return address - base < size; }
   bool in_bounds(Address first, std::uint64_t bytes) const {

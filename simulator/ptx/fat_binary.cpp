@@ -49,6 +49,10 @@ std::uint64_t entries_size(std::string_view fat_binary) {
   return field<std::uint64_t>(fat_binary, 8);
 }
 
+std::string_view whole(const char* fat_binary) {
+  return {fat_binary, header_bytes + entries_size({fat_binary, header_bytes})};
+}
+
 struct Entry {
   std::string_view header;
   std::string_view payload;
@@ -86,15 +90,19 @@ std::string decompress(const Entry& entry) {
 std::vector<std::string_view> registered_fat_binaries(const void* wrapper) {
   const auto& registered = *static_cast<const Wrapper*>(wrapper);
   if (registered.magic != wrapper_magic) throw Error("the registered code is no fat binary");
-  const auto whole = [](const char* first) {
-    return std::string_view(first, header_bytes + entries_size({first, header_bytes}));
-  };
   if (registered.version != 2) return {whole(registered.fat_binary)};
   std::vector<std::string_view> files;
   for (const auto* file = registered.linked_files; *file != nullptr; ++file) {
     files.push_back(whole(*file));
   }
   return files;
+}
+
+std::optional<std::string> loaded_ptx(const char* code) {
+  const std::string_view text = code;
+  if (text.starts_with("\177ELF")) return std::nullopt;
+  const bool is_packed = text.size() >= 4 && field<std::uint32_t>(text, 0) == header_magic;
+  return is_packed ? extract_ptx(whole(code)) : std::string(text);
 }
 
 std::optional<std::string> extract_ptx(std::string_view fat_binary) {

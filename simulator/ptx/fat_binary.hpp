@@ -12,6 +12,9 @@ namespace warpcheck::ptx {
 /// The fat binaries behind what a program registers: one, or with -rdc one for each source file.
 std::vector<std::string_view> registered_fat_binaries(const void* wrapper);
 
+/// The PTX in what a program loads as it runs, which may be PTX itself.
+std::optional<std::string> loaded_ptx(const char* code);
+
 /// The newest PTX that a card of compute capability 9.0 would take, or else the oldest there is.
 /// Nothing if there is only machine code. Throws `Error` if the container is damaged.
 std::optional<std::string> extract_ptx(std::string_view fat_binary);

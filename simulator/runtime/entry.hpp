@@ -104,6 +104,14 @@ Entry plain_entry(std::string_view name, Function* function) {
   return {name, reinterpret_cast<void*>(function), reinterpret_cast<void*>(function)};
 }
 
+/// For a call that not every toolkit declares. The implementation gives its signature.
+template <CallName name, auto implementation, Sticky sticky = Sticky::returned>
+Entry undeclared_entry() {
+  return []<class... Arguments>(void (*)(Arguments...)) {
+    return StandIn<name, cudaError_t(Arguments...), implementation, sticky>::entry();
+  }(implementation);
+}
+
 // The headers rename some functions, so the name is taken after its expansion.
 #define WARPCHECK_NAME(function) #function
 #define WARPCHECK_CALL(function, ...) \

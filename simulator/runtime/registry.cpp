@@ -76,7 +76,44 @@ char initialize_module(void** handle) {
   return 1;
 }
 
+void load_library(void** library, const char* code, void* /*options*/, void* /*values*/,
+                  unsigned /*count*/, void* /*library_options*/, void* /*library_values*/,
+                  unsigned /*library_count*/) {
+  require(code != nullptr);
+  const auto image = Image::load(code);
+  registry().images[out(library) = image.get()] = image;
+}
+
+const Module::Symbol& library_symbol(void* library, const char* name) {
+  require(registry().images.contains(library), cudaErrorInvalidResourceHandle);
+  const Module::Symbol* const symbol = registry().images[library]->module().find(&out(name));
+  require(symbol != nullptr, cudaErrorSymbolNotFound);
+  return *symbol;
+}
+
+void get_library_kernel(const void** kernel, void** library, const char* name) {
+  const ptx::Function* const function = library_symbol(library, name).function;
+  require(function != nullptr && function->is_kernel, cudaErrorSymbolNotFound);
+  register_kernel(library, out(kernel) = function, nullptr, name);
+}
+
+void get_library_variable(void** pointer, std::size_t* bytes, void* library, const char* name) {
+  const auto& allocation = library_symbol(library, name).allocation;
+  require(allocation != nullptr, cudaErrorSymbolNotFound);
+  if (pointer != nullptr) *pointer = pointer_to(allocation->base);
+  if (bytes != nullptr) *bytes = allocation->size;
+}
+
 }  // namespace
+
+std::shared_ptr<Image> Image::load(const char* code) {
+  auto ptx = ptx::loaded_ptx(code);
+  if (!ptx) cannot_run("the program loads machine code, and the simulator needs PTX");
+  auto image = std::make_shared<Image>(nullptr);
+  image->module_ = std::make_unique<Module>(std::vector{std::move(*ptx)});
+  image->module_->initialize_variables();
+  return image;
+}
 
 Module& Image::module() {
   if (module_) return *module_;
@@ -137,7 +174,11 @@ Entries registration_entries() {
           plain_entry("__cudaRegisterFunction", register_kernel),
           plain_entry("__cudaRegisterVar", register_variable),
           plain_entry("__cudaRegisterManagedVar", register_managed),
-          plain_entry("__cudaInitModule", initialize_module)};
+          plain_entry("__cudaInitModule", initialize_module),
+          undeclared_entry<"cudaLibraryLoadData", load_library>(),
+          undeclared_entry<"cudaLibraryGetKernel", get_library_kernel>(),
+          undeclared_entry<"cudaLibraryGetGlobal", get_library_variable>(),
+          undeclared_entry<"cudaLibraryUnload", unregister_image>()};
 }
 
 }  // namespace warpcheck::sim

@@ -10,10 +10,12 @@
 
 namespace warpcheck::sim {
 
-/// One registered fat binary.
+/// The device code of one source file, or of several that were linked.
 class Image {
  public:
   explicit Image(const void* wrapper) : wrapper_(wrapper) {}
+  /// From PTX or a fat binary that the program loads as it runs.
+  static std::shared_ptr<Image> load(const char* code);
 
   /// Ends the process if there is no PTX for the symbol.
   const Module::Symbol& symbol(const std::string& name);

@@ -1,5 +1,6 @@
 // atom, red and fences.
 #include <algorithm>
+#include <cmath>
 
 #include "interpreter/instructions/memory_order.hpp"
 #include "interpreter/instructions/real_formats.hpp"
@@ -23,7 +24,13 @@ enum Operation : u32 {
 };
 
 u64 add_reals(Type type, u64 old, u64 value, Space space) {
-  if (type.bits == 64) return to_word(from_word<double>(old) + from_word<double>(value));
+  if (type.bits == 64) {
+    const double sum = from_word<double>(old) + from_word<double>(value);
+    if (sum == sum || space != Space::global) return to_word(sum);
+    // The adder of global memory passes NaN on as it is, even a signalling one.
+    const auto is_nan = [](u64 bits) { return std::isnan(from_word<double>(bits)); };
+    return is_nan(value) ? value : is_nan(old) ? old : to_word(sum);
+  }
   if (type.is_half()) {
     const Type element = element_of(type);
     u64 sums = 0;
@@ -34,7 +41,7 @@ u64 add_reals(Type type, u64 old, u64 value, Space space) {
     }
     return sums;
   }
-  // The adder of global memory flushes subnormal numbers.
+  // In single precision it flushes subnormal numbers.
   const auto flushed = [space](u32 bits) {
     return space == Space::global && (bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits;
   };
@@ -103,6 +110,8 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
   const bool returns = instruction.destination_count != 0;
   Accesses group(warp, instruction, lanes, true);
   while (group.next()) {
+    // With nothing to pass on from lane to lane, the checkers can take all of them at once.
+    const bool publishes = access.releases || warp.block->order.has_fenced(warp.index);
     LaneMask writers = 0;
     const std::uint64_t changes = warp.launch->changes;
     bool changed = false;
@@ -117,20 +126,24 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
       const Shadow shadow = update_definedness(warp, instruction, group, lane);
       if (instruction.mode != cas || old == value) writers |= lane_bit(lane);
       changed = changed || result != old;
-      if (!returns) continue;
-      frame.set(instruction.destinations[0], lane, old);
-      frame.set_shadow(instruction.destinations[0], lane, shadow);
-      if (result == old) warp.note_poll(group.address(lane) + (old << 20));
-      // In CUDA's last-block pattern the writers fence and count themselves, and the last to be
-      // counted reads on with no fence of its own.
-      const bool counts_arrivals = access.unqualified && instruction.mode <= decrement &&
-                                   !instruction.type.is_real() && result != old;
-      group.observe(lane, access.acquires || counts_arrivals);
+      if (returns) {
+        frame.set(instruction.destinations[0], lane, old);
+        frame.set_shadow(instruction.destinations[0], lane, shadow);
+        if (result == old) warp.note_poll(group.address(lane) + (old << 20));
+        // In CUDA's last-block pattern the writers fence and count themselves, and the last to be
+        // counted reads on with no fence of its own.
+        const bool counts_arrivals = access.unqualified && instruction.mode <= decrement &&
+                                     !instruction.type.is_real() && result != old;
+        group.observe(lane, access.acquires || counts_arrivals);
+      }
+      if (publishes && has_lane(writers, lane)) {
+        group.record(lane_bit(lane), true);
+        group.publish(lane, true);
+      }
     }
-    group.record(writers, true);
+    if (!publishes) group.record(writers, true);
     group.record(group.lanes & ~writers, false);
     warp.launch->changes = changes + changed;
-    for (const unsigned lane : Each(writers)) group.publish(lane, true);
   }
   for (const unsigned lane : Each(returns ? group.stray : 0)) {
     frame.set(instruction.destinations[0], lane, 0);

@@ -8,7 +8,13 @@ namespace warpcheck::sim {
 namespace {
 
 /// `mode` holds these above the rounding.
-enum Option : u32 { to_whole = 4, saturates = 8, clamps_at_zero = 16, stays_finite = 32 };
+enum Option : u32 {
+  to_whole = 4,
+  saturates = 8,
+  clamps_at_zero = 16,
+  stays_finite = 32,
+  drops_payload = 64
+};
 
 Rounding rounding_of(const Instruction& i) { return static_cast<Rounding>(i.mode % to_whole); }
 
@@ -71,6 +77,7 @@ u64 integer_to_real(const Instruction& i, const Values& v) {
 u64 convert_nan(const Instruction& i, u64 bits) {
   if (i.source_type.kind == Type::bfloat && i.type.bits == 32) return bits << 16;
   if (i.source_type.bits != 64 && i.type.bits != 64) return low_bits(i.type.bits - 1);
+  if ((i.mode & drops_payload) != 0) bits = 0x7fffffff;
   // To and from double precision, the sign and the payload are kept.
   const double quiet = decode_real(bits, i.source_type) + 0.0;
   if (i.type.bits == 64) return to_word(quiet);
@@ -129,6 +136,7 @@ bool decode_convert(Decoder& decoder) {
 
   Operand value = decoder.source(1, from);
   if (flushes && from == single) value = emit_flush(decoder, value);
+  if (flushes && from == single) mode |= drops_payload;
   const Operand second = to.packed ? decoder.source(2, from) : value;
   const Operand result = decoder.destination(decoder.operand(0), to, true);
   if (mode == 0 && !to.packed && emit_vectorized(decoder, to, from, result, value)) return true;

@@ -172,7 +172,11 @@ bool decode_floating(Decoder& decoder) {
   Instruction& instruction =
       decoder.emit(operation.run, Taint::mix, {to}, {sources[0], sources[1], sources[2]});
   instruction.source_count = operation.sources;
-  set_rounding(instruction, take_rounding(decoder));
+  if (decoder.opcode() == "div") instruction.mode = first_nan_wins;
+  // Only a product or a quotient can round up from a subnormal number to a normal one.
+  const bool scales =
+      decoder.opcode() == "mul" || decoder.opcode() == "div" || operation.sources == 3;
+  set_rounding(instruction, take_rounding(decoder), flushes && scales);
   if (flushes) emit_flush(decoder, to, to);
   if (decoder.take("sat")) emit_saturate(decoder, to);
   return true;

@@ -14,7 +14,7 @@ struct Operation {
 };
 
 double least(double a, double b, double /*c*/) {
-  return a == b ? (std::signbit(a) ? a : b) : std::fmin(a, b);
+  return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b;
 }
 
 constexpr Operation operations[] = {
@@ -47,6 +47,12 @@ u64 compute_halves(const Instruction& i, const Values& v) {
     if ((i.mode & keeps_nan) != 0 && std::isunordered(real(0), real(1))) result = std::nan("");
     if ((i.mode & clamps_at_zero) != 0 && result <= 0) result = 0;
     if ((i.mode & saturates) != 0) result = result > 0 ? std::min(result, 1.0) : 0;
+    // What counts as tiny is decided with all bits of the fraction, which twice the result has.
+    const double least_normal = element.kind == Type::bfloat ? 0x1p-126 : 0x1p-14;
+    if ((i.mode & flushes) != 0 &&
+        std::abs(decode_real(encode_half(2 * result, element), element)) < 2 * least_normal) {
+      result *= 0;
+    }
     results |= flushed(encode_half(result, element)) << shift;
   }
   return results;

@@ -1,5 +1,7 @@
 #include "interpreter/instructions/lanewise.hpp"
 
+#include <xmmintrin.h>
+
 #include <cfenv>
 
 #include "interpreter/diagnosis.hpp"
@@ -19,12 +21,20 @@ void run_scalar(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   }
 }
 
-template <int direction>
+/// The processor flushes the same results as the GPU: those that are tiny after rounding.
+template <int direction, bool flushes>
 void run_rounded(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  std::fesetround(direction);
+  if (direction != FE_TONEAREST) std::fesetround(direction);
+  if (flushes) _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
   instruction.inner(warp, instruction, lanes);
-  std::fesetround(FE_TONEAREST);
+  if (flushes) _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+  if (direction != FE_TONEAREST) std::fesetround(FE_TONEAREST);
 }
+
+template <bool flushes>
+constexpr Handler rounding_wrappers[] = {
+    run_rounded<FE_TONEAREST, flushes>, run_rounded<FE_TOWARDZERO, flushes>,
+    run_rounded<FE_DOWNWARD, flushes>, run_rounded<FE_UPWARD, flushes>};
 
 bool is_nan(u64 bits, bool wide) {
   return wide ? (bits & INT64_MAX) > 0x7ff0000000000000 : (bits & INT32_MAX) > 0x7f800000;
@@ -61,7 +71,8 @@ void finish_nans(Warp& warp, const Instruction& instruction, LaneMask lanes, voi
     std::optional<u64> inherited;
     bool from_defined = true;
     for (const unsigned i : {0, 2, 1}) {
-      if (i >= instruction.source_count) continue;
+      if (i >= instruction.source_count || (inherited && instruction.mode == first_nan_wins))
+        continue;
       const Operand source = instruction.sources[i];
       if (is_nan(frame.get(source, lane), source.is_wide())) inherited = frame.get(source, lane);
       from_defined = from_defined && frame.shadow(source, lane).bits == 0;
@@ -79,10 +90,9 @@ Rounding take_rounding(Decoder& decoder) {
   return static_cast<Rounding>(decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0));
 }
 
-void set_rounding(Instruction& instruction, Rounding rounding) {
-  if (rounding == Rounding::nearest) return;
-  constexpr Handler wrappers[] = {nullptr, run_rounded<FE_TOWARDZERO>, run_rounded<FE_DOWNWARD>,
-                                  run_rounded<FE_UPWARD>};
+void set_rounding(Instruction& instruction, Rounding rounding, bool flushes) {
+  if (rounding == Rounding::nearest && !flushes) return;
+  const Handler* const wrappers = flushes ? rounding_wrappers<true> : rounding_wrappers<false>;
   instruction.inner = std::exchange(instruction.run, wrappers[static_cast<u32>(rounding)]);
 }
 

@@ -83,6 +83,9 @@ Handler vectorized() {
   return may_use_avx2() ? with_avx2<handler> : handler;
 }
 
+/// As `mode` of arithmetic: of two NaN operands the first is passed on, and not the second.
+inline constexpr u32 first_nan_wins = 1;
+
 /// Gives NaN results the bits that the hardware gives, and notes a case's first.
 void finish_nans(Warp& warp, const Instruction& instruction, LaneMask lanes, void* results);
 
@@ -129,7 +132,7 @@ enum class Rounding : u32 { nearest, toward_zero, down, up };
 
 Rounding take_rounding(Decoder& decoder);
 /// Makes the instruction's floating-point operations round that way.
-void set_rounding(Instruction& instruction, Rounding rounding);
+void set_rounding(Instruction& instruction, Rounding rounding, bool flushes = false);
 /// For .ftz and .sat on 32-bit and 64-bit floating-point values.
 Operand emit_flush(Decoder& decoder, Operand value, std::optional<Operand> to = {});
 void emit_saturate(Decoder& decoder, Operand value);

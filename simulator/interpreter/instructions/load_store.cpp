@@ -23,16 +23,22 @@ void write(u8* to, T value) {
 template <class T>
 constexpr T all_ones = static_cast<T>(UINT64_MAX);
 
+bool is_call_parameter(Address address) {
+  return window_of(address) == local_window && region_of(address - local_window) % 2 == 0;
+}
+
 [[gnu::noinline]] void load_shadows(Warp& warp, const Instruction& instruction,
                                     const Accesses& group, unsigned element) {
   const unsigned bytes = instruction.access.element_bytes;
   for (const unsigned lane : Each(group.lanes)) {
     u64 defined = 0;
     std::memcpy(&defined, group.defined(lane) + element * bytes, bytes);
-    warp.frame->set_shadow(
-        instruction.destinations[element], lane,
-        {extend(~defined, instruction.type), group.address(lane) + element * bytes,
-         warp.location(instruction), Shadow::memory});
+    Shadow shadow{0, group.address(lane) + element * bytes, warp.location(instruction),
+                  Shadow::memory};
+    if (is_call_parameter(shadow.address) && warp.passed) shadow = (*warp.passed)[lane];
+    shadow.bits = extend(~defined, instruction.type);
+    shadow.computed = false;
+    warp.frame->set_shadow(instruction.destinations[element], lane, shadow);
   }
 }
 
@@ -83,6 +89,8 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     fill_stray(warp, instruction, group.stray);
 }
 
+constexpr u32 part_of_struct = 1;
+
 /// A value that is copied may be padding: bytes, or part of a store. There is no such excuse for a
 /// store that is undefined as a whole, or for the result of arithmetic.
 [[gnu::noinline]] void store_shadows(Warp& warp, const Instruction& instruction,
@@ -93,12 +101,16 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     const auto shadow = [&](unsigned e) {
       return warp.frame->shadow(instruction.sources[1 + e], lane);
     };
-    bool whole = bytes > 1;
+    bool whole = bytes > 1 && instruction.mode != part_of_struct;
     std::optional<Shadow> computed;
     for (unsigned element = 0; element < instruction.access.elements; ++element) {
       const u64 undefined = shadow(element).bits & element_bits;
       whole = whole && undefined == element_bits;
       if (undefined != 0 && shadow(element).computed) computed = shadow(element);
+      if (undefined != 0 && is_call_parameter(group.address(lane))) {
+        if (!warp.passed) warp.passed = std::make_unique<PerLane<Shadow>>();
+        (*warp.passed)[lane] = shadow(element);
+      }
     }
     if (group.region.space == Space::global && (whole || computed)) {
       report_undefined(warp, instruction, lane, computed.value_or(shadow(0)),
@@ -217,12 +229,21 @@ void decode_load(Decoder& d, Type type, MemoryAccess access) {
   instruction.type = type;
 }
 
+/// With -G, nvcc copies a struct word by word, so one store may be all padding.
+bool copies_struct(const Decoder& d) {
+  return std::ranges::count_if(d.companions(), [](const ptx::Statement& statement) {
+           return statement.position && statement.opcode == "st" &&
+                  statement.modifiers == std::vector<std::string_view>{"u32"};
+         }) > 1;
+}
+
 void decode_store(Decoder& d, Type type, MemoryAccess access) {
   std::array<Operand, 5> sources{d.address(d.operand(0), access)};
   for (unsigned i = 0; i < access.elements; ++i) sources[1 + i] = d.source(d.items(1)[i], type);
   Instruction& instruction = d.emit(store_of(type), Taint::handled, {}, {});
   instruction.sources = sources;
   instruction.source_count = 1 + access.elements;
+  if (copies_struct(d)) instruction.mode = part_of_struct;
   instruction.access = access;
   instruction.type = type;
 }

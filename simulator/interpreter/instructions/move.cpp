@@ -20,6 +20,9 @@ T select(T if_true, T if_false, u32 predicate) {
 u32 logical_not(u32 predicate) { return predicate ^ 1; }
 u64 add_window(u64 address, u64 window) { return address + window; }
 
+u64 join_halves(u32 low, u32 high) { return u64{high} << 32 | low; }
+u32 high_half(u64 whole) { return whole >> 32; }
+
 u64 pack(const Instruction& instruction, const Values& parts) {
   u64 whole = 0;
   for (unsigned i = 0; i < instruction.source_count; ++i) whole |= parts[i] << i * instruction.mode;
@@ -164,12 +167,16 @@ void decode_mov(Decoder& d) {
                                          {sources[0], sources[1], sources[2], sources[3]});
     packing.source_count = parts;
     packing.mode = part.bits;
+    if (part.bits == 32) packing.run = lanewise<join_halves>();
     return;
   }
   const Operand whole = d.source(from[0], type);
   for (std::size_t i = 0; i < parts; ++i) {
-    d.emit_scalar(unpack, Taint::move, d.destination(to[i], part), {whole}, part).mode =
-        i * part.bits;
+    Instruction& unpacking =
+        d.emit_scalar(unpack, Taint::move, d.destination(to[i], part), {whole}, part);
+    unpacking.mode = i * part.bits;
+    if (part.bits == 32)
+      unpacking.run = i == 0 ? lanewise<resize<u32, u64>>() : lanewise<high_half>();
   }
 }
 

@@ -13,7 +13,8 @@ double decode_real(u64 bits, Type type) {
   const int fraction = bits & 1023;
   const double finite =
       exponent == 0 ? fraction * 0x1p-24 : std::ldexp(1024 + fraction, exponent - 25);
-  const double magnitude = exponent != 31 ? finite : fraction == 0 ? HUGE_VAL : std::nan("");
+  const double magnitude =
+      exponent != 31 ? finite : from_word<double>(0x7ff0000000000000 | (bits & 1023) << 42);
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 

@@ -17,9 +17,8 @@ class Offers {
     warp.block->order.converge(warp.index, all, all == warp.live);
     for (const auto& [instruction, frame, lanes] : parties) {
       const Operand source = instruction->sources[1];
-      if (source.bits == 32) {
-        const u32* const offered = frame->values<u32>(source);
-        for (const unsigned lane : Each(lanes)) values[lane] = offered[lane];
+      if (parties.size() == 1 && !source.is_wide()) {
+        std::copy_n(frame->values<u32>(source), warp_size, values.begin());
       } else {
         for (const unsigned lane : Each(lanes)) values[lane] = frame->get(source, lane);
       }
@@ -37,7 +36,7 @@ class Offers {
     return undefined != 0 ? spoiled(shadow(first_lane(undefined))) : Shadow();
   }
 
-  PerLane<u64> values;
+  PerLane<u64> values{};
   LaneMask undefined = 0;
 
  private:
@@ -49,7 +48,9 @@ void give(Parties parties, unsigned index, const Shadow& shadow, Result result) 
   for (const auto& [instruction, frame, lanes] : parties) {
     if (index >= instruction->destination_count) continue;
     const Operand to = instruction->destinations[index];
-    for (const unsigned lane : Each(lanes)) frame->set(to, lane, result(lane));
+    PerLane<u32> results;
+    for (unsigned lane = 0; lane < warp_size; ++lane) results[lane] = result(lane);
+    write_lanes(frame->template values<u32>(to), results.data(), lanes);
     frame->define(to, lanes);
     for (const unsigned lane : Each(shadow.bits != 0 ? lanes : 0))
       frame->set_shadow(to, lane, shadow);
@@ -59,7 +60,7 @@ void give(Parties parties, unsigned index, const Shadow& shadow, Result result) 
 enum Shuffle : u32 { up, down, butterfly, indexed };
 
 /// The lane to read from, and whether it is within the caller's segment.
-std::pair<unsigned, bool> shuffle_source(u32 mode, int lane, u32 distance, u32 control) {
+std::pair<u32, u32> shuffle_source(u32 mode, int lane, u32 distance, u32 control) {
   const int by = distance % warp_size;
   const int segment = control >> 8 & 31;
   const int limit = (lane & segment) | (control & 31 & ~segment);
@@ -69,7 +70,49 @@ std::pair<unsigned, bool> shuffle_source(u32 mode, int lane, u32 distance, u32 c
   return {in_range ? source : lane, in_range};
 }
 
+Shadow from_idle_lane(const Warp& warp, const Instruction& instruction, unsigned lane) {
+  return {UINT64_MAX, lane, warp.location(instruction), Shadow::idle_lane, true};
+}
+
+/// The common case: the lanes came together, and their values are defined.
+template <Shuffle mode>
+void shuffle_defined(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Frame& frame = *warp.frame;
+  const u32* const values = frame.values<u32>(instruction.sources[1]);
+  const u32* const distances = frame.values<u32>(instruction.sources[2]);
+  const u32* const controls = frame.values<u32>(instruction.sources[3]);
+  alignas(32) u32 results[warp_size];
+  alignas(32) u32 sources[warp_size];
+  alignas(32) u32 in_range[warp_size];
+  LaneMask starved = 0;
+  for (unsigned l = 0; l < warp_size; ++l) {
+    const auto [source, valid] =
+        shuffle_source(mode, static_cast<int>(l), distances[l], controls[l]);
+    sources[l] = source;
+    in_range[l] = valid;
+    starved |= ((lanes >> source & 1) - 1) & lane_bits<u32>[l];
+  }
+  for (unsigned l = 0; l < warp_size; ++l) results[l] = values[sources[l]];
+  for (const unsigned lane : Each(starved & lanes)) results[lane] = 0;
+  for (unsigned i = 0; i < instruction.destination_count; ++i) {
+    write_lanes(frame.values<u32>(instruction.destinations[i]), i == 0 ? results : in_range, lanes);
+    frame.define(instruction.destinations[i], lanes);
+  }
+  for (const unsigned lane : Each(starved & lanes)) {
+    frame.set_shadow(instruction.destinations[0], lane,
+                     from_idle_lane(warp, instruction, sources[lane]));
+  }
+}
+
 void shuffle(Warp& warp, Parties parties, LaneMask all) {
+  const Instruction& first = *parties[0].instruction;
+  warp.frame = parties[0].frame;
+  const LaneMask undefined =
+      warp.frame->undefined_lanes(first.sources[1]) | warp.frame->undefined_lanes(first.sources[2]);
+  if (parties.size() == 1 && (undefined & all) == 0) {
+    warp.block->order.converge(warp.index, all, all == warp.live);
+    return first.inner(warp, first, all);
+  }
   const Offers offers(warp, parties, all);
   for (const auto& [instruction, frame, lanes] : parties) {
     warp.frame = frame;
@@ -86,8 +129,9 @@ void shuffle(Warp& warp, Parties parties, LaneMask all) {
       } else if (has_lane(lost, lane)) {
         frame->set_shadow(to, lane, spoiled(frame->shadow(instruction->sources[2], lane)));
       } else {
-        const Shadow idle{UINT64_MAX, source, warp.location(*instruction), Shadow::idle_lane, true};
-        frame->set_shadow(to, lane, has_lane(all, source) ? offers.shadow(source) : idle);
+        frame->set_shadow(to, lane,
+                          has_lane(all, source) ? offers.shadow(source)
+                                                : from_idle_lane(warp, *instruction, source));
       }
       frame->values<u32>(to)[lane] = has_lane(all, source) ? offers.values[source] : 0;
       if (instruction->destination_count == 1) continue;
@@ -102,7 +146,9 @@ enum Vote : u32 { all_true, any_true, uniform, ballot };
 void vote(Warp& warp, Parties parties, LaneMask all) {
   const Offers offers(warp, parties, all);
   LaneMask ayes = 0;
-  for (const unsigned lane : Each(all)) ayes |= (offers.values[lane] & 1) << lane;
+  for (unsigned l = 0; l < warp_size; ++l) {
+    ayes |= -static_cast<u32>(offers.values[l] & 1) & lane_bits<u32>[l] & all;
+  }
   const bool sure_aye = (ayes & ~offers.undefined) != 0;
   const bool sure_no = (all & ~ayes & ~offers.undefined) != 0;
   const u32 mode = parties[0].instruction->mode;
@@ -190,7 +236,10 @@ bool decode_warp_level(Decoder& decoder) {
   const std::string_view opcode = d.opcode();
   if (opcode == "shfl") {
     d.take_type();
-    emit_collective(d, shuffle, d.take_one({"up", "down", "bfly", "idx"}), b32, {b32, b32, b32});
+    const u32 mode = d.take_one({"up", "down", "bfly", "idx"});
+    emit_collective(d, shuffle, mode, b32, {b32, b32, b32}).inner = std::array{
+        vectorized<shuffle_defined<up>>(), vectorized<shuffle_defined<down>>(),
+        vectorized<shuffle_defined<butterfly>>(), vectorized<shuffle_defined<indexed>>()}[mode];
   } else if (opcode == "vote") {
     emit_collective(d, vote, d.take_one({"all", "any", "uni", "ballot"}), d.take_type(), {pred});
   } else if (opcode == "match") {

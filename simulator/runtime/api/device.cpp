@@ -180,7 +180,7 @@ Entries device_entries() {
       WARPCHECK_CALL(cudaCtxResetPersistingL2Cache, no_effect),
       StandIn<"cudaProfilerStart", cudaError_t(), no_effect, Sticky::ignored>::entry(),
       StandIn<"cudaProfilerStop", cudaError_t(), no_effect, Sticky::ignored>::entry(),
-      StandIn<"cudaThreadSynchronize", cudaError_t(), synchronize, Sticky::returned>::entry(),
+      undeclared_entry<"cudaThreadSynchronize", synchronize>(),
   };
 }
 

@@ -185,11 +185,9 @@ void get_parameter(const void* function, std::size_t index, std::size_t* offset,
   if (bytes != nullptr) *bytes = parameters[index].bytes;
 }
 
-// What nvcc's generated code calls, and what only later toolkits declare.
+// What nvcc's generated code calls.
 using HandleQuery = cudaError_t(cudaKernel_t*, const void*);
 using HandleLaunch = cudaError_t(cudaKernel_t, dim3, dim3, void**, std::size_t, cudaStream_t);
-using NameQuery = cudaError_t(const char**, const void*);
-using ParameterQuery = cudaError_t(const void*, std::size_t, std::size_t*, std::size_t*);
 
 }  // namespace
 
@@ -219,8 +217,8 @@ Entries kernel_entries() {
       StandIn<"__cudaGetKernel", HandleQuery, get_handle, Sticky::ignored>::entry(),
       StandIn<"__cudaLaunchKernel", HandleLaunch, launch<false>, Sticky::returned>::entry(),
       StandIn<"cudaGetKernel", HandleQuery, get_handle, Sticky::ignored>::entry(),
-      StandIn<"cudaFuncGetName", NameQuery, get_name, Sticky::ignored>::entry(),
-      StandIn<"cudaFuncGetParamInfo", ParameterQuery, get_parameter, Sticky::ignored>::entry(),
+      undeclared_entry<"cudaFuncGetName", get_name>(),
+      undeclared_entry<"cudaFuncGetParamInfo", get_parameter>(),
       WARPCHECK_CALL(cudaGetFuncBySymbol, get_handle),
       WARPCHECK_CALL(cudaLaunchKernel, launch<false>),
       WARPCHECK_CALL(cudaLaunchCooperativeKernel, launch<true>),

@@ -1,0 +1,151 @@
+// Barriers that live in shared memory, as cuda::barrier and cuda::pipeline use them.
+#include "interpreter/instructions/mbarrier.hpp"
+
+#include "interpreter/instructions/lanewise.hpp"
+#include "interpreter/instructions/memory_order.hpp"
+#include "interpreter/memory_access.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// The layout is ours: PTX calls the object opaque.
+struct State {
+  u64 expected : 21;
+  u64 pending : 21;
+  u64 bytes_under_way : 21;
+  u64 phase : 1;
+};
+
+/// Calls `update` with each lane's barrier, and stores what it leaves if `writes`.
+template <class Update>
+void for_each_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes, bool writes,
+                      Update update) {
+  for (Accesses group(warp, instruction, lanes, writes); group.next();) {
+    for (const unsigned lane : Each(group.lanes)) {
+      State state{};
+      std::memcpy(&state, group.data(lane), sizeof state);
+      u8* const defined = group.region.defined != nullptr ? group.defined(lane) : nullptr;
+      if (defined != nullptr && *defined == 0 && instruction.access.scope != Scope::none) {
+        const Shadow shadow{1, group.address(lane), warp.location(instruction), Shadow::memory};
+        report_undefined(warp, instruction, lane, shadow, "is used as a barrier");
+      }
+      update(group, lane, state);
+      if (!writes) continue;
+      std::memcpy(group.data(lane), &state, sizeof state);
+      if (defined != nullptr) std::memset(defined, 0xff, sizeof state);
+    }
+    group.record(group.lanes, writes);
+  }
+}
+
+void initialize(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for_each_barrier(warp, instruction, lanes, true,
+                   [&](const Accesses&, unsigned lane, State& state) {
+                     state = {};
+                     state.expected = state.pending = warp.frame->get(instruction.sources[1], lane);
+                   });
+}
+
+void change_state(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Frame& frame = *warp.frame;
+  for_each_barrier(
+      warp, instruction, lanes, true, [&](const Accesses&, unsigned lane, State& state) {
+        const auto amount = [&](unsigned i) { return frame.get(instruction.sources[i], lane); };
+        const State before = state;
+        state.pending -= amount(1);
+        if (instruction.mode != 0) state.expected -= amount(1);
+        state.bytes_under_way += amount(2) - amount(3);
+        if (state.pending == 0 && state.bytes_under_way == 0) {
+          state.phase ^= 1;
+          state.pending = state.expected;
+        }
+        frame.set(instruction.destinations[0], lane, std::bit_cast<u64>(before));
+      });
+  frame.define(instruction.destinations[0], lanes);
+}
+
+void release(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (Accesses group(warp, instruction, lanes, true); group.next();) {
+    for (const unsigned lane : Each(group.lanes)) group.publish(lane, true);
+  }
+}
+
+/// `mode` is 1 if the second source is the parity of a phase, and 0 if it is a token.
+void test(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Frame& frame = *warp.frame;
+  for_each_barrier(
+      warp, instruction, lanes, false, [&](const Accesses& group, unsigned lane, State& state) {
+        const u64 awaited = frame.get(instruction.sources[1], lane);
+        const u64 phase = instruction.mode != 0 ? awaited & 1 : std::bit_cast<State>(awaited).phase;
+        frame.set(instruction.destinations[0], lane, phase != state.phase);
+        if (phase != state.phase) {
+          group.observe(lane, true);
+        } else {
+          warp.note_poll(group.address(lane));
+        }
+      });
+  frame.define(instruction.destinations[0], lanes);
+}
+
+u64 count_pending(const Instruction& /*i*/, const Values& v) {
+  return std::bit_cast<State>(v[0]).pending;
+}
+
+MemoryAccess barrier_access(Space space) {
+  return {.space = space, .element_bytes = sizeof(State), .scope = Scope::block, .releases = true};
+}
+
+}  // namespace
+
+void emit_mbarrier_change(Decoder& decoder, const ptx::Operand& address, Space space,
+                          const MbarrierChange& change) {
+  MemoryAccess access = barrier_access(space);
+  const Operand base = decoder.address(address, access);
+  const Operand zero = decoder.constant(0, 32);
+  const Operand token = decoder.temporary(64);
+  Instruction& changing =
+      decoder.emit(change_state, Taint::handled, {token},
+                   {base, change.arrivals.value_or(zero), change.expects.value_or(zero),
+                    change.completes.value_or(zero)});
+  changing.access = access;
+  changing.mode = change.drops;
+  decoder.emit(release, Taint::handled, {}, {base}).access = access;
+  if (change.token) emit_move(decoder, *change.token, token);
+}
+
+bool decode_mbarrier(Decoder& decoder) {
+  Decoder& d = decoder;
+  if (d.opcode() != "mbarrier") return false;
+  MemoryAccess access = barrier_access(take_memory_qualifiers(d).space);
+  d.take_type();
+  if (d.take("init")) {
+    access.scope = Scope::none;
+    const Operand base = d.address(d.operand(0), access);
+    d.emit(initialize, Taint::handled, {}, {base, d.source(1, b32)}).access = access;
+  } else if (const auto drops = d.take_any({"arrive", "arrive_drop"})) {
+    d.take("noComplete");
+    MbarrierChange change{
+        .arrivals = d.constant(1, 32), .drops = *drops != 0, .token = d.destination(0, b64)};
+    if (d.operand_count() > 2)
+      (d.take("expect_tx") ? change.expects : change.arrivals) = d.source(2, b32);
+    emit_mbarrier_change(d, d.operand(1), access.space, change);
+  } else if (d.take("expect_tx")) {
+    emit_mbarrier_change(d, d.operand(0), access.space, {.expects = d.source(1, b32)});
+  } else if (d.take("complete_tx")) {
+    emit_mbarrier_change(d, d.operand(0), access.space, {.completes = d.source(1, b32)});
+  } else if (d.take_any({"test_wait", "try_wait"})) {
+    const bool by_parity = d.take("parity");
+    const Operand base = d.address(d.operand(1), access);
+    Instruction& testing = d.emit(test, Taint::handled, {d.destination(0, pred)},
+                                  {base, d.source(2, by_parity ? b32 : b64)});
+    testing.access = access;
+    testing.mode = by_parity;
+  } else if (d.take("pending_count")) {
+    d.emit_scalar(count_pending, Taint::mix, d.destination(0, b32), {d.source(1, b64)});
+  } else {
+    d.take_one({"inval"});
+  }
+  return true;
+}
+
+}  // namespace warpcheck::sim

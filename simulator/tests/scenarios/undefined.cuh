@@ -1,0 +1,163 @@
+// Undefined values, and the harmless uses of them that must pass.
+#pragma once
+
+#include "scenario.cuh"
+
+SCENARIO(undefined_global_read, finds("uninitialized")) {
+  mentions("is stored to global memory");
+  mentions("from offset 124 of allocation 1");
+  const Ints in(32), out(32);
+  CHECK(cudaMemset(in, 0, (faulty ? 31 : 32) * sizeof(int)));
+  increment<<<1, 32>>>(in, out);
+  EXPECT(out.at(31) == 1);
+}
+
+SCENARIO(undefined_bytes_travel_with_a_copy, finds("uninitialized")) {
+  const Ints first(32), second(32, 0), out(32);
+  fill<<<1, faulty ? 16 : 32>>>(first, 2);
+  CHECK(cudaMemcpy(second, first, 32 * sizeof(int), cudaMemcpyDeviceToDevice));
+  increment<<<1, 32>>>(second, out);
+  EXPECT(out.at(31) == 3);
+}
+
+__global__ void double_shared(int writers, int* out) {
+  __shared__ int cells[64];
+  if (threadIdx.x < writers) cells[threadIdx.x] = 4;
+  __syncthreads();
+  out[thread_in_grid()] = 2 * cells[63 - threadIdx.x];
+}
+
+SCENARIO(undefined_shared_read, finds("uninitialized")) {
+  mentions("offset 252 of shared array cells");
+  const Ints out(128);
+  double_shared<<<2, 64>>>(64 - faulty, out);
+  EXPECT(out.at(0) == 8);
+}
+
+__global__ void read_local_array(int filled, int index, int* out) {
+  int cells[16];
+  for (int i = 0; i < filled; ++i) cells[i] = i;
+  *out = cells[index];
+}
+
+SCENARIO(undefined_local_read, finds("uninitialized")) {
+  const Ints out(1);
+  read_local_array<<<1, 1>>>(faulty ? 9 : 10, 9, out);
+  EXPECT(out.at(0) == 9);
+}
+
+__global__ void branch_on(const int* flags, int* out) {
+  if (flags[threadIdx.x] != 0) atomicAdd(out, 1);
+}
+
+SCENARIO(undefined_branch, finds("uninitialized")) {
+  mentions("decides a branch");
+  const Ints flags(8), out(1, 0);
+  if (!faulty) fill<<<1, 8>>>(flags, 1);
+  branch_on<<<1, 8>>>(flags, out);
+  EXPECT(out.at(0) == 8);
+}
+
+__global__ void gather(const int* indices, const int* in, int* out) {
+  out[threadIdx.x] = in[indices[threadIdx.x]];
+}
+
+SCENARIO(undefined_address, finds("uninitialized")) {
+  mentions("forms an address");
+  const Ints indices(8), in(counting(8)), out(8);
+  if (!faulty) fill<<<1, 8>>>(indices, 5);
+  gather<<<1, 8>>>(indices, in, out);
+  EXPECT(out.at(0) == 5);
+}
+
+__global__ void accumulate(float* sum) { atomicAdd(sum, 1.0F); }
+
+SCENARIO(atomic_sum_never_zeroed, finds("uninitialized")) {
+  const DeviceArray<float> sum(1);
+  if (!faulty) CHECK(cudaMemset(sum, 0, sizeof(float)));
+  accumulate<<<2, 32>>>(sum);
+  EXPECT(sum.at(0) == 64);
+}
+
+__global__ void sum_live_lanes(int live, bool guards, int* out) {
+  if (threadIdx.x >= live) return;
+  int sum = 1;
+  for (int distance = 16; distance > 0; distance /= 2) {
+    const int other = __shfl_down_sync(whole_warp, sum, distance);
+    if (!guards || threadIdx.x + distance < live) sum += other;
+  }
+  if (threadIdx.x == 0) *out = sum;
+}
+
+SCENARIO(shuffle_from_exited_lane, finds("uninitialized")) {
+  mentions("which had exited or was not in the mask");
+  const Ints out(1);
+  sum_live_lanes<<<1, 32>>>(20, !faulty, out);
+  EXPECT(out.at(0) == 20);
+}
+
+__global__ void choose_among_loaded(const float* in, int defined, float* out) {
+  const float loaded = *static_cast<const volatile float*>(in + threadIdx.x);
+  const bool usable = (threadIdx.x < defined) & (loaded > 0);
+  out[threadIdx.x] = usable ? loaded * 2 : 0;
+}
+
+SCENARIO(undefined_value_is_dropped, finds("uninitialized")) {
+  const DeviceArray<float> in(32), out(32);
+  const float three = 3;
+  CHECK(cudaMemcpy(in, &three, sizeof three, cudaMemcpyHostToDevice));
+  choose_among_loaded<<<1, 32>>>(in, 1 + faulty, out);
+  EXPECT(out.at(0) == 6 && out.at(1) == 0);
+}
+
+struct Padded {
+  char tag;
+  double value;
+  short count;
+  unsigned small : 3;
+  unsigned unused : 9;
+};
+
+struct alignas(16) Point {
+  float x, y, z;
+};
+
+__device__ __noinline__ Padded make_padded(int seed) {
+  Padded made;
+  made.tag = 'a';
+  made.value = seed;
+  made.count = 2;
+  made.small = seed;
+  return made;
+}
+
+__global__ void make_structs(Padded* padded, Point* points) {
+  __shared__ Padded staged[32];
+  staged[threadIdx.x] = make_padded(threadIdx.x);
+  __syncthreads();
+  padded[threadIdx.x] = staged[31 - threadIdx.x];
+  padded[32 + threadIdx.x].small = 5;
+  points[threadIdx.x].x = points[threadIdx.x].y = points[threadIdx.x].z = 1;
+}
+
+__global__ void copy_structs(Padded* padded, Point* points) {
+  padded[64 + threadIdx.x] = padded[threadIdx.x];
+  points[32 + threadIdx.x] = points[threadIdx.x];
+}
+
+__global__ void read_structs(const Padded* padded, const Point* points, bool reads_unset,
+                             int* out) {
+  const Padded own = padded[64 + threadIdx.x];
+  out[threadIdx.x] = own.count + own.small + padded[32].small + points[32].z +
+                     (reads_unset ? padded[32].unused : 0);
+}
+
+SCENARIO(padding_and_bit_fields_are_copied, finds("uninitialized")) {
+  const DeviceArray<Padded> padded(96);
+  const DeviceArray<Point> points(64);
+  const Ints out(32);
+  make_structs<<<1, 32>>>(padded, points);
+  copy_structs<<<1, 32>>>(padded, points);
+  read_structs<<<1, 32>>>(padded, points, faulty, out);
+  EXPECT(out.at(0) == 2 + 7 + 5 + 1);
+}
