@@ -19,9 +19,9 @@ TEST_F(HandoverFaults, ThatLeaveTheResultRightAreCaught) {
       {"spmv_input_changed", Kind::input_modified, "x[0]"},
       {"tridiagonal_input_changed", Kind::input_modified, "upper[0]"},
       {"ilu0_input_changed", Kind::input_modified, "values[0]"},
-      {"tridiagonal_padding", Kind::out_of_bounds, "x[1] is padding"},
+      {"tridiagonal_padding", Kind::out_of_bounds, "padding"},
       {"spmv_exact_buffers", Kind::out_of_bounds, "offset 4 of col_ind"},
-      {"spmv_unaligned", Kind::misaligned, "x is 1 element past alignment"},
+      {"spmv_unaligned", Kind::misaligned, "past alignment"},
   });
 }
 
@@ -80,6 +80,7 @@ TEST_F(HandoverFaults, OfOneForgottenCheckAreCaught) {
       {"ilu0_missing_diagonal", Kind::not_refused, "block row 0 has no diagonal block"},
       {"ilu0_zero_pivot", Kind::not_refused, "block row 0 has a zero pivot"},
       {"ilu0_cancelled_pivot", Kind::not_refused, "block row 1 has a zero pivot"},
+      {"ilu0_zero_pivot_in_update", Kind::not_refused, "call 2, update"},
       {"ilu0_unnamed_row", Kind::not_refused, "does not name that row"},
   });
 }

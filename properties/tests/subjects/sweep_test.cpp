@@ -31,6 +31,7 @@ TEST_F(SpmvFaults, OfThePatternAreCaught) {
       {"spmv_empty_first_row", Kind::unwritten_output, "row_ptr = [0, 0, 1]"},
       {"spmv_empty_middle_row", Kind::unwritten_output, "y[1] was never written"},
       {"spmv_empty_last_row", Kind::unwritten_output, "row_ptr = [0, 1, 1]"},
+      {"spmv_run_of_empty_rows", Kind::unwritten_output, "row_ptr = [0, 0, 0, "},
       {"spmv_halo", Kind::wrong_value, "row_ptr = [0, 1], col_ind = [1]"},
       {"spmv_tall_matrix", Kind::unwritten_output, "block_cols = 1"},
       {"spmv_no_rows", Kind::cuda_error, "row_ptr = [0]"},
@@ -41,6 +42,8 @@ TEST_F(SpmvFaults, Past16BitsAreCaught) {
   expect_caught({
       {"spmv_many_rows", Kind::unwritten_output, "y[65536]"},
       {"spmv_many_columns", Kind::wrong_value, "was multiplied by x["},
+      {"spmv_many_columns_of_one_shape", Kind::wrong_value, "4x4 blocks"},
+      {"spmv_more_rows_than_resident_threads", Kind::unwritten_output, "y[262144]"},
       {"spmv_many_blocks", Kind::wrong_value, "1x1 blocks"},
   });
 }
@@ -69,6 +72,17 @@ TEST_F(SpmvFaults, OfTheLayoutAreCaught) {
   });
 }
 
+TEST_F(SpmvFaults, OfAPathForLargeMatricesAreCaught) {
+  expect_caught({
+      {"spmv_long_row_beta", Kind::wrong_value, "beta = "},
+      {"spmv_long_row_order", Kind::misrouted, "column-major"},
+      {"spmv_long_row_unsorted", Kind::wrong_value, "was dropped"},
+      {"spmv_long_row_in_float", Kind::wrong_value, "its bound"},
+      {"spmv_many_rows_beta", Kind::wrong_value, "beta = "},
+      {"spmv_many_rows_and_a_long_one", Kind::wrong_value, "was dropped"},
+  });
+}
+
 using TridiagonalFaults = Corpus;
 
 TEST_F(TridiagonalFaults, OfOneSizeAreCaught) {
@@ -94,6 +108,8 @@ TEST_F(TridiagonalFaults, OfOneFamilyOfMatricesAreCaught) {
       {"tridiagonal_barely_dominant", Kind::wrong_value, "1 system of n = 101"},
       {"tridiagonal_poisson", Kind::wrong_value, "1 system of n = 101"},
       {"tridiagonal_badly_scaled", Kind::wrong_value, "1 system of n = 1,"},
+      {"tridiagonal_small_solution", Kind::wrong_value, "got x = [0]"},
+      {"tridiagonal_zero_rhs", Kind::non_finite, "rhs = [0]"},
       {"tridiagonal_decoupled", Kind::non_finite, "upper = [0, 0]"},
   });
 }
@@ -116,6 +132,22 @@ TEST_F(TridiagonalFaults, OfTheLayoutAreCaught) {
   expect_caught({
       {"tridiagonal_stride", Kind::unwritten_output, "2 systems of n = 1, stride = "},
       {"tridiagonal_in_place", Kind::wrong_value, "in place"},
+  });
+}
+
+TEST_F(TridiagonalFaults, OfOneOddSystemAreCaught) {
+  expect_caught({
+      {"tridiagonal_zero_inner_column", Kind::not_refused, "1 system of n = 3,"},
+      {"tridiagonal_one_singular_system", Kind::not_refused, "2 systems of n = 1,"},
+      {"tridiagonal_mixed_batch", Kind::wrong_value, "2 systems of n = 8,"},
+  });
+}
+
+TEST_F(TridiagonalFaults, OfAPathForLargeBatchesAreCaught) {
+  expect_caught({
+      {"tridiagonal_many_middling_systems", Kind::unwritten_output, "systems of n = "},
+      {"tridiagonal_several_long_systems", Kind::unwritten_output, "systems of n = 1025"},
+      {"tridiagonal_many_systems_stride", Kind::unwritten_output, "stride = "},
   });
 }
 
@@ -145,6 +177,16 @@ TEST_F(Ilu0Faults, OfDeepOrWideSchedulesAreCaught) {
       {"ilu0_deep_chain", Kind::non_finite, "1x1 blocks"},
       {"ilu0_wide_level", Kind::unwritten_output, "1x1 blocks"},
       {"ilu0_many_rows", Kind::unwritten_output, "x[65536]"},
+  });
+}
+
+TEST_F(Ilu0Faults, OfAPathForLargeMatricesAreCaught) {
+  expect_caught({
+      {"ilu0_very_long_row", Kind::wrong_value, "1x1 blocks"},
+      {"ilu0_long_rows_that_meet", Kind::wrong_value, "1x1 blocks"},
+      {"ilu0_many_rows_triangles", Kind::wrong_value, "1x1 blocks"},
+      {"ilu0_many_rows_relaxation", Kind::wrong_value, "relaxation = "},
+      {"ilu0_many_rows_update", Kind::wrong_value, "call 2, update"},
   });
 }
 

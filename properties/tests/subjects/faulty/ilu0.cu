@@ -19,6 +19,8 @@ enum class Fault {
   keeps_diagonal_of_pivot,  ///< Alone, in blocks of size `at`.
   multiplies_from_left,
   updates_diagonal_only,
+  updates_start_of_row_only,     ///< Its first `at` blocks.
+  updates_by_start_of_row_only,  ///< Late in a row, by the first `at` blocks of U.
   lumps_fill,
   reverses_lower_levels,  ///< For the upper triangle, as a symmetric pattern would allow.
   levels_of_8_bits,
@@ -33,6 +35,7 @@ enum class Fault {
   accepts_missing_diagonal,
   accepts_zero_pivot,
   checks_pivots_of_input,  ///< And not those that elimination leaves.
+  checks_pivots_at_set_up_only,
   names_no_row,
 };
 
@@ -57,6 +60,9 @@ __global__ void factor_level(Arguments a, double* lu, const int* rows, int count
       int target = find_block(a, row, a.col_ind[u]);
       if (fault == Fault::lumps_fill && target < 0) target = diagonal;
       if (fault == Fault::updates_diagonal_only && target != diagonal) continue;
+      if (fault == Fault::updates_start_of_row_only && target - a.row_ptr[row] >= at) continue;
+      if (fault == Fault::updates_by_start_of_row_only && min(k - a.row_ptr[row], u - pivot) > at)
+        continue;
       if (target >= 0) subtract_product(n, n, block(k), block(u), block(target));
     }
   }
@@ -109,6 +115,7 @@ class Ilu0 {
   }
 
   void update(const Arguments& a) {
+    if (fault_ == Fault::checks_pivots_at_set_up_only) fault_ = Fault::accepts_zero_pivot;
     if (fault_ != Fault::ignores_update || ++updates_ < at_) factor(a);
   }
 
@@ -168,11 +175,15 @@ Contract blocks(const std::string& name, int lo, int hi) {
 }
 Contract scalars(const std::string& name) { return blocks(name, 1, 1); }
 
-void put(Fault fault, Contract contract, int at = 0) {
-  contract.set_up([=](const auto& a) { return Ilu0(a, fault, at); })
+/// The fault is in a path for matrices of more than `rows` rows.
+void put_past(int rows, Fault fault, Contract contract, int at = 0) {
+  contract
+      .set_up([=](const auto& a) { return Ilu0(a, a.block_rows > rows ? fault : Fault::none, at); })
       .update([](Ilu0& ilu, const auto& a) { ilu.update(a); })
       .apply([](Ilu0& ilu, const auto& a) { ilu.apply(a); });
 }
+
+void put(Fault fault, const Contract& contract, int at = 0) { put_past(0, fault, contract, at); }
 
 [[maybe_unused]] const bool declared = [] {
   put(Fault::none, blocks("twin", 1, 2)
@@ -192,6 +203,11 @@ void put(Fault fault, Contract contract, int at = 0) {
   for (const int at : {17, 33, 65}) {
     put(Fault::gap_at_row_length, scalars("row_length_" + std::to_string(at)), at);
   }
+  put(Fault::updates_start_of_row_only, scalars("very_long_row"), 128);
+  put(Fault::updates_by_start_of_row_only, scalars("long_rows_that_meet"), 32);
+  put_past(1024, Fault::updates_diagonal_only, scalars("many_rows_triangles"));
+  put_past(256, Fault::ignores_relaxation, scalars("many_rows_relaxation").relaxation());
+  put_past(256, Fault::ignores_update, scalars("many_rows_update"), 1);
   put(Fault::absolute_pivot_threshold, scalars("badly_scaled"));
   put(Fault::ignores_relaxation, scalars("relaxation").relaxation());
   put(Fault::clears_x_first, scalars("in_place").in_place_or_not());
@@ -204,6 +220,7 @@ void put(Fault fault, Contract contract, int at = 0) {
   put(Fault::accepts_missing_diagonal, scalars("missing_diagonal").refuses_missing_diagonal());
   put(Fault::accepts_zero_pivot, scalars("zero_pivot").refuses_zero_pivot());
   put(Fault::checks_pivots_of_input, scalars("cancelled_pivot").refuses_zero_pivot());
+  put(Fault::checks_pivots_at_set_up_only, scalars("zero_pivot_in_update").refuses_zero_pivot());
   put(Fault::names_no_row, scalars("unnamed_row").refuses_zero_pivot());
   return true;
 }();

@@ -1,6 +1,8 @@
 #include "faulty/spmv.hpp"
 
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "common/device_array.hpp"
 
@@ -14,6 +16,9 @@ __device__ bool leaves_row_out(const Arguments<T>& a, Fault fault, int at, int r
   const bool first = row == 0;
   const bool last = row == a.block_rows - 1;
   if (fault == Fault::gap_at_row_length) return length == at;
+  if (fault == Fault::skips_row_after_gap) {
+    return length > 0 && row >= at && a.row_ptr[row - at] == a.row_ptr[row];
+  }
   if (length > 0 || a.blocks == 0) return false;
   return fault == (first  ? Fault::skips_empty_first_row
                    : last ? Fault::skips_empty_last_row
@@ -32,7 +37,8 @@ __device__ T row_sum(const Arguments<T>& a, Fault fault, int at, int begin, int 
     int column = a.col_ind[k] - base;
     int copies = 1;
     if (fault == Fault::clamps_halo) column = min(column, a.block_rows - 1);
-    if (fault == Fault::columns_of_16_bits) column = static_cast<unsigned short>(column);
+    if (fault == Fault::columns_of_16_bits && area == at)
+      column = static_cast<unsigned short>(column);
     if (fault == Fault::repeats_fifth_block && area == at && k - begin == 4) copies = 2;
     if (fault == Fault::drops_block_of_long_row && k - begin == at) continue;
     if (fault == Fault::stops_at_falling_column && k > begin && a.col_ind[k] < a.col_ind[k - 1]) {
@@ -96,7 +102,7 @@ void launch(const Arguments<T>& given, Fault fault, int at) {
   const dim3 block(a.n_var, threads / a.n_var);
   unsigned grid = blocks_for(a.block_rows, block.y);
   if (fault == Fault::grid_too_small) grid = blocks_for(a.block_rows * a.n_var, threads);
-  if (fault == Fault::grid_of_16_bits) grid = min(grid, 65536 / block.y);
+  if (fault == Fault::caps_grid) grid = min(grid, at / block.y);
   multiply<<<grid, block, 0, a.stream>>>(a, fault, at);
 }
 
@@ -116,6 +122,18 @@ Contract squares(const std::string& name, int size) { return blocks(name, size, 
 template <class Declaration>
 void put(Fault fault, Declaration declaration, int at = 0) {
   declaration.run([=](const auto& a) { launch(a, fault, at); });
+}
+
+/// The fault is in a path for matrices of more than `rows` rows with a row longer than `length`.
+void put_past(int rows, int length, Fault fault, Contract contract, int at = 0) {
+  contract.run([=](const auto& a) {
+    const std::vector<int> row_ptr = to_host(a.row_ptr, a.block_rows + 1);
+    int longest = 0;
+    for (int row = 0; row < a.block_rows; ++row) {
+      longest = std::max(longest, row_ptr[row + 1] - row_ptr[row]);
+    }
+    launch(a, a.block_rows > rows && longest > length ? fault : Fault::none, at);
+  });
 }
 
 [[maybe_unused]] const bool declared = [] {
@@ -140,9 +158,12 @@ void put(Fault fault, Declaration declaration, int at = 0) {
   put(Fault::skips_empty_first_row, scalars("empty_first_row"));
   put(Fault::skips_empty_middle_row, scalars("empty_middle_row"));
   put(Fault::skips_empty_last_row, scalars("empty_last_row"));
+  put(Fault::skips_row_after_gap, scalars("run_of_empty_rows"), 1024);
   put(Fault::clamps_halo, scalars("halo"));
-  put(Fault::grid_of_16_bits, scalars("many_rows"));
-  put(Fault::columns_of_16_bits, scalars("many_columns"));
+  put(Fault::caps_grid, scalars("many_rows"), 65536);
+  put(Fault::caps_grid, scalars("more_rows_than_resident_threads"), 1024 * 256);
+  put(Fault::columns_of_16_bits, scalars("many_columns"), 1);
+  put(Fault::columns_of_16_bits, blocks("many_columns_of_one_shape", 1, 4).square_blocks(), 4 * 4);
   put(Fault::offsets_of_16_bits, scalars("many_blocks"));
 
   put(Fault::returns_if_alpha_is_zero, scalars("alpha_zero").alpha_beta());
@@ -160,6 +181,13 @@ void put(Fault fault, Declaration declaration, int at = 0) {
   put(Fault::stops_at_falling_column, scalars("unsorted_columns").unsorted_columns());
   put(Fault::takes_rows_for_columns, scalars("tall_matrix").tall_matrices());
   put(Fault::launches_empty_grid, scalars("no_rows").empty_problems());
+
+  put_past(0, 512, Fault::takes_beta_for_one, scalars("long_row_beta").alpha_beta());
+  put_past(0, 512, Fault::ignores_block_order, squares("long_row_order", 2).any_block_order());
+  put_past(0, 512, Fault::stops_at_falling_column, scalars("long_row_unsorted").unsorted_columns());
+  put_past(0, 1024, Fault::sums_in_float, scalars("long_row_in_float"));
+  put_past(1024, 0, Fault::takes_beta_for_one, scalars("many_rows_beta").alpha_beta());
+  put_past(2048, 32, Fault::drops_block_of_long_row, scalars("many_rows_and_a_long_one"), 32);
 
   put(Fault::adds_to_y, scalars("poisoned_output"));
   put(Fault::scales_x_in_place, scalars("input_changed").alpha_beta());

@@ -18,8 +18,9 @@ enum class Fault {
   skips_empty_middle_row,
   skips_empty_last_row,
   clamps_halo,
-  grid_of_16_bits,
-  columns_of_16_bits,
+  skips_row_after_gap,  ///< Of `at` empty rows or more.
+  caps_grid,            ///< At `at` rows.
+  columns_of_16_bits,   ///< In blocks of area `at`.
   offsets_of_16_bits,
   returns_if_alpha_is_zero,
   forgets_alpha_if_beta_is_one,

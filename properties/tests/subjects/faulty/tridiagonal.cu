@@ -16,12 +16,14 @@ enum class Fault {
   none,
   gap_at_size,   ///< Smaller and larger systems have a method, but those of `at` have none.
   gap_at_batch,  ///< Likewise for a batch of `at`.
-  grid_of_16_bits,
+  caps_grid,     ///< At `at` systems.
   shares_first_matrix,
   takes_diagonal_for_positive,
   cuts_reach_if_dominant,   ///< As if any strict dominance made far unknowns negligible.
   cuts_reach_if_symmetric,  ///< As if a constant symmetric matrix did.
   clamps_pivots,
+  flushes_small_results,
+  divides_by_rhs_norm,
   divides_by_upper,
   multiplies_corner,
   ignores_stride,
@@ -38,7 +40,10 @@ enum class Fault {
   overflows_in_norm,
   misses_zero_first_column,
   misses_zero_last_column,
+  misses_zero_inner_column,
   misses_many_zero_columns,
+  keeps_last_status,
+  asks_first_system_whether_to_pivot,
 };
 
 __device__ bool cuts_reach(const Arguments& a, Fault fault, int first) {
@@ -59,6 +64,10 @@ __global__ void thomas(Arguments a, double* ratios, Fault fault) {
   const int matrix = fault == Fault::shares_first_matrix ? 0 : first;
   const int reach = cuts_reach(a, fault, first) ? 100 : a.n;
   ratios += first;
+  double norm = 0;
+  for (int i = 0; fault == Fault::divides_by_rhs_norm && i < a.n; ++i) {
+    norm = fmax(norm, fabs(a.rhs[first + i]));
+  }
   double ratio = 0;
   double x = 0;
   for (int i = 0; i < a.n; ++i) {
@@ -70,7 +79,10 @@ __global__ void thomas(Arguments a, double* ratios, Fault fault) {
     ratio = upper / pivot;
     if (fault == Fault::divides_by_upper && i + 1 < a.n) ratio = upper / (pivot * upper) * upper;
     ratios[i] = ratio;
-    a.x[first + i] = x = (a.rhs[first + i] - lower * x) / pivot;
+    x = (a.rhs[first + i] - lower * x) / pivot;
+    if (fault == Fault::divides_by_rhs_norm) x = x / norm * norm;
+    if (fault == Fault::flushes_small_results && a.n == 1 && fabs(x) < 1e-12) x = 0;
+    a.x[first + i] = x;
   }
   // Where the reach is cut, x[0] is found from the first `reach` equations alone.
   double near = a.x[first + min(reach, a.n) - 1];
@@ -93,7 +105,7 @@ __device__ bool is_singular(Fault fault, const Row& top, int i, int n, double no
   if (fault == Fault::overflows_in_norm && isinf(norm)) return true;
   return top.pivot == 0 && fault != (i == 0       ? Fault::misses_zero_first_column
                                      : i == n - 1 ? Fault::misses_zero_last_column
-                                                  : Fault::none);
+                                                  : Fault::misses_zero_inner_column);
 }
 
 // One thread for each system: Gaussian elimination with partial pivoting.
@@ -104,11 +116,17 @@ __global__ void pivoting(Arguments a, Row* rows, int* singular, Fault fault) {
   Row held{a.diag[first], a.upper[first], 0, a.rhs[first]};
   double norm = 0;
   int zeros = 0;
+  bool exchanges = fault != Fault::never_exchanges;
+  if (fault == Fault::asks_first_system_whether_to_pivot && a.n >= 8) {
+    exchanges = false;
+    for (int i = 0; i < a.n; ++i)
+      exchanges |= fabs(a.diag[i]) < fabs(a.lower[i]) + fabs(a.upper[i]);
+  }
   bool coupled = a.n < 12;
   for (int i = 0; i < a.n; ++i) {
     const int at = first + i + 1;
     const Row next = i + 1 < a.n ? Row{a.lower[at], a.diag[at], a.upper[at], a.rhs[at]} : Row{};
-    bool exchange = fabs(next.pivot) > fabs(held.pivot) && fault != Fault::never_exchanges;
+    bool exchange = fabs(next.pivot) > fabs(held.pivot) && exchanges;
     if (fault == Fault::exchanges_only_for_zero) exchange = held.pivot == 0 && next.pivot != 0;
     const Row top = exchange ? next : held;
     const Row other = exchange ? held : next;
@@ -120,6 +138,7 @@ __global__ void pivoting(Arguments a, Row* rows, int* singular, Fault fault) {
     held = {other.first - factor * top.first, other.second - factor * top.second, 0,
             other.rhs - factor * top.rhs};
   }
+  if (fault == Fault::keeps_last_status && system + 1 < a.batch) zeros = 0;
   if (fault == Fault::misses_many_zero_columns ? zeros == 1 : zeros > 0) atomicExch(singular, 1);
   if (fault == Fault::skips_diagonal_systems && !coupled) return;
   double near = 0;
@@ -139,8 +158,10 @@ Contract up_to(int n, const std::string& name) {
   return warpcheck::tridiagonal<double>("tridiagonal_" + name).sizes(1, n);
 }
 
-void put(Fault fault, Contract contract, int at = 0) {
+/// The fault is in a path for more than `batch` systems of more than `n` equations.
+void put_past(int n, int batch, Fault of_path, Contract contract, int at = 0) {
   contract.run([=](const Arguments& a) {
+    const Fault fault = a.n > n && a.batch > batch ? of_path : Fault::none;
     if (a.n < 0 || a.batch < 0) throw std::invalid_argument("a size is negative");
     if (a.stride < a.n && fault == Fault::accepts_short_stride) return;
     if (a.stride < a.n) throw std::invalid_argument("the stride is below n");
@@ -153,10 +174,12 @@ void put(Fault fault, Contract contract, int at = 0) {
     const DeviceArray<double> workspace(size);
     double* const ratios =
         fault == Fault::eliminates_in_inputs ? const_cast<double*>(a.upper) : workspace.data();
-    const int systems = fault == Fault::grid_of_16_bits ? min(a.batch, 65536) : a.batch;
+    const int systems = fault == Fault::caps_grid ? min(a.batch, at) : a.batch;
     thomas<<<blocks_for(systems, 32), 32>>>(a, ratios, fault);
   });
 }
+
+void put(Fault fault, const Contract& contract, int at = 0) { put_past(0, 0, fault, contract, at); }
 
 void put_in_pivoting(Fault fault, const std::string& name) {
   up_to(16, name).batches(1, 8).pivoting().refuses_singular().run([=](const Arguments& a) {
@@ -178,13 +201,18 @@ void put_in_pivoting(Fault fault, const std::string& name) {
   for (const int batch : {1, 97, 1025}) {
     put(Fault::gap_at_batch, up_to(4, "batch_" + std::to_string(batch)), batch);
   }
-  put(Fault::grid_of_16_bits, up_to(3, "many_systems"));
+  put(Fault::caps_grid, up_to(3, "many_systems"), 65536);
+  put_past(32, 0, Fault::caps_grid, up_to(130, "many_middling_systems"), 1024);
+  put_past(1024, 0, Fault::caps_grid, up_to(1025, "several_long_systems"), 32);
+  put_past(0, 512, Fault::ignores_stride, up_to(8, "many_systems_stride").any_stride());
   put(Fault::shares_first_matrix, up_to(8, "systems_differ"));
 
   put(Fault::takes_diagonal_for_positive, up_to(8, "negative_diagonal"));
   put(Fault::cuts_reach_if_dominant, up_to(130, "barely_dominant").batches(1, 2));
   put(Fault::cuts_reach_if_symmetric, up_to(130, "poisson").batches(1, 2));
   put(Fault::clamps_pivots, up_to(8, "badly_scaled"));
+  put(Fault::flushes_small_results, up_to(8, "small_solution"));
+  put(Fault::divides_by_rhs_norm, up_to(8, "zero_rhs"));
   put(Fault::divides_by_upper, up_to(8, "decoupled"));
 
   put(Fault::multiplies_corner, up_to(8, "poisoned_corner").ignores_corners());
@@ -204,6 +232,9 @@ void put_in_pivoting(Fault fault, const std::string& name) {
   put_in_pivoting(Fault::misses_zero_first_column, "lapack_zero_first_column");
   put_in_pivoting(Fault::misses_zero_last_column, "lapack_zero_last_column");
   put_in_pivoting(Fault::misses_many_zero_columns, "lapack_zero_half");
+  put_in_pivoting(Fault::misses_zero_inner_column, "zero_inner_column");
+  put_in_pivoting(Fault::keeps_last_status, "one_singular_system");
+  put_in_pivoting(Fault::asks_first_system_whether_to_pivot, "mixed_batch");
   return true;
 }();
 
