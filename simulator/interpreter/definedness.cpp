@@ -1,6 +1,7 @@
 #include "interpreter/definedness.hpp"
 
 #include "interpreter/diagnosis.hpp"
+#include "interpreter/windows.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -95,6 +96,13 @@ Shadow result_shadow(Frame& frame, const Instruction& instruction, unsigned lane
   return spoiled(result);
 }
 
+/// The kernels of CUB and Thrust work through the unused end of a last tile, and drop the results.
+bool is_library_scratch(const Warp& warp, const Shadow& shadow) {
+  const std::string& name = warp.kernel().name();
+  return (name.starts_with("cub::") || name.starts_with("thrust::")) &&
+         (shadow.source != Shadow::memory || window_of(shadow.address) != 0);
+}
+
 std::string describe_origin(const Warp& warp, const Shadow& shadow) {
   const std::string place = warp.kernel().location(shadow.location).describe();
   switch (shadow.source) {
@@ -137,6 +145,8 @@ void run_tracking_definedness(Warp& warp, const Instruction& instruction, LaneMa
 
 void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
                       const Shadow& shadow, std::string_view use) {
+  if (use.find("global memory") == std::string_view::npos && is_library_scratch(warp, shadow))
+    return;
   report_at(warp, instruction, lane, kind::uninitialized, [&] {
     return text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
   });

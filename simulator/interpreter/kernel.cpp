@@ -10,6 +10,18 @@ namespace {
 
 std::uint64_t kernels_made = 0;
 
+/// Without the result type and the parameters, which say nothing that the rest does not.
+std::string short_name(std::string_view symbol) {
+  std::string name = demangle(symbol);
+  if (name.starts_with("void ")) name.erase(0, 5);
+  int depth = 0;
+  for (std::size_t at = name.ends_with(')') ? name.size() : 0; at-- > 0;) {
+    depth += (name[at] == ')') - (name[at] == '(');
+    if (depth == 0) return name.substr(0, at);
+  }
+  return name;
+}
+
 }  // namespace
 
 std::string Location::describe() const {
@@ -20,7 +32,7 @@ std::string Location::describe() const {
 Kernel::Kernel(const Module& module, const Module::Symbol& symbol)
     : module_(module),
       symbol_(symbol),
-      name_(demangle(symbol.function->name)),
+      name_(short_name(symbol.function->name)),
       id_(++kernels_made) {
   entry_ = &function(symbol);
 }
@@ -63,7 +75,10 @@ Address Kernel::place_shared(const ptx::Variable& variable, const void* owner) {
 
 std::uint64_t Kernel::static_shared_bytes() const {
   std::uint64_t bytes = 0;
-  for (const SharedArray& array : shared_arrays_) bytes += array.bytes;
+  for (const SharedArray& array : shared_arrays_) {
+    // What is named like a register is the driver's, and does not count against the kernel.
+    if (!array.name.starts_with('%')) bytes += array.bytes;
+  }
   return bytes;
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 /// With no budget set, a launch may run this long without any block coming to its end.
 constexpr std::uint64_t default_budget = 400'000'000;
+/// In a case the budget is for each block, so that a huge grid passes. This ends a host's loop.
+constexpr std::uint64_t budgets_per_case = 50;
 /// Rounds with no change to memory before the launch gives way to the host and other streams.
 constexpr std::uint64_t rounds_before_pause = 8;
 /// More blocks start after this many rounds even if memory changes, since a wait may count its
@@ -145,9 +147,13 @@ void Launch::check_budget() {
                              " warp instructions (if the kernel is merely long, set "
                              "WARPCHECK_INSTRUCTION_BUDGET)"));
   }
-  if ((asked.runs_cases ? asked.instructions_in_case : executed) > *asked.instruction_budget) {
-    give_up(kind::hang,
-            text("the budget of ", *asked.instruction_budget, " warp instructions ran out"));
+  const std::uint64_t budget = *asked.instruction_budget;
+  if (executed - (asked.runs_cases ? executed_at_last_finish_ : 0) > budget) {
+    give_up(kind::hang, text("the budget of ", budget, " warp instructions ran out"));
+  }
+  if (asked.runs_cases && asked.instructions_in_case / budgets_per_case > budget) {
+    give_up(kind::hang, text("the case's launches have used ", budgets_per_case,
+                             " times the budget of ", budget, " warp instructions"));
   }
 }
 

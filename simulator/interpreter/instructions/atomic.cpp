@@ -98,6 +98,11 @@ Shadow update_definedness(Warp& warp, const Instruction& instruction, const Acce
     stored.bits = 0;
   }
   defined = stored.bits != 0 && spoils ? 0 : ~stored.bits;
+  // Clearing or setting bits defines them.
+  const u64 value = warp.frame->get(instruction.sources[1], lane);
+  const u64 sure = ~warp.frame->shadow(instruction.sources[1], lane).bits;
+  if (instruction.mode == bit_and) defined |= ~value & sure;
+  if (instruction.mode == bit_or) defined |= value & sure;
   if (group.region.defined != nullptr) std::memcpy(group.defined(lane), &defined, bytes);
   return old;
 }

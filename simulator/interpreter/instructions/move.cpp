@@ -1,4 +1,5 @@
 // mov, selp, slct, the conversions of addresses, and special registers.
+#include "interpreter/card_size.hpp"
 #include "interpreter/instructions/lanewise.hpp"
 #include "interpreter/launch.hpp"
 #include "interpreter/windows.hpp"
@@ -100,8 +101,9 @@ constexpr UniformRegister uniform_registers[] = {
     {"%ntid", [](Warp& w, unsigned axis) -> u64 { return w.launch->shape.block[axis]; }},
     {"%warpid", [](Warp& w, unsigned) -> u64 { return w.index; }},
     {"%nwarpid", always<card::threads_per_multiprocessor / warp_size>},
-    {"%smid", [](Warp& w, unsigned) -> u64 { return w.block->number % card::multiprocessors; }},
-    {"%nsmid", always<card::multiprocessors>},
+    {"%smid",
+     [](Warp& w, unsigned) -> u64 { return w.block->number % card::stated_multiprocessors(); }},
+    {"%nsmid", [](Warp&, unsigned) -> u64 { return card::stated_multiprocessors(); }},
     {"%gridid", always<1>},
     {"%clock", read_clock},
     {"%clock64", read_clock},
@@ -249,6 +251,13 @@ bool emit_special_register(Decoder& decoder, std::string_view name, Operand dest
     decoder.emit(read, Taint::mix, {destination}, {}).mode = mode;
     return true;
   };
+  if (name == "%reserved_smem_offset_1") {
+    // Cooperative groups keep the state of tiles of several warps there.
+    const ptx::Variable reserved{.name = "%reserved_smem", .bytes = card::reserved_shared_bytes};
+    const Address address = decoder.kernel().place_shared(reserved, nullptr);
+    emit_move(decoder, destination, decoder.constant(address, destination.bits));
+    return true;
+  }
   unsigned axis = 0;
   if (name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z")) {
     axis = name.back() - 'x';

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 
+#include "interpreter/card_size.hpp"
 #include "memory/address_space.hpp"
 #include "report/settings.hpp"
 #include "runtime/entry.hpp"
@@ -36,7 +37,7 @@ constexpr Attribute attributes[] = {
     {cudaDevAttrMaxPitch, INT32_MAX},
     {cudaDevAttrMaxRegistersPerBlock, 65536},
     {cudaDevAttrMaxRegistersPerMultiprocessor, 65536},
-    {cudaDevAttrMultiProcessorCount, card::multiprocessors},
+
     {cudaDevAttrMaxThreadsPerMultiProcessor, card::threads_per_multiprocessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, card::blocks_per_multiprocessor},
     {cudaDevAttrComputeCapabilityMajor, 9},
@@ -65,6 +66,8 @@ constexpr Attribute attributes[] = {
 };
 
 int value_of(cudaDeviceAttr attribute) {
+  if (attribute == cudaDevAttrMultiProcessorCount)
+    return static_cast<int>(card::stated_multiprocessors());
   const auto* const found = std::ranges::find(attributes, attribute, &Attribute::attribute);
   return found != std::end(attributes) ? found->value : 0;
 }

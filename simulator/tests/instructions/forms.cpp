@@ -201,11 +201,13 @@ void add_memory_forms(Catalogue& c) {
         "max.s64|and.b32|and.b64|or.b32|or.b64|xor.b32|xor.b64> ";
     c.add("atom." + space + operations + "%d#, " + cell + ", %b#;", "??");
     c.add("red." + space + operations + cell + ", %b#;", "??");
-    // On pairs in shared memory, the driver's code for these leaves the upper half as it was,
-    // against the manual. So only the generic form, which CUDA's atomicAdd uses, is recorded there.
-    const std::string generic = "cvta." + space + ".u64 %wide, %" + space + "; ";
-    c.add(generic + "atom.add.noftz.f16x2 %d32, [%wide], %b32;", "hh");
-    c.add(generic + "atom.add.noftz.bf16x2 %d32, [%wide], %b32;", "bb");
+
+    // In shared memory an H200 left the upper half of a pair as it was, against the manual. The
+    // simulator follows the manual, so those forms are not recorded.
+    if (space == "global") {
+      c.add("atom.global.add.noftz.<f16x2|bf16x2> %d#, " + cell + ", %b#;", "??");
+      c.add("red.global.add.noftz.<f16x2|bf16x2> " + cell + ", %b#;", "??");
+    }
     c.add("atom." + space + ".exch.<b32|b64> %d#, " + cell + ", %b#;", "ii");
     c.add("atom." + space + ".cas.<b16|b32|b64> %d#, " + cell + ", %b#, %c#;", "iii");
   }

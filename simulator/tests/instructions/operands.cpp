@@ -152,7 +152,9 @@ std::string kernel_text(const std::string& name, const Form& form) {
     if (form.text.find(other) != std::string::npos) space = other;
   }
   const std::string cell = "[%" + space + "]";
-  return text + "st." + space + ".u64 " + cell + ", %a64;\n" + form.text + "\nld." + space +
+  // Volatile, so that the GPU really reads the cell.
+  const std::string read_back = space == "local" ? "\nld." : "\nld.volatile.";
+  return text + "st." + space + ".u64 " + cell + ", %a64;\n" + form.text + read_back + space +
          ".u64 %wide, " + cell + R"(;
   st.global.u64 [%global], %wide;
   cvt.u64.u32 %wide, %d32; xor.b64 %d64, %d64, %wide;

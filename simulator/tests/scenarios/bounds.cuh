@@ -10,7 +10,7 @@ __global__ void write_first(int* out, int count) {
 
 SCENARIO(global_overrun, finds("out-of-bounds")) {
   mentions("4-byte write at offset 160 of allocation 1 from cudaMalloc (device memory, 160 bytes)");
-  mentions("in kernel write_first(int*, int) at ");
+  mentions("in kernel write_first at ");
   mentions("bounds.cuh:" + std::to_string(overrun_line) + ", block (1,0,0) thread (8,0,0)");
   const Ints out(40);
   write_first<<<2, 32>>>(out, faulty ? 64 : 40);

@@ -40,11 +40,20 @@ SCENARIO(case_goes_on_after_a_stray_access, answers("memory-kind").simulated_onl
 
 SCENARIO(budget_is_for_the_whole_case, finds("hang").simulated_only()) {
   const Ints out(32);
-  for (int launch = 0; launch < 500; ++launch) {
-    if (launch == 0 || !faulty) begin_case(1000);
+  for (int launch = 0; launch < 2000; ++launch) {
+    if (launch == 0 || !faulty) begin_case(100);
     fill<<<1, 32>>>(out, 1);
   }
   EXPECT(out.at(0) == 1);
+}
+
+SCENARIO(large_grid_on_a_small_card, runs_clean().simulated_only()) {
+  begin_case(1000);
+  int multiprocessors = 0;
+  CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  const Ints out(500 * 32);
+  fill<<<500, 32>>>(out, multiprocessors);
+  EXPECT(out.at(500 * 32 - 1) == 4);
 }
 
 __global__ void divide(const float* in, float* out) { *out = in[0] / in[1]; }

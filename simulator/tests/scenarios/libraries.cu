@@ -64,6 +64,18 @@ SCENARIO(cooperative_group_tiles, runs_clean()) {
   EXPECT(out.at(8) == 93 && out.at(9) == 8);
 }
 
+__global__ void sum_in_wide_tiles(int* out) {
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  out[threadIdx.x] = cg::reduce(tile, static_cast<int>(threadIdx.x), cg::plus<int>());
+}
+
+SCENARIO(tiles_of_several_warps, answers("warning:data-race")) {
+  mentions("two writes of the same value");
+  const Ints out(128);
+  sum_in_wide_tiles<<<1, 128>>>(out);
+  EXPECT(out.at(0) == 2016 && out.at(127) == 6112);
+}
+
 __global__ void rotate_in_grid(bool synchronizes, int* cells, int* out) {
   const cg::grid_group grid = cg::this_grid();
   cells[grid.thread_rank()] = blockIdx.x;

@@ -29,8 +29,8 @@ inline void make_wait(cudaStream_t waiter, cudaStream_t awaited) {
 }
 
 SCENARIO(race_between_streams, finds("stream-race")) {
-  mentions("written by kernel fill(int*, int) on non-blocking stream 1");
-  mentions("read by kernel increment(int const*, int*) on non-blocking stream 2");
+  mentions("written by kernel fill on non-blocking stream 1");
+  mentions("read by kernel increment on non-blocking stream 2");
   const Stream producer, consumer;
   const Ints values(32), out(32);
   fill<<<1, 32, 0, producer>>>(values, 1);

@@ -8,7 +8,8 @@
 namespace warpcheck::protocol {
 
 struct CaseSettings {
-  /// Warp instructions that all launches of the case may execute before it is a hang.
+  /// It is a hang when this many warp instructions pass with no block ending, or when all launches
+  /// of the case together execute 50 times as many.
   std::uint64_t instruction_budget;
   std::uint64_t schedule_seed;
 };
