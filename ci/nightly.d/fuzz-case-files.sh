@@ -24,4 +24,4 @@ cp "$root"/properties/tests/format_*/*.json corpus
 for file in "$root"/regressions/*/case.json; do
   cp "$file" "corpus/$(basename "$(dirname "$file")")"
 done
-./fuzzer corpus "-max_total_time=${1:-600}" -timeout=30 -verbosity=0 -print_final_stats=1
+./fuzzer corpus "-max_total_time=${1:-600}" -timeout=30 -verbosity=0 -print_funcs=0 -print_final_stats=1

@@ -12,7 +12,7 @@ class Budget {
  public:
   Budget(Device device, const Case& start)
       : worker_(device == Device::gpu ? 150 : 10),
-        left_(std::max<int64_t>(6'000, 30 * size_of(start))) {}
+        left_(std::max<int64_t>(6'000, 80 * size_of(start))) {}
 
   bool spent() const { return left_ <= 0; }
 
@@ -66,11 +66,14 @@ class Investigation {
     // A huge problem is a small one already, behind filler.
     if (evidence_.calls.back().problem->huge()) return;
     Budget budget(target_.device, evidence_.calls);
+    // A gross error must not shrink into what looks like rounding.
+    const long double least_error = std::min(evidence_.trial.error_over_bound / 2, 1'000.0L);
     shrink(evidence_.calls, [&](const Case& calls) {
       if (budget.spent()) return Attempt::out_of_budget;
       Trial trial = fresh_workers ? runner_.run_fresh(calls) : runner_.run(calls);
       budget.pay(calls, trial, fresh_workers && trial.ran());
-      if (!std::ranges::includes(trial.kinds(), kinds_)) return Attempt::lost;
+      if (!std::ranges::includes(trial.kinds(), kinds_) || trial.error_over_bound < least_error)
+        return Attempt::lost;
       adopt(calls, std::move(trial));
       return Attempt::still_fails;
     });

@@ -6,10 +6,8 @@
 namespace warpcheck {
 namespace {
 
-/// The values of the dimension "sequence".
-enum Sequence : int64_t { single, new_patterns, new_values };
-
 constexpr int64_t most_pairwise_work = 3'000;
+constexpr int64_t most_repeated_work = 30'000;
 constexpr int64_t most_random_work = 20'000;
 
 std::string memory_of(const std::string& array) { return "memory of " + array; }
@@ -25,9 +23,10 @@ std::vector<Dimension> all_dimensions(const Target& target) {
       if (includes(contract.accepts(array), kind))
         memory.values.push_back(static_cast<int64_t>(kind));
     }
-    if (contract.has("unaligned_pointers")) dimensions.push_back({offset_of(array), {0, 1, 2, 3}});
+    if (contract.has("unaligned_pointers"))
+      dimensions.push_back(layout_option(offset_of(array), {0, 1, 2, 3}));
   }
-  if (contract.has("any_stream")) dimensions.push_back({"busy stream", {0, 1}});
+  if (contract.has("any_stream")) dimensions.push_back(option("busy stream", {0, 1}));
   dimensions.push_back({"sequence", {single, new_patterns, new_values}});
   return dimensions;
 }
@@ -55,6 +54,11 @@ Case realize(const Target& target, const Recipe& recipe) {
     then(Step::update, Part::matrix);
     then(Step::update, Part::matrix);
     then(Step::apply, Part::vectors);
+  }
+  if (recipe.get("sequence", single) == by_update) {
+    then(Step::fresh, Part::matrix);
+    calls[0].step = Step::update;
+    std::swap(calls[0], calls[1]);
   }
   return fitted(std::move(calls), contract);
 }
@@ -104,6 +108,7 @@ class Planner {
         }
       }
       add(recipe);
+      if (recipe.with_options) add_with_options(recipe);
     }
     for (Recipe& recipe : pairwise(dimensions_)) {
       recipe.values["most_work"] = most_pairwise_work;
@@ -120,6 +125,24 @@ class Planner {
         recipe.values[memory_of(array)] = static_cast<int64_t>(kind);
       }
       if (!recipe.values.empty()) add(recipe);
+    }
+  }
+
+  void add_with_options(const Recipe& plain) {
+    Recipe recipe{plain.values};
+    const Contract& contract = target_.contract();
+    if (contract.has("set_up") && target_.operation.work(contract, plain) <= most_repeated_work) {
+      Recipe updated = recipe;
+      updated.values["sequence"] = by_update;
+      add(updated);
+    }
+    for (const auto option : {Dimension::Option::yes, Dimension::Option::of_layout}) {
+      const std::size_t before = recipe.values.size();
+      for (const Dimension& dimension : dimensions_) {
+        if (dimension.option != option || dimension.values.size() == 1) continue;
+        recipe.values.try_emplace(dimension.name, dimension.values.back());
+      }
+      if (recipe.values.size() > before) add(recipe);
     }
   }
 

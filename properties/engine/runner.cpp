@@ -70,7 +70,7 @@ void Runner::set_limits(const Problem& problem, Request& request) const {
   const int64_t work = problem.work();
   const double seconds = problem.huge() ? 600 : target_.device == Device::gpu ? 60 : 10;
   request.time_limit =
-      options.time_limit > 0 ? options.time_limit : seconds + 1e-5 * static_cast<double>(work);
+      options.time_limit > 0 ? options.time_limit : seconds + 1e-4 * static_cast<double>(work);
   request.instruction_budget =
       options.instruction_budget > 0 ? options.instruction_budget : 50'000'000 + 2'000 * work;
 }

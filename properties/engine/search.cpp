@@ -5,6 +5,7 @@
 #include <future>
 #include <map>
 #include <mutex>
+#include <ostream>
 
 #include "process/interrupt.hpp"
 
@@ -41,11 +42,21 @@ class Search {
     std::vector<std::future<void>> lanes(
         std::min<std::size_t>(worker_count(target_), plan_.size()));
     for (auto& lane : lanes) lane = std::async(std::launch::async, [this] { run_lane(); });
-    for (auto& lane : lanes) lane.get();
+    for (auto& lane : lanes) {
+      while (lane.wait_for(std::chrono::seconds(10)) == std::future_status::timeout)
+        show_progress();
+      lane.get();
+    }
     return summarize();
   }
 
  private:
+  void show_progress() {
+    const std::scoped_lock lock(mutex_);
+    if (target_.options.log == nullptr) return;
+    *target_.options.log << "  ... at case " << next_ << " of " << plan_.size() << std::endl;
+  }
+
   bool wanted(std::size_t position) const {
     return position <= first_failure_ || plan_[position].recipe.use == Recipe::Use::map;
   }

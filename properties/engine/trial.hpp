@@ -27,6 +27,8 @@ struct Trial {
   /// Without padding.
   std::optional<std::vector<double>> output;
   std::vector<bool> unwritten;
+  /// Of the worst entry of a wrong value.
+  long double error_over_bound = 0;
   std::string printed;
   /// The worker could not be used again.
   bool cost_a_worker = false;

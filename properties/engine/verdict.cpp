@@ -85,7 +85,7 @@ void judge_output(Trial& trial, const Problem& problem, const Contract& contract
   }
   const auto entries = [&](const std::vector<std::size_t>& all) {
     return fmt::format("{}[{}]{}", trial.output_name, all[0],
-                       all.size() > 1 ? fmt::format(", like {} more,", all.size() - 1) : "");
+                       all.size() > 1 ? fmt::format(" (and {} more)", all.size() - 1) : "");
   };
 
   if (!unwritten.empty()) {
@@ -106,6 +106,7 @@ void judge_output(Trial& trial, const Problem& problem, const Contract& contract
   }
   if (const auto message = problem.mismatch(contract, solution, trial.output_name, finite)) {
     add(trial, {Kind::wrong_value, *message});
+    trial.error_over_bound = compare(solution, finite).ratio;
   }
 }
 

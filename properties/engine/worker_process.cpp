@@ -29,7 +29,8 @@ WorkerProcess::WorkerProcess(const Orders& orders, std::optional<Device> preload
     const Descriptor theirs(ends[1], "socketpair");
     const int printed = printed_.descriptor().number();
     Command command{
-        {installation::this_program()},
+        {"/proc/self/exe"},  // Still there after the file is built anew.
+
         {{worker_variable, std::to_string(worker_socket)}},
         {{STDOUT_FILENO, printed}, {STDERR_FILENO, printed}, {worker_socket, theirs.number()}}};
     if (preload) simulator_.attach(command, *preload, strict);

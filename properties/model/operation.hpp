@@ -24,6 +24,9 @@ struct Recipe {
 
   std::map<std::string, int64_t, std::less<>> values;
   Use use = Use::plain;
+  /// It is run again with the contract's options turned on: a path for large problems is often a
+  /// kernel of its own, which may have forgotten one.
+  bool with_options = false;
 
   int64_t get(std::string_view dimension, int64_t fallback) const {
     const auto found = values.find(dimension);
@@ -31,13 +34,42 @@ struct Recipe {
   }
 };
 
+/// The values of "sequence", which any recipe may have.
+enum Sequence : int64_t {
+  single,
+  /// Then another pattern with equal counts, in the same buffers.
+  new_patterns,
+  /// Then applies and updates.
+  new_values,
+  /// The problem arrives as an update of another.
+  by_update,
+};
+
 struct Dimension {
+  /// An option is on at its last value. Those of the layout often lead to a general path, so the
+  /// others are also tried without them.
+  enum class Option { no, yes, of_layout };
+
   std::string name;
   /// The sweep pairs each with each value of every other dimension, so they make small problems.
   std::vector<int64_t> values;
   /// Where random cases draw from, if not from `values`.
   std::optional<Range> wide;
+  Option option = Option::no;
 };
+
+inline Dimension option(std::string name, std::vector<int64_t> values) {
+  return {std::move(name), std::move(values), {}, Dimension::Option::yes};
+}
+
+inline Dimension layout_option(std::string name, std::vector<int64_t> values) {
+  return {std::move(name), std::move(values), {}, Dimension::Option::of_layout};
+}
+
+inline Recipe with_options(Recipe recipe) {
+  recipe.with_options = true;
+  return recipe;
+}
 
 /// How a recipe of the map fared.
 struct Sample {

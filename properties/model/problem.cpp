@@ -10,14 +10,14 @@ namespace warpcheck {
 
 Comparison compare(const reference::Solution& solution, const std::vector<double>& output) {
   Comparison comparison;
-  long double worst_ratio = 0;
+
   for (std::size_t i = 0; i < output.size(); ++i) {
     const long double error = std::abs(output[i] - solution.value[i]);
     if (std::isinf(solution.bound[i]) || error <= solution.bound[i]) continue;
     const long double ratio = std::isnan(error) ? std::numeric_limits<long double>::infinity()
                                                 : error / solution.bound[i];
-    if (comparison.wrong++ > 0 && ratio <= worst_ratio) continue;
-    worst_ratio = ratio;
+    if (comparison.wrong++ > 0 && ratio <= comparison.ratio) continue;
+    comparison.ratio = ratio;
     comparison.worst = i;
   }
   return comparison;
@@ -27,7 +27,7 @@ std::optional<std::string> Problem::mismatch(const Contract& contract,
                                              const reference::Solution& solution,
                                              const std::string& name,
                                              const std::vector<double>& output) const {
-  const auto [i, wrong] = compare(solution, output);
+  const auto [i, ratio, wrong] = compare(solution, output);
   if (wrong == 0) return std::nullopt;
 
   std::string message =

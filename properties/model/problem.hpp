@@ -50,6 +50,8 @@ struct Tampering {
 struct Comparison {
   /// The entry that is farthest past its bound.
   std::size_t worst = 0;
+  /// Its error over its bound.
+  long double ratio = 0;
   std::size_t wrong = 0;
 };
 

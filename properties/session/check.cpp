@@ -54,6 +54,7 @@ class Examination {
       result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
     }
     conclude(plan, found);
+    if (needs_earlier_calls_) result_.failure_map.clear();
     result_.blocked = result_.blocked || result_.cases == 0;
   }
 
@@ -102,6 +103,8 @@ class Examination {
       result_.notes.emplace_back("shrinking was interrupted");
     }
 
+    needs_earlier_calls_ = needs_earlier_calls_ || evidence.calls.size() > 1;
+
     // The smaller case takes its place, unless an earlier run has saved that already.
     const auto [saved, also_new] = save("failures", evidence.calls, evidence.trial.kinds());
     const std::filesystem::path file = is_new && also_new ? first_file : saved;
@@ -125,6 +128,8 @@ class Examination {
   const Target& target_;
   bool name_subject_;
   Result& result_;
+  /// Then the map would show the order of the cases, not their shapes.
+  bool needs_earlier_calls_ = false;
 };
 
 }  // namespace

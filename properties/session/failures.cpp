@@ -20,13 +20,15 @@ std::string describe_handover(const Call& call, const Contract& contract) {
   for (const auto& [array, offset] : call.offsets) {
     parts.push_back(fmt::format("{} is {} past alignment", array, counted(offset, "element")));
   }
+  if (call.tampering) parts.push_back("then " + call.tampering->argument + " is made invalid");
   if (call.busy_stream)
     parts.emplace_back("the stream is non-blocking, and still writing the inputs");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>& lines) {
-  if (trial.expectation.demand == Expectation::Demand::refusal) {
+  if (trial.expectation.demand == Expectation::Demand::refusal &&
+      !trial.kinds().contains(Kind::not_refused)) {
     lines.push_back("expected a refusal: " + trial.expectation.reason);
     if (trial.refusal) lines.push_back("refused: " + *trial.refusal);
   }

@@ -5,8 +5,6 @@
 #include <chrono>
 #include <thread>
 
-#include "model/text.hpp"
-
 namespace warpcheck {
 namespace {
 
@@ -29,8 +27,7 @@ std::optional<Finding> find_change(const Array& array, const Bytes& after) {
                     static_cast<int64_t>(size_of(array.type));
   return Finding{Kind::input_modified,
                  fmt::format("the input {}[{}] was changed from {} to {}", array.name, i,
-                             number(element(array.type, array.bytes, i), array.type),
-                             number(element(array.type, after, i), array.type))};
+                             element(array.type, array.bytes, i), element(array.type, after, i))};
 }
 
 }  // namespace

@@ -67,9 +67,9 @@ int64_t usual_block_size(const Contract& contract) {
 std::vector<Dimension> layout_dimensions(const Contract& contract) {
   const bool unsorted =
       contract.has("unsorted_columns") || contract.has("may_refuse_unsorted_columns");
-  return {{"one_based", contract.choices("one_based", "any_index_base")},
-          {"column_major", contract.choices("column_major_blocks", "any_block_order")},
-          {"unsorted", unsorted ? Indices{0, 1} : Indices{0}}};
+  return {layout_option("one_based", contract.choices("one_based", "any_index_base")),
+          layout_option("column_major", contract.choices("column_major_blocks", "any_block_order")),
+          layout_option("unsorted", unsorted ? Indices{0, 1} : Indices{0})};
 }
 
 BlockLayout lay_out(BlockMatrix& a, const Recipe& recipe, Random& random) {

@@ -111,13 +111,14 @@ void draw_values(BlockMatrix& a, int64_t data, Random& random) {
 /// By block rows, so that exchanging rows inside a block stays harmless.
 void scale(Ilu0Problem& problem, Scalar type, Random& random) {
   BlockMatrix& a = problem.a;
+  const double x_size = random.power_of_two(type == Scalar::f32 ? 30 : 80);
   for (int64_t row = 0; row < a.block_rows(); ++row) {
     const double factor = random.power_of_two(type == Scalar::f32 ? 8 : 50);
     for (int64_t i = a.row_ptr[row] * a.block_area(); i < a.row_ptr[row + 1] * a.block_area();
          ++i) {
       a.values[i] *= factor;
     }
-    for (int64_t i = 0; i < a.n_var; ++i) problem.rhs[row * a.n_var + i] *= factor;
+    for (int64_t i = 0; i < a.n_var; ++i) problem.rhs[row * a.n_var + i] *= factor * x_size;
   }
 }
 
@@ -173,6 +174,10 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
   const int64_t data = recipe.get("data", mixed_signs);
   draw_values(a, data, random);
   problem->rhs = near_ones(a.block_rows() * a.n_var, random);
+  const bool all_zero = data == with_zeros && random.one_in(8);
+  for (double& entry : problem->rhs) {
+    if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
+  }
   if (data == scaled) scale(*problem, contract.value, random);
   if (const int64_t fault = recipe.get("fault", no_fault))
     plant(a, fault, recipe.get("fault_row", 0));

@@ -35,7 +35,7 @@ void add_each_size(int64_t n_var, std::vector<Recipe>& recipes) {
   add(wide, 3 * (1'030 / n_var + 1), Use::plain, 1);
 }
 
-void add_each_count(const Contract& contract, Indices sizes, std::vector<Recipe>& recipes) {
+void add_each_count(Indices sizes, std::vector<Recipe>& recipes) {
   sizes.resize(std::min<std::size_t>(sizes.size(), 4));
   const auto add = [&](int64_t n_var, int64_t pattern, int64_t rows, int64_t length = 3) {
     recipes.push_back(
@@ -51,10 +51,14 @@ void add_each_count(const Contract& contract, Indices sizes, std::vector<Recipe>
         random.pick(Indices{diagonal, wide, scattered}), rows, 2);
   }
   for (const int64_t depth : {31, 33, 64, 65, 129, 257, 300}) add(random.pick(sizes), chain, depth);
-  add(sizes[0], dense, 35);
-  add(sizes[0], triangles, 400);
-  add(sizes[0], wide, 3 * 1'100);
-  add(sizes[0], wide, std::min<int64_t>(contract.limit("sizes").hi, 66'003), 1);
+  const std::size_t first_large = recipes.size();
+  add(sizes[0], chain, 300);
+  add(sizes[0], dense, sizes[0] == 1 ? 70 : 35);
+  add(sizes[0], triangles, sizes[0] <= 2 ? 2'500 : 400);
+  add(sizes[0], wide, int64_t{3} * 1'100);
+  for (const int64_t length : {129, 257, 1'025}) add(sizes[0], long_row, length + 1, length);
+  for (Recipe& recipe : std::span(recipes).subspan(first_large)) recipe.with_options = true;
+  add(sizes[0], wide, 6'200, 1);
   add(sizes[0], diagonal, 66'003);
 }
 
@@ -76,6 +80,9 @@ void add_faults(const Contract& contract, const Indices& sizes, std::vector<Reci
     }
     add(sizes[0], 1, 0);
     add(sizes[0], 300, 277);
+    if (fault == missing_diagonal) continue;
+    add(sizes[0], 4, 2);
+    recipes.back().values["sequence"] = by_update;
   }
 }
 
@@ -100,15 +107,15 @@ class Ilu0 final : public Operation {
                    {diagonal, chain, dense, grid, triangles, scattered, lower_only, upper_only,
                     long_row, wide}});
     all.push_back({"data", {mixed_signs, m_matrix, scaled, with_zeros}});
-    all.push_back({"in_place", contract.choices("in_place", "in_place_or_not")});
-    if (contract.has("relaxation")) all.push_back({"relaxed", {0, 1}});
+    all.push_back(layout_option("in_place", contract.choices("in_place", "in_place_or_not")));
+    if (contract.has("relaxation")) all.push_back(option("relaxed", {0, 1}));
     return all;
   }
 
   std::vector<Recipe> sweep(const Contract& contract) const override {
     std::vector<Recipe> recipes;
     for (const int64_t n_var : contract.block_sizes()) add_each_size(n_var, recipes);
-    add_each_count(contract, contract.block_sizes(), recipes);
+    add_each_count(contract.block_sizes(), recipes);
     add_faults(contract, block_size_dimension("n_var", contract).values, recipes);
     if (contract.has("empty_problems"))
       recipes.insert(recipes.end(), 4, {{{"rows", 0}}, Use::dressed});

@@ -95,7 +95,7 @@ Arguments Ilu0Problem::arguments(const Contract& contract) const {
 
 Indices Ilu0Problem::axes() const {
   const int64_t values = std::ssize(a.values);
-  return {a.block_rows(), a.blocks(), layout_properties, 2, values, std::ssize(rhs),
+  return {a.block_rows(), a.blocks(), layout_properties, 3, values, std::ssize(rhs),
           values,         values,     std::ssize(rhs)};
 }
 
@@ -121,7 +121,9 @@ bool Ilu0Problem::reduce(int axis, int64_t first, int64_t last) {
     case ilu0_handover: {
       const bool unrelaxed = chosen.contains(0) && std::exchange(relaxation, 1) != 1;
       const bool parted = chosen.contains(1) && std::exchange(in_place, false);
-      return unrelaxed || parted;
+      const bool halved =
+          chosen.contains(2) && relaxation != 1 && std::exchange(relaxation, 0.5) != 0.5;
+      return unrelaxed || parted || halved;
     }
     case ilu0_values_to_zero:
     case ilu0_values_to_one:

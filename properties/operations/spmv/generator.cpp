@@ -45,6 +45,10 @@ Indices row_lengths(const Recipe& recipe, int64_t rows, int64_t length, Random& 
     if (pattern == one_long) each = recipe.get("short_length", random.integer(0, 2));
   }
   if (pattern == one_long) lengths[random.integer(0, rows - 1)] = length;
+  const int64_t run = std::max<int64_t>(rows - 8, 0) / 3;
+  for (int64_t row = 0; pattern == empty_runs && row < rows; ++row) {
+    if (row % (run + 4) < run) lengths[row] = 0;
+  }
   if (pattern == empty_first) lengths.front() = 0;
   if (pattern == empty_middle) lengths[rows / 2] = 0;
   if (pattern == empty_last) lengths.back() = 0;
@@ -88,16 +92,16 @@ void draw_pattern(BlockMatrix& a, const Indices& lengths, bool band, Random& ran
   if (a.blocks() > 0) a.col_ind.back() = a.block_cols - 1;
 }
 
-double draw_entry(int64_t data, Random& random) {
+double draw_entry(int64_t data, Scalar type, Random& random) {
   if (data == with_zeros && random.one_in(2)) return 0;
   if (data != integers) return random.near_one();
-  const auto size = static_cast<double>(random.integer(1, 9));
+  const auto size = static_cast<double>(random.integer(1, type == Scalar::f32 ? 9 : 1 << 15));
   return size * random.sign();
 }
 
-Vector draw_entries(int64_t size, int64_t data, Random& random) {
+Vector draw_entries(int64_t size, int64_t data, Scalar type, Random& random) {
   Vector entries(size);
-  for (double& entry : entries) entry = draw_entry(data, random);
+  for (double& entry : entries) entry = draw_entry(data, type, random);
   return entries;
 }
 
@@ -141,9 +145,10 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
   problem->alpha = draw_factor(recipe.get("alpha", 1), data, random);
   problem->beta =
       draw_factor(recipe.get("beta", contract.has("accumulates") ? 1 : 0), data, random);
-  a.values = draw_entries(a.blocks() * a.block_area(), data, random);
-  problem->x = draw_entries(problem->x_size(), data, random);
-  if (problem->beta != 0) problem->y = draw_entries(problem->y_size(), data, random);
+  a.values = draw_entries(a.blocks() * a.block_area(), data, contract.value, random);
+  problem->x = draw_entries(problem->x_size(), data, contract.value, random);
+  if (problem->beta != 0)
+    problem->y = draw_entries(problem->y_size(), data, contract.value, random);
   if (data == scaled) scale(*problem, contract.value, random);
   problem->layout = lay_out(a, recipe, random);
   return problem;
@@ -152,10 +157,10 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
 int64_t work(const Contract& contract, const Recipe& recipe) {
   const auto [n_var, n_eqn, rows, length] = sizes_of(contract, recipe);
   const int64_t pattern = recipe.get("pattern", uniform);
-  const int64_t blocks = pattern == every_length   ? length * length / 2
-                         : pattern == edge_lengths ? 6 * length
-                         : pattern == one_long     ? rows + length
-                                                   : rows * length;
+  const int64_t blocks = pattern == every_length                        ? length * length / 2
+                         : pattern == edge_lengths                      ? 6 * length
+                         : pattern == one_long || pattern == empty_runs ? rows + length
+                                                                        : rows * length;
   // A matrix with no block at all is a poor first example of a fault that every matrix shows.
   return std::max<int64_t>(blocks, length == 0 || rows == 0 ? 8 : 0) * n_var * n_eqn + rows * n_var;
 }

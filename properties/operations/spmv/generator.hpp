@@ -15,6 +15,8 @@ enum Pattern : int64_t {
   mostly_empty,
   /// One row of that length among short ones, of "short_length" if that is given.
   one_long,
+  /// Two groups of four rows, with a third of the empty rest before, between and after them.
+  empty_runs,
   /// Neighbouring columns, about the diagonal.
   banded,
   /// Each of the telling counts up to that length, once, in any order.
@@ -25,7 +27,8 @@ enum Pattern : int64_t {
 
 /// "data".
 enum Data : int64_t {
-  /// Small and nonzero, so that the result is exact and no term can hide.
+  /// Nonzero, and small enough for the result to be exact, so that no term can hide. For doubles,
+  /// too large for that in a float.
   integers,
   reals,
   /// Rows and columns of very different sizes.

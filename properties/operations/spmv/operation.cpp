@@ -66,6 +66,7 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
     if (!shape.square() || !shape.small()) break;
     recipes.push_back(
         shape.with({{"rows", 70}, {"length", 300}, {"pattern", one_long}, {"short_length", rest}}));
+    recipes.back().with_options = rest == 2;
   }
 
   const bool every = shape.small() && (shape.square() || shape.area() <= 8);
@@ -75,6 +76,7 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
   const int64_t longest = shape.small() ? (shape.square() ? 1025 : 129) : shape.square() ? 17 : 9;
   recipes.push_back(
       shape.with({{"pattern", edge_lengths}, {"length", longest}, {"data", integers}}));
+  recipes.back().with_options = shape.square() && shape.n_var <= 3;
 }
 
 void add_each_count(const Contract& contract, std::vector<Shape> shapes,
@@ -100,25 +102,31 @@ void add_each_count(const Contract& contract, std::vector<Shape> shapes,
   }
 }
 
-/// One dimension at a time.
-void add_large(const Contract& contract, const std::vector<Shape>& shapes,
-               std::vector<Recipe>& recipes) {
+/// Very large in one dimension at a time, or moderately in two.
+void add_large(const std::vector<Shape>& shapes, bool halo, std::vector<Recipe>& recipes) {
   const Shape smallest = shapes[0];
   const Shape next = std::ranges::min(shapes, {}, [](const Shape& shape) {
     return shape.square() && shape.n_var > 1 ? shape.area() : Range::unlimited;
   });
-  const int64_t halo = contract.has("square_matrices") ? 0 : 70'001;
-  recipes.push_back(
-      (next.area() <= 9 ? next : smallest)
-          .with({{"rows", 80'021}, {"length", 1}, {"pattern", uneven}, {"data", integers}}));
-  recipes.push_back(
-      smallest.with({{"rows", 3}, {"length", 66'001}, {"pattern", one_long}, {"data", integers}}));
-  recipes.push_back(next.with({{"rows", 40}, {"length", 4}, {"halo", next.small() ? halo : 0}}));
-  recipes.push_back(next.with({{"rows", 300}, {"length", 700}, {"pattern", one_long}}));
-  // More rows than a block of 1024 threads holds, at one thread for each block row.
+  const auto add = [&](const Shape& shape, int64_t pattern, int64_t rows, int64_t length) {
+    recipes.push_back(with_options(shape.with(
+        {{"pattern", pattern}, {"rows", rows}, {"length", length}, {"data", integers}})));
+  };
+  add(next.area() <= 9 ? next : smallest, uneven, 80'021, 1);
+  add(smallest, one_long, 3, 66'001);
+  add(next, one_long, 4'100, 700);
+  add(smallest, uniform, 2'100, smallest.area() <= 4 ? 40 : 4);
+  // More outputs than a grid of 1024 blocks of 256 threads has threads.
+  recipes.push_back(smallest.with(
+      {{"pattern", mostly_empty}, {"rows", 263'000 / smallest.n_var}, {"length", 1}}));
+  // Kernels that divide the blocks evenly among threads must step over empty rows.
+  for (const int64_t run : {33, 129, 1'025, 2'100}) add(next, empty_runs, 3 * run + 8, 3);
+
   for (const Shape& shape : shapes) {
-    if (shape.square() && shape.small())
-      recipes.push_back(shape.with({{"rows", 2'053}, {"length", 1}}));
+    if (!shape.square() || !shape.small()) continue;
+    // More rows than a block of 1024 threads holds, at one thread for each block row.
+    add(shape, uniform, 2'053, 1);
+    if (halo) recipes.push_back(shape.with({{"rows", 40}, {"length", 4}, {"halo", 70'001}}));
   }
 }
 
@@ -147,8 +155,8 @@ class Spmv final : public Operation {
     all.push_back({"halo", contract.has("tall_matrices") ? Indices{0, 1, 9, -3} : Indices{0, 1, 9},
                    Range{0, 300}});
     if (contract.has("alpha_beta")) {
-      all.push_back({"alpha", {1, 0, -1, other_factor}});
-      all.push_back({"beta", {0, 1, -1, other_factor}});
+      all.push_back(option("alpha", {1, 0, -1, other_factor}));
+      all.push_back(option("beta", {0, 1, -1, other_factor}));
     }
     return all;
   }
@@ -158,7 +166,7 @@ class Spmv final : public Operation {
     std::vector<Recipe> recipes;
     for (const Shape& shape : shapes) add_each_shape(shape, recipes);
     add_each_count(contract, shapes, recipes);
-    add_large(contract, shapes, recipes);
+    add_large(shapes, !contract.has("square_matrices"), recipes);
     // Matrices with no block take shortcuts, which must still honour beta.
     std::vector<Recipe> blank = {{{{"length", 0}}}};
     if (contract.has("empty_problems")) {

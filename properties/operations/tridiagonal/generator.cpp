@@ -113,24 +113,39 @@ void draw_system(const System& system, int64_t matrix, const Contract& contract,
     draw_dominant(system, matrix == decoupled, random);
   }
 
+  const int spread = contract.value == Scalar::f32 ? 16 : 60;
+  const double x_size = matrix == badly_scaled                    ? random.power_of_two(spread + 14)
+                        : matrix == decoupled && random.one_in(4) ? 0
+                                                                  : 1;
   for (int64_t i = 0; i < system.n(); ++i) {
+    system.x[i] *= x_size;
     // A solution of one sign does not cancel itself over a distance.
     if (matrix == poisson || matrix == upwind) system.x[i] = std::abs(system.x[i]);
     if (matrix == badly_scaled) {
-      system.scale_row(i, random.power_of_two(contract.value == Scalar::f32 ? 16 : 60));
+      system.scale_row(i, random.power_of_two(spread));
     }
   }
 }
 
-void draw_matrix(TridiagonalProblem& problem, int64_t matrix, const Contract& contract,
+int64_t draw_family(const Contract& contract, Random& random) {
+  if (contract.has("pivoting") && random.one_in(2)) return lapack + (random.one_in(2) ? 2 : 7);
+  return random.pick(Indices{dominant, barely_dominant, upwind, badly_scaled, decoupled});
+}
+
+void draw_matrix(TridiagonalProblem& problem, const Recipe& recipe, const Contract& contract,
                  Random& random) {
   const int64_t n = problem.n;
+  const int64_t matrix = recipe.get("matrix", dominant);
+  const int64_t singular = std::min(recipe.get("singular_system", 0), problem.batch - 1);
   Vector x = near_ones(n * problem.batch, random);
   problem.lower = problem.diag = problem.upper = Vector(x.size());
   for (int64_t first = 0; first < std::ssize(x); first += n) {
     const auto part = [&](Vector& array) { return std::span(array).subspan(first, n); };
-    draw_system({part(problem.lower), part(problem.diag), part(problem.upper), part(x)}, matrix,
+    const System system{part(problem.lower), part(problem.diag), part(problem.upper), part(x)};
+    draw_system(system, matrix == mixed && first > 0 ? draw_family(contract, random) : matrix,
                 contract, random);
+    if (matrix == one_singular && first == singular * n)
+      system.scale_column(random.integer(n / 4, n * 3 / 4), 0);
   }
   problem.aim_at(x);
 }
@@ -156,7 +171,7 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
   problem->padding = recipe.get("padding", 0);
   problem->in_place = recipe.get("in_place", 0) != 0;
   problem->leading_systems = recipe.get("leading_systems", 0);
-  draw_matrix(*problem, recipe.get("matrix", dominant), contract, random);
+  draw_matrix(*problem, recipe, contract, random);
   const int64_t corners = recipe.get("corners", zero_corners);
   problem->set_corners(corners == nan_corners      ? std::numeric_limits<double>::quiet_NaN()
                        : corners == finite_corners ? 3
@@ -171,7 +186,7 @@ ProblemPtr TridiagonalProblem::varied(const Contract& contract, Part part, Rando
   if (part == Part::vectors) {
     problem->aim_at(near_ones(n * batch, random));
   } else if (!lower.empty()) {
-    tridiagonal_recipe::draw_matrix(*problem, tridiagonal_recipe::dominant, contract, random);
+    tridiagonal_recipe::draw_matrix(*problem, {}, contract, random);
     problem->set_corners(lower[0]);
   }
   return problem;

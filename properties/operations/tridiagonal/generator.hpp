@@ -14,8 +14,12 @@ enum Matrix : int64_t {
   /// Reaches as far as Poisson's with a condition of about n, not n^2, so floats can be judged too.
   upwind,
   badly_scaled,
-  /// Some of the off-diagonals are zero.
+  /// Some of the off-diagonals are zero, and some right-hand sides.
   decoupled,
+  /// The first system is dominant, and each other of any family that the contract covers.
+  mixed,
+  /// Dominant, but for a column of zeros somewhere in the system "singular_system".
+  one_singular,
   /// LAPACK's types 1 to 12 follow this value. All but the first need pivoting.
   lapack = 100,
 };

@@ -16,7 +16,7 @@ using Use = Recipe::Use;
 constexpr int64_t longest_swept = (int64_t{1} << 20) + 1;
 
 Indices matrices_of(const Contract& contract) {
-  Indices matrices = {dominant, barely_dominant, poisson, upwind, badly_scaled, decoupled};
+  Indices matrices = {dominant, barely_dominant, poisson, upwind, badly_scaled, decoupled, mixed};
   for (int64_t type = 1; type <= 12 && contract.has("pivoting"); ++type) {
     if (type < 8 || type > 10 || contract.has("refuses_singular"))
       matrices.push_back(lapack + type);
@@ -43,16 +43,19 @@ void add_each_size(const Contract& contract, std::vector<Recipe>& recipes) {
     };
     if (n > 4097) {
       add(upwind, n <= 16'385 ? 2 : 1, Use::plain);
+      recipes.back().with_options = n % 4 == 1;
       continue;
     }
     add(dominant, 3, Use::map);
+    recipes.back().with_options = n > 130;
     add(upwind, 2, Use::map);
     add(poisson, 1, Use::map);
     for (std::size_t i = 0; i < matrices.size(); ++i) {
       const int64_t matrix = matrices[i];
       if (matrix == dominant || matrix == upwind || matrix == poisson) continue;
       // The first sizes get every matrix, and the later ones every third.
-      if (n <= 10 || (i + turn) % 3 == 0) add(matrix, n <= 130 ? 2 : 1, Use::plain);
+      if (n <= 10 || (i + turn) % 3 == 0)
+        add(matrix, matrix == mixed ? 4 : n <= 130 ? 2 : 1, Use::plain);
     }
     ++turn;
     recipes.push_back({{{"n", n}, {"batch", n <= 130 ? 5 : 2}}, Use::dressed});
@@ -68,9 +71,23 @@ void add_each_batch(const Contract& contract, std::vector<Recipe>& recipes) {
   }
   // Small systems may share a thread block: more of each size than 1024 threads take.
   for (const int64_t n : {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257}) {
-    recipes.push_back({{{"n", n}, {"batch", 4'200 / (n + 3) + 1}}});
+    recipes.push_back(
+        with_options({{{"n", n}, {"batch", 4'200 / (n + 3) + 1}, {"matrix", mixed}}}));
   }
-  recipes.push_back({{{"n", 3}, {"batch", 70'001}}});
+  // Large systems may take turns in a grid or a workspace of fixed size.
+  for (const auto& [n, batch] :
+       {std::pair{3, 70'001}, {65, 1'100}, {257, 140}, {1'025, 35}, {4'097, 9}}) {
+    recipes.push_back(with_options({{{"n", n}, {"batch", batch}}}));
+  }
+}
+
+void add_singular(std::vector<Recipe>& recipes) {
+  for (const auto& [n, batch] : {std::pair{5, 3}, {5, 300}, {33, 3}, {600, 3}, {4'097, 3}}) {
+    for (const int64_t system : {0, batch / 2, batch - 1}) {
+      recipes.push_back(
+          {{{"n", n}, {"batch", batch}, {"matrix", one_singular}, {"singular_system", system}}});
+    }
+  }
 }
 
 /// "3 to 130", for each run of sizes that fared alike.
@@ -113,17 +130,18 @@ class Tridiagonal final : public Operation {
         {"n", clamped({1, 2, 3, 8, 33, 150}, sizes), Range{1, std::min<int64_t>(sizes.hi, 2'000)}},
         {"batch", {1, 2, 7, 35}, Range{1, 300}},
         {"matrix", matrices_of(contract)},
-        {"in_place", contract.choices("in_place", "in_place_or_not")},
-        {"padding", contract.has("any_stride") ? Indices{0, 1, 4, 37} : Indices{0}},
-        {"corners", contract.has("ignores_corners")
-                        ? Indices{zero_corners, finite_corners, nan_corners}
-                        : Indices{zero_corners}}};
+        layout_option("in_place", contract.choices("in_place", "in_place_or_not")),
+        layout_option("padding", contract.has("any_stride") ? Indices{0, 4, 37, 1} : Indices{0}),
+        option("corners", contract.has("ignores_corners")
+                              ? Indices{zero_corners, finite_corners, nan_corners}
+                              : Indices{zero_corners})};
   }
 
   std::vector<Recipe> sweep(const Contract& contract) const override {
     std::vector<Recipe> recipes;
     add_each_size(contract, recipes);
     add_each_batch(contract, recipes);
+    if (contract.has("refuses_singular")) add_singular(recipes);
     if (contract.has("empty_problems")) {
       recipes.insert(recipes.end(), {{{{"n", 0}}}, {{{"batch", 0}}}, {{{"n", 0}, {"batch", 0}}}});
     }
