@@ -1,6 +1,5 @@
 # Measures the harness: correct kernels that it must pass, and faulty ones that it must catch.
 
-include_directories(.)
 warpcheck_add_module(correct_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
   correct/host.cpp correct/ilu0_levels.cu correct/ilu0_unscheduled.cu correct/spmv.cu
   correct/tridiagonal.cu)

@@ -117,7 +117,7 @@ TEST_F(TridiagonalFaults, OfOneFamilyOfMatricesAreCaught) {
 TEST_F(TridiagonalFaults, OfOneLapackTypeAreCaught) {
   expect_caught({
       {"tridiagonal_lapack_diagonal", Kind::unwritten_output, "1 system of n = 12"},
-      {"tridiagonal_lapack_exchanged", Kind::refused, "diag = [0, "},
+      {"tridiagonal_lapack_zero_diagonal", Kind::refused, "1 system of n = 2,"},
       {"tridiagonal_lapack_small_pivot", Kind::wrong_value, "scaled residual"},
       {"tridiagonal_lapack_ill_conditioned", Kind::refused, "1 system of"},
       {"tridiagonal_lapack_near_underflow", Kind::refused, "e-2"},

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "common/device_array.hpp"
+#include "device_array.hpp"
 
 namespace corpus {
 

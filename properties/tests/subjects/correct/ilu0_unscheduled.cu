@@ -4,8 +4,8 @@
 
 #include <warpcheck/warpcheck.hpp>
 
-#include "common/dense_blocks.cuh"
-#include "common/device_array.hpp"
+#include "../common/dense_blocks.cuh"
+#include "../common/device_array.hpp"
 
 namespace corpus {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <warpcheck/warpcheck.hpp>
 
-#include "common/device_array.hpp"
+#include "../common/device_array.hpp"
 
 namespace corpus {
 namespace {

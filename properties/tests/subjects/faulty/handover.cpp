@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "common/device_array.hpp"
-#include "faulty/spmv.hpp"
+#include "../common/device_array.hpp"
+#include "spmv.hpp"
 
 namespace corpus::faulty_spmv {
 namespace {

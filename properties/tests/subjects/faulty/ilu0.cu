@@ -5,8 +5,8 @@
 
 #include <warpcheck/warpcheck.hpp>
 
-#include "common/dense_blocks.cuh"
-#include "common/levels.hpp"
+#include "../common/dense_blocks.cuh"
+#include "../common/levels.hpp"
 
 namespace corpus {
 namespace {

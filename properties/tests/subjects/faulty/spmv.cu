@@ -1,10 +1,10 @@
-#include "faulty/spmv.hpp"
+#include "spmv.hpp"
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
-#include "common/device_array.hpp"
+#include "../common/device_array.hpp"
 
 namespace corpus::faulty_spmv {
 namespace {
@@ -85,15 +85,14 @@ __global__ void scale(T* x, int size, T factor) {
 }  // namespace
 
 template <class T>
-void launch(const Arguments<T>& given, Fault fault, int at) {
-  Arguments<T> a = given;
+void launch(Arguments<T> a, Fault fault, int at) {
   if (a.block_rows == 0 && fault != Fault::launches_empty_grid) return;
   if (fault == Fault::gap_at_row_count && a.block_rows == at) return;
   if (fault == Fault::returns_if_alpha_is_zero && a.alpha == 0 && a.beta != 0) return;
   if (fault == Fault::forgets_alpha_if_beta_is_one && a.beta == 1) a.alpha = 1;
   if (fault == Fault::takes_beta_for_one && a.beta != 0) a.beta = 1;
   if (fault == Fault::adds_to_y) a.beta = 1;
-  if (fault == Fault::takes_rows_for_columns) a.block_rows = min(a.block_rows, a.block_cols);
+  if (fault == Fault::takes_rows_for_columns) a.block_rows = std::min(a.block_rows, a.block_cols);
   if (fault == Fault::scales_x_in_place) {
     scale<<<1, 32>>>(const_cast<T*>(a.x), a.block_cols * a.n_eqn, a.alpha);
     a.alpha = 1;
@@ -102,11 +101,11 @@ void launch(const Arguments<T>& given, Fault fault, int at) {
   const dim3 block(a.n_var, threads / a.n_var);
   unsigned grid = blocks_for(a.block_rows, block.y);
   if (fault == Fault::grid_too_small) grid = blocks_for(a.block_rows * a.n_var, threads);
-  if (fault == Fault::caps_grid) grid = min(grid, at / block.y);
+  if (fault == Fault::caps_grid) grid = std::min(grid, at / block.y);
   multiply<<<grid, block, 0, a.stream>>>(a, fault, at);
 }
 
-template void launch(const Arguments<double>&, Fault, int);
+template void launch(Arguments<double>, Fault, int);
 
 namespace {
 

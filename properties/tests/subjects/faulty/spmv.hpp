@@ -44,6 +44,6 @@ template <class T>
 using Arguments = warpcheck::SpmvArguments<T, int>;
 
 template <class T>
-void launch(const Arguments<T>& a, Fault fault = Fault::none, int at = 0);
+void launch(Arguments<T> a, Fault fault = Fault::none, int at = 0);
 
 }  // namespace corpus::faulty_spmv

@@ -1,10 +1,11 @@
 // Two tridiagonal solvers into which one fault at a time can be put.
 
+#include <algorithm>
 #include <string>
 
 #include <warpcheck/warpcheck.hpp>
 
-#include "common/device_array.hpp"
+#include "../common/device_array.hpp"
 
 namespace corpus {
 namespace {
@@ -32,7 +33,7 @@ enum class Fault {
   eliminates_in_inputs,
   accepts_short_stride,
   // Of the solver that pivots:
-  never_exchanges,
+  never_exchanges_zero,
   exchanges_only_for_zero,
   skips_diagonal_systems,
   refuses_ill_conditioned,
@@ -116,7 +117,7 @@ __global__ void pivoting(Arguments a, Row* rows, int* singular, Fault fault) {
   Row held{a.diag[first], a.upper[first], 0, a.rhs[first]};
   double norm = 0;
   int zeros = 0;
-  bool exchanges = fault != Fault::never_exchanges;
+  bool exchanges = fault != Fault::exchanges_only_for_zero;
   if (fault == Fault::asks_first_system_whether_to_pivot && a.n >= 8) {
     exchanges = false;
     for (int i = 0; i < a.n; ++i)
@@ -126,8 +127,8 @@ __global__ void pivoting(Arguments a, Row* rows, int* singular, Fault fault) {
   for (int i = 0; i < a.n; ++i) {
     const int at = first + i + 1;
     const Row next = i + 1 < a.n ? Row{a.lower[at], a.diag[at], a.upper[at], a.rhs[at]} : Row{};
-    bool exchange = fabs(next.pivot) > fabs(held.pivot) && exchanges;
-    if (fault == Fault::exchanges_only_for_zero) exchange = held.pivot == 0 && next.pivot != 0;
+    const bool exchange = fabs(next.pivot) > fabs(held.pivot) &&
+                          (held.pivot == 0 ? fault != Fault::never_exchanges_zero : exchanges);
     const Row top = exchange ? next : held;
     const Row other = exchange ? held : next;
     norm += top.pivot * top.pivot;
@@ -174,7 +175,7 @@ void put_past(int n, int batch, Fault of_path, Contract contract, int at = 0) {
     const DeviceArray<double> workspace(size);
     double* const ratios =
         fault == Fault::eliminates_in_inputs ? const_cast<double*>(a.upper) : workspace.data();
-    const int systems = fault == Fault::caps_grid ? min(a.batch, at) : a.batch;
+    const int systems = fault == Fault::caps_grid ? std::min(a.batch, at) : a.batch;
     thomas<<<blocks_for(systems, 32), 32>>>(a, ratios, fault);
   });
 }
@@ -224,7 +225,7 @@ void put_in_pivoting(Fault fault, const std::string& name) {
 
   put_in_pivoting(Fault::none, "pivoting_twin");
   put_in_pivoting(Fault::skips_diagonal_systems, "lapack_diagonal");
-  put_in_pivoting(Fault::never_exchanges, "lapack_exchanged");
+  put_in_pivoting(Fault::never_exchanges_zero, "lapack_zero_diagonal");
   put_in_pivoting(Fault::exchanges_only_for_zero, "lapack_small_pivot");
   put_in_pivoting(Fault::refuses_ill_conditioned, "lapack_ill_conditioned");
   put_in_pivoting(Fault::refuses_tiny_pivots, "lapack_near_underflow");
