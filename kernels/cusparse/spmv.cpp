@@ -55,6 +55,9 @@ template <class T>
 Spmv<T>::Spmv(const Handle& handle, const BlockMatrixView<T>& a, SpmvRoutine routine)
     : state_(new State{handle, a}) {
   require_square_blocks(a.shape());
+  // cuSPARSE 12.6 takes such a matrix, and ends in an illegal address.
+  require(a.pattern().index_bytes() == 8 || a.values().size() < std::size_t{1} << 31,
+          "2^31 values or more with 32-bit indices");
   if (routine == SpmvRoutine::generic) {
     state_->matrix = describe_matrix(a);
   } else {

@@ -109,6 +109,7 @@ class Planner {
       }
       add(recipe);
       if (recipe.with_options) add_with_options(recipe);
+      if (recipe.with_options) add_invalid_patterns(recipe);
     }
     for (Recipe& recipe : pairwise(dimensions_)) {
       recipe.values["most_work"] = most_pairwise_work;
@@ -143,6 +144,19 @@ class Planner {
         recipe.values.try_emplace(dimension.name, dimension.values.back());
       }
       if (recipe.values.size() > before) add(recipe);
+    }
+  }
+
+  /// A kernel that validates may look at only the start of a larger matrix.
+  void add_invalid_patterns(const Recipe& large) {
+    const Contract& contract = target_.contract();
+    if (!contract.has("refuses_invalid_pattern") ||
+        target_.operation.work(contract, large) > most_repeated_work)
+      return;
+    Recipe valid{large.values};
+    valid.values["seed"] = 0;
+    for (const Tampering& tampering : realize(target_, valid).front().problem->tamperings()) {
+      if (tampering.index > 1) add(valid, tampering);
     }
   }
 

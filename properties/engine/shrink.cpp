@@ -1,5 +1,7 @@
 #include "engine/shrink.hpp"
 
+#include <utility>
+
 namespace warpcheck {
 namespace {
 
@@ -89,7 +91,10 @@ class Shrinker {
       keep(changed(group, [&](Call& call) { return call.memory.erase(named.first) > 0; }));
     }
     for (const auto& named : last.offsets) {
-      keep(changed(group, [&](Call& call) { return call.offsets.erase(named.first) > 0; }));
+      if (keep(changed(group, [&](Call& call) { return call.offsets.erase(named.first) > 0; })))
+        continue;
+      keep(changed(group,
+                   [&](Call& call) { return std::exchange(call.offsets[named.first], 1) > 1; }));
     }
   }
 

@@ -20,8 +20,10 @@ const cusparse::Handle& handle() {
 
 template <class T, class Index>
 Subject declare_spmv(const char* name) {
+  // The limit on rows keeps cases of 2^31 values from 32-bit indices, with which they are refused.
   return spmv<T, Index>(name)
       .needs_gpu()
+      .sizes(1, sizeof(Index) == 4 ? 500'000 : INT32_MAX)
       .square_blocks()
       .block_sizes(1, kernels::max_block_size)
       .any_block_order()

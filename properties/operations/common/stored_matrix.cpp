@@ -131,7 +131,10 @@ std::vector<Tampering> tamperings_of(const BlockMatrix& a, const BlockLayout& la
                                        {"col_ind", base - 1, 0},
                                        {"col_ind", base + a.block_cols, a.blocks() - 1},
                                        {"row_ptr", base + a.blocks() + 1, a.block_rows()}};
-  if (a.block_rows() > 1) tamperings.push_back({"row_ptr", base + a.row_ptr[2] + 1, 1});
+  for (const int64_t row : {int64_t{1}, a.block_rows() - 2}) {
+    if (0 < row && row < a.block_rows())
+      tamperings.push_back({"row_ptr", base + a.row_ptr[row + 1] + 1, row});
+  }
   return tamperings;
 }
 
