@@ -73,6 +73,7 @@ TEST_F(HandoverFaults, OfOneForgottenCheckAreCaught) {
       forgotten("pinned_x", "x is pinned memory"),
       forgotten("managed_y", "y is managed memory"),
       forgotten("falling_offsets", "row_ptr[1] is"),
+      forgotten("late_offsets", "row_ptr["),
       forgotten("last_offset", "row_ptr["),
       forgotten("negative_column", "col_ind[0] is -1"),
       forgotten("column_past_end", "col_ind["),

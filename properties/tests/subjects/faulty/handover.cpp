@@ -150,7 +150,7 @@ void validate_and_launch(Product a, const std::string& forgotten) {
   if (broken.empty()) {
     const std::vector<int> row_ptr = to_host(a.row_ptr, a.block_rows + 1);
     for (int row = 0; row < a.block_rows; ++row) {
-      require(row_ptr[row] <= row_ptr[row + 1], "falling_offsets");
+      require(row_ptr[row] <= row_ptr[row + 1], row < 256 ? "falling_offsets" : "late_offsets");
     }
     require(row_ptr.back() == a.blocks, "last_offset");
     for (const int column : to_host(a.col_ind, a.blocks)) {
@@ -174,6 +174,10 @@ void declare_validation_faults() {
         .refuses_invalid_pattern()
         .run([forgotten](const auto& a) { validate_and_launch(a, forgotten); });
   }
+  warpcheck::spmv<double, int>("handover_validation_late_offsets")
+      .block_sizes(1, 1)
+      .refuses_invalid_pattern()
+      .run([](const auto& a) { validate_and_launch(a, "late_offsets"); });
 }
 
 [[maybe_unused]] const bool declared = [] {
