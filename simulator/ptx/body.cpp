@@ -97,7 +97,7 @@ class BodyParser {
         statement.operands.push_back(parse_operand());
       } while (lexer_.accept(","));
     }
-    statement.text = {word.data(), lexer_.peek().data()};
+    statement.text = {word.begin(), lexer_.peek().begin()};
     lexer_.expect(";");
     body_.statements.push_back(std::move(statement));
   }

@@ -164,6 +164,7 @@ void WorkQueue::synchronize_with(const StreamClock& clock) {
   if (failure_ != cudaSuccess) throw Failure{sticky_error() = failure_};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): other threads may change the original.
 void WorkQueue::wait(StreamClock clock) {
   std::optional<std::chrono::steady_clock::time_point> deadline;
   while (!is_done(clock)) {

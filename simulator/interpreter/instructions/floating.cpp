@@ -77,7 +77,7 @@ u64 on_upper_half(u64 a) {
 template <class T, bool is_max>
 T extreme(T a, T b) {
   const WordOf<T> both = is_max ? to_word(a) & to_word(b) : to_word(a) | to_word(b);
-  const bool takes_a = (is_max ? a > b : a < b) | (b != b);
+  const bool takes_a = (is_max ? a > b : a < b) | std::isnan(b);
   return a == b ? from_word<T>(both) : takes_a ? a : b;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -112,7 +113,7 @@ struct Lanewise<function> {
         const Result result = function(from_word<Sources>(sources[l])...);
         results[l] = to_word(result);
         if constexpr (std::is_floating_point_v<Result>) {
-          nans |= lane_bits<WordOf<Result>>[l] & (result != result ? UINT32_MAX : 0);
+          nans |= lane_bits<WordOf<Result>>[l] & (std::isnan(result) ? UINT32_MAX : 0);
         }
       }
     }(frame.values<WordOf<Sources>>(instruction.sources[index])...);

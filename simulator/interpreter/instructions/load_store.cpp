@@ -72,7 +72,9 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     for (unsigned element = 0; element < instruction.destination_count; ++element) {
       Word* const to = warp.frame->values<Word>(instruction.destinations[element]);
       const u8* const data = group.region.data + element * sizeof(T);
-      for (const unsigned lane : Each(group.lanes)) to[lane] = read<T>(data + group.offsets[lane]);
+      for (const unsigned lane : Each(group.lanes)) {
+        to[lane] = static_cast<Word>(+read<T>(data + group.offsets[lane]));
+      }
 
       Bits defined = all_ones<Bits>;
       for (const unsigned lane : Each(group.region.defined != nullptr ? group.lanes : 0)) {

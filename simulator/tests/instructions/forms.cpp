@@ -73,11 +73,10 @@ void add_integer_forms(Catalogue& c) {
   c.add("mad24.<lo|hi>.<u32|s32>" + three, "iii");
   c.add("<mad|mad24>.hi.sat.s32" + three, "iii");
   c.add("<dp4a|dp2a.lo|dp2a.hi>.<u32|s32>.<u32|s32>" + three, "iii");
-  for (const std::string op : {"add", "sub"}) {
-    c.add(op + ".cc.<u32|s32|u64|s64> %e#, %a#, %b#; " + op + "c.cc.u# %e#, %b#, %c#; " + op +
-              "c.u# %d#, %e#, %a#;",
-          "iii");
-  }
+  c.add("add.cc.<u32|s32|u64|s64> %e#, %a#, %b#; addc.cc.u# %e#, %b#, %c#; addc.u# %d#, %e#, %a#;",
+        "iii");
+  c.add("sub.cc.<u32|s32|u64|s64> %e#, %a#, %b#; subc.cc.u# %e#, %b#, %c#; subc.u# %d#, %e#, %a#;",
+        "iii");
   c.add(
       "mad.<lo|hi>.cc.<u32|s32|u64> %e#, %a#, %b#, %c#; madc.<lo|hi>.cc.u# %e#, %a#, %c#, %e#; "
       "addc.u# %d#, %e#, 0;",
@@ -186,31 +185,33 @@ void add_conversion_forms(Catalogue& c) {
   c.add("cvt.<rn|rz><|.relu>.<f16x2|bf16x2>.f32 %d32, %a32, %b32;", "ff");
 }
 
-void add_memory_forms(Catalogue& c) {
-  for (const std::string space : {"global", "shared", "local"}) {
-    const std::string cell = "[%" + space + "]";
-    c.add("ld." + space + ".<u8|s8|u16|s16|u32|s32> <%d#|%d64>, " + cell + ";", "i");
-    c.add("ld." + space + ".<u64|s64|f32|f64> %d#, " + cell + ";", "?");
-    c.add("st." + space + ".<u8|u16|u32|u64|f32|f64> " + cell + ", %b#;", "??");
-    c.add("ld." + space + ".<v2.u32|v2.s16|v2.u8> {%e#, %d#}, " + cell + ";", "i");
-    c.add("st." + space + ".<v4.u16|v4.u8> " + cell + ", {%b16, %c16, %e16, %a16};", "iiii");
-    if (space == "local") continue;
-    const std::string operations =
-        ".<add.u32|add.s32|add.u64|add.f32|add.f64|add.noftz.f16|add.noftz.bf16|"
-        "inc.u32|dec.u32|min.u32|min.s32|min.u64|min.s64|max.u32|max.s32|max.u64|"
-        "max.s64|and.b32|and.b64|or.b32|or.b64|xor.b32|xor.b64> ";
-    c.add("atom." + space + operations + "%d#, " + cell + ", %b#;", "??");
-    c.add("red." + space + operations + cell + ", %b#;", "??");
+void add_forms_in_space(Catalogue& c, const std::string& space) {
+  const std::string cell = "[%" + space + "]";
+  c.add("ld." + space + ".<u8|s8|u16|s16|u32|s32> <%d#|%d64>, " + cell + ";", "i");
+  c.add("ld." + space + ".<u64|s64|f32|f64> %d#, " + cell + ";", "?");
+  c.add("st." + space + ".<u8|u16|u32|u64|f32|f64> " + cell + ", %b#;", "??");
+  c.add("ld." + space + ".<v2.u32|v2.s16|v2.u8> {%e#, %d#}, " + cell + ";", "i");
+  c.add("st." + space + ".<v4.u16|v4.u8> " + cell + ", {%b16, %c16, %e16, %a16};", "iiii");
+  if (space == "local") return;
+  const std::string operations =
+      ".<add.u32|add.s32|add.u64|add.f32|add.f64|add.noftz.f16|add.noftz.bf16|"
+      "inc.u32|dec.u32|min.u32|min.s32|min.u64|min.s64|max.u32|max.s32|max.u64|"
+      "max.s64|and.b32|and.b64|or.b32|or.b64|xor.b32|xor.b64> ";
+  c.add("atom." + space + operations + "%d#, " + cell + ", %b#;", "??");
+  c.add("red." + space + operations + cell + ", %b#;", "??");
 
-    // In shared memory an H200 left the upper half of a pair as it was, against the manual. The
-    // simulator follows the manual, so those forms are not recorded.
-    if (space == "global") {
-      c.add("atom.global.add.noftz.<f16x2|bf16x2> %d#, " + cell + ", %b#;", "??");
-      c.add("red.global.add.noftz.<f16x2|bf16x2> " + cell + ", %b#;", "??");
-    }
-    c.add("atom." + space + ".exch.<b32|b64> %d#, " + cell + ", %b#;", "ii");
-    c.add("atom." + space + ".cas.<b16|b32|b64> %d#, " + cell + ", %b#, %c#;", "iii");
+  // In shared memory an H200 left the upper half of a pair as it was, against the manual. The
+  // simulator follows the manual, so those forms are not recorded.
+  if (space == "global") {
+    c.add("atom.global.add.noftz.<f16x2|bf16x2> %d#, " + cell + ", %b#;", "??");
+    c.add("red.global.add.noftz.<f16x2|bf16x2> " + cell + ", %b#;", "??");
   }
+  c.add("atom." + space + ".exch.<b32|b64> %d#, " + cell + ", %b#;", "ii");
+  c.add("atom." + space + ".cas.<b16|b32|b64> %d#, " + cell + ", %b#, %c#;", "iii");
+}
+
+void add_memory_forms(Catalogue& c) {
+  for (const char* space : {"global", "shared", "local"}) add_forms_in_space(c, space);
 }
 
 void add_warp_forms(Catalogue& c) {

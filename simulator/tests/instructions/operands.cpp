@@ -138,7 +138,7 @@ std::string kernel_text(const std::string& name, const Form& form) {
   mov.pred %q, 0;
 )";
   int offset = 0;
-  for (const std::string r : {"%a", "%b", "%c", "%e", "%d"}) {
+  const auto declare = [&](const std::string& r) {
     text += ".reg .b64 " + r + "64; .reg .b32 " + r + "32; .reg .b16 " + r + "16; .reg .pred " + r +
             "p;\n";
     text += r == "%d" ? "mov.b64 %d64, 0;\n"
@@ -146,7 +146,8 @@ std::string kernel_text(const std::string& name, const Form& form) {
     text += "cvt.u32.u64 " + r + "32, " + r + "64; cvt.u16.u64 " + r + "16, " + r + "64;\n";
     text += "and.b32 %index, " + r + "32, 1; setp.ne.u32 " + r + "p, %index, 0;\n";
     offset += 8;
-  }
+  };
+  for (const char* r : {"%a", "%b", "%c", "%e", "%d"}) declare(r);
   std::string space = "global";
   for (const char* other : {"shared", "local"}) {
     if (form.text.find(other) != std::string::npos) space = other;

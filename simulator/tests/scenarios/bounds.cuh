@@ -48,7 +48,7 @@ SCENARIO(misaligned_global_load, finds("misaligned")) {
 }
 
 __global__ void store_pair_in_shared(int offset, int* out) {
-  __shared__ alignas(8) int cells[8];
+  alignas(8) __shared__ int cells[8];
   *reinterpret_cast<long long*>(cells + offset) = 7;
   *out = cells[*out + offset];
 }

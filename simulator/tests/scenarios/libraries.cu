@@ -116,15 +116,18 @@ SCENARIO(asynchronous_copy_needs_its_wait, finds("uninitialized")) {
 
 __global__ void copy_with_barrier(bool waits, const int* in, int* out) {
   using Barrier = cuda::barrier<cuda::thread_scope_block>;
-  __shared__ alignas(Barrier) char storage[sizeof(Barrier)];
-  __shared__ alignas(16) int staged[64];
+  alignas(Barrier) __shared__ char storage[sizeof(Barrier)];
+  alignas(16) __shared__ int staged[64];
   auto* const barrier = reinterpret_cast<Barrier*>(storage);
   if (threadIdx.x == 0) init(barrier, blockDim.x);
   __syncthreads();
   cuda::memcpy_async(cg::this_thread_block(), staged, in, cuda::aligned_size_t<16>(sizeof staged),
                      *barrier);
-  auto token = barrier->arrive();
-  if (waits) barrier->wait(std::move(token));
+  if (waits) {
+    barrier->arrive_and_wait();
+  } else {
+    static_cast<void>(barrier->arrive());
+  }
   out[threadIdx.x] = staged[63 - threadIdx.x];
 }
 

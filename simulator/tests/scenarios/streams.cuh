@@ -187,9 +187,9 @@ SCENARIO(synchronizing_spoils_a_capture, runs_clean()) {
 }
 
 SCENARIO(several_host_threads, runs_clean()) {
-  std::vector<std::thread> threads;
+  std::thread threads[4];
   for (int t = 0; t < 4; ++t) {
-    threads.emplace_back([t] {
+    threads[t] = std::thread([t] {
       const Stream stream;
       const Ints values(64, t);
       for (int i = 0; i < 50; ++i) increment<<<2, 32, 0, stream>>>(values, values);

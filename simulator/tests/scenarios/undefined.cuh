@@ -110,6 +110,25 @@ SCENARIO(undefined_value_is_dropped, finds("uninitialized")) {
   EXPECT(out.at(0) == 6 && out.at(1) == 0);
 }
 
+__device__ inline void branch_on_unused_cell(int filled, int* out) {
+  __shared__ int tile[32];
+  if (threadIdx.x < filled) tile[threadIdx.x] = 1;
+  __syncthreads();
+  if (tile[31 - threadIdx.x] == 12345) atomicAdd(out, 1);
+}
+
+__global__ void own_last_tile(int filled, int* out) { branch_on_unused_cell(filled, out); }
+
+namespace cub {
+__global__ void last_tile(int filled, int* out) { branch_on_unused_cell(filled, out); }
+}  // namespace cub
+
+SCENARIO(only_library_kernels_may_branch_on_scratch, finds("uninitialized")) {
+  const Ints out(1, 0);
+  (faulty ? own_last_tile : cub::last_tile)<<<1, 32>>>(20, out);
+  EXPECT(out.at(0) == 0);
+}
+
 struct Padded {
   char tag;
   double value;
