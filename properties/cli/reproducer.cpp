@@ -152,6 +152,7 @@ std::string set_arguments(const Request& request, const Request* before, Scalar 
     }
     if (!array.alias.empty()) text += fmt::format("  a.{} = a.{};\n", array.alias, array.name);
     std::vector<std::string> items;
+    items.reserve(array.size());
     for (int64_t k = 0; k < array.size(); ++k)
       items.push_back(literal(element(array.type, array.bytes, k), array.type));
     text += fmt::format("  fill(a.{}, {});\n", array.name, braced(items));

@@ -54,7 +54,8 @@ class Search {
   void show_progress() {
     const std::scoped_lock lock(mutex_);
     if (target_.options.log == nullptr) return;
-    *target_.options.log << "  ... at case " << next_ << " of " << plan_.size() << std::endl;
+    *target_.options.log << "  ... at case " << next_ << " of " << plan_.size() << '\n'
+                         << std::flush;
   }
 
   bool wanted(std::size_t position) const {

@@ -29,15 +29,15 @@ template <class Object, class Arguments>
 class [[nodiscard]] ObjectDeclaration {
  public:
   template <class Make>
-  ObjectDeclaration(detail::Definition* definition, Make make) : definition_(definition) {
-    definition->set_up(detail::new_action([make](auto*, const detail::Call& call) mutable {
+  ObjectDeclaration(detail::Definition* definition, const Make& make) : definition_(definition) {
+    definition->set_up(detail::new_action([make = make](auto*, const detail::Call& call) mutable {
       return new Instance(make, Arguments::from(call));
     }));
   }
 
   /// `update(object, a)`: the matrix has new values, at the same addresses, in the same pattern.
   template <class Update>
-  [[nodiscard]] ObjectDeclaration& update(Update update) {
+  [[nodiscard]] ObjectDeclaration& update(const Update& update) {
     definition_->update(on_object(update));
     return *this;
   }
@@ -45,7 +45,7 @@ class [[nodiscard]] ObjectDeclaration {
   /// `apply(object, a)` computes the result. It follows each set-up and update, and comes again
   /// with new vectors.
   template <class Apply>
-  Subject apply(Apply apply) {
+  Subject apply(const Apply& apply) {
     definition_->apply(on_object(apply));
     return Subject(definition_);
   }
@@ -58,9 +58,9 @@ class [[nodiscard]] ObjectDeclaration {
   };
 
   template <class Function>
-  static detail::Action* on_object(Function function) {
+  static detail::Action* on_object(const Function& function) {
     return detail::new_action(
-        [function](detail::Instance* instance, const detail::Call& call) mutable {
+        [function = function](detail::Instance* instance, const detail::Call& call) mutable {
           const Arguments arguments = Arguments::from(call);
           function(static_cast<Instance*>(instance)->object, arguments);
           return instance;
@@ -116,19 +116,20 @@ class Declaration {
 
   /// Declares a subject that is a function: `function(a)` computes the result.
   template <class Function>
-  Subject run(Function function) {
-    definition_->apply(detail::new_action([function](auto*, const detail::Call& call) mutable {
-      const Arguments arguments = Arguments::from(call);
-      function(arguments);
-      return nullptr;
-    }));
+  Subject run(const Function& function) {
+    definition_->apply(
+        detail::new_action([function = function](auto*, const detail::Call& call) mutable {
+          const Arguments arguments = Arguments::from(call);
+          function(arguments);
+          return nullptr;
+        }));
     return Subject(definition_);
   }
 
   /// Declares a subject that is an object: `make(a)` returns it, and it need not be movable. The
   /// arrays of `a` stay where they are for as long as the object lives.
   template <class Make>
-  auto set_up(Make make) {
+  auto set_up(const Make& make) {
     using Object = std::invoke_result_t<Make&, const Arguments&>;
     return ObjectDeclaration<Object, Arguments>(definition_, make);
   }
