@@ -151,6 +151,11 @@ int run_ctest_test(const std::string& case_file, Options options) {
     std::cout << "a known failure, which still fails\n";
     return exit_status::passed;
   }
+  // Many faults give right numbers on hardware, so the simulator has the last word where it can.
+  const Result& result = report.results.front();
+  if (result.device == Device::gpu && std::ranges::count(result.contract, "needs_gpu()") == 0 &&
+      !all_huge)
+    return status;
   std::cout << "this known failure passes now: remove \"known_failure\" from " << case_file << '\n';
   return exit_status::finding;
 }

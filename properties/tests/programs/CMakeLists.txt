@@ -13,3 +13,9 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "")
 add_executable(scale scale.cu)
 add_executable(scale_static scale.cu)
 set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+
+# A library that could not be simulated as its project builds it. Its test runs only if
+# warpcheck_add_test mends that.
+add_library(divide STATIC divide.cu)
+set_target_properties(divide PROPERTIES CUDA_ARCHITECTURES 75-real CUDA_RUNTIME_LIBRARY Static)
+warpcheck_add_test(library_checks SOURCES divide_subject.cpp LIBRARIES divide)
