@@ -17,6 +17,10 @@ add_library(warpcheck_simulator_core OBJECT
   checkers/stream_races.cpp
   checkers/thread_order.cpp
   checkers/transfers.cpp
+  instruments/mutants.cpp
+  instruments/outline.cpp
+  instruments/probes.cpp
+  instruments/survey.cpp
   interpreter/block_order.cpp
   interpreter/builtins.cpp
   interpreter/calls.cpp

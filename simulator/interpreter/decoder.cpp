@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "instruments/mutants.hpp"
+#include "instruments/probes.hpp"
 #include "interpreter/launch.hpp"
 #include "ptx/error.hpp"
 #include "report/findings.hpp"
@@ -16,14 +18,6 @@ constexpr bool (*families[])(Decoder&) = {
     decode_atomic,   decode_warp_level, decode_async,   decode_mbarrier, decode_half,
     decode_floating, decode_integer,    decode_bits,    decode_video};
 
-/// A header of the toolkit or the system. The user wants to hear of the line that called it.
-bool is_library_file(std::string_view path) {
-  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
-  return path.starts_with("/usr/include/") ||
-         (has("/include/") && (has("/targets/") || has("/nvidia/cu") || has("/bin/../") ||
-                               path.starts_with("/usr/local/cuda")));
-}
-
 void stop_at_unsupported(Warp& warp, const Instruction& instruction, LaneMask /*lanes*/) {
   const std::string& why = warp.frame->function.refusals[instruction.mode];
   cannot_run(text("the simulator lacks the instruction `", instruction.text, "`",
@@ -33,8 +27,15 @@ void stop_at_unsupported(Warp& warp, const Instruction& instruction, LaneMask /*
 
 }  // namespace
 
+bool is_library_file(std::string_view path) {
+  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  return path.starts_with("/usr/include/") ||
+         (has("/include/") && (has("/targets/") || has("/nvidia/cu") || has("/bin/../") ||
+                               path.starts_with("/usr/local/cuda")));
+}
+
 Decoder::Decoder(Kernel& kernel, const Module::Symbol& symbol, Function& function)
-    : kernel_(kernel), symbol_(symbol), function_(function), body_(parse_body(*symbol.function)) {}
+    : kernel_(kernel), symbol_(symbol), function_(function), body_(body_to_run(*symbol.function)) {}
 
 void Decoder::decode() {
   function_.name = symbol_.function->name;
@@ -44,11 +45,13 @@ void Decoder::decode() {
   const std::size_t statements = body_.statements.size();
   draft_.marks.resize(statements + 1);
   location_ = kernel_.intern({{}, symbol_.function->body_line});
+  const Probes probes(*symbol_.function, body_);
   for (std::size_t i = 0; i < statements; ++i) {
     statement_ = &body_.statements[i];
     modifiers_ = statement_->modifiers;
     locate();
     draft_.marks[i] = function_.code.size();
+    probes.emit(*this, i);
     // A guard becomes a branch round the statement, so no handler has to know of guards.
     if (statement_->guard && opcode() != "bra") {
       const std::uint32_t guarded = new_mark();

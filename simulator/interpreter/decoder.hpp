@@ -111,6 +111,9 @@ class Decoder {
   bool in_library_ = false;
 };
 
+/// A header of the toolkit or the system. The user wants to hear of the line that called it.
+bool is_library_file(std::string_view path);
+
 inline constexpr Type b16{Type::untyped, 16};
 inline constexpr Type b32{Type::untyped, 32};
 inline constexpr Type b64{Type::untyped, 64};

@@ -42,6 +42,7 @@ class Module {
   /// What it means to the host, which sees into every file.
   const Symbol* find(std::string_view name) const;
   const Symbol* function_at(Address address) const;
+  const std::deque<Symbol>& symbols() const { return symbols_; }
 
   /// Gives every variable its initial value.
   void initialize_variables();

@@ -73,6 +73,7 @@ void forget_findings() {
 void send_finding(const Finding& finding) { send(protocol::record::finding, finding); }
 void send_warning(const Finding& warning) { send(protocol::record::warning, warning); }
 void send_first_nan(const Finding& place) { send(protocol::record::first_nan, place); }
+void send_record(const protocol::Record& record) { send(record); }
 void send_active() { send({std::string(protocol::record::active), {}}); }
 
 void send_hello() {

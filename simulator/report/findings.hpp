@@ -6,6 +6,10 @@
 #include <string>
 #include <string_view>
 
+namespace warpcheck::protocol {
+struct Record;
+}
+
 namespace warpcheck::sim {
 
 namespace kind {
@@ -40,6 +44,7 @@ void forget_findings();
 void send_finding(const Finding& finding);
 void send_warning(const Finding& warning);
 void send_first_nan(const Finding& place);
+void send_record(const protocol::Record& record);
 void send_hello();
 void send_active();
 

@@ -1,6 +1,7 @@
 #include "runtime/registry.hpp"
 
 #include "checkers/linkage.hpp"
+#include "instruments/survey.hpp"
 #include "memory/address_space.hpp"
 #include "ptx/error.hpp"
 #include "ptx/fat_binary.hpp"
@@ -35,7 +36,10 @@ void** register_image(void* wrapper) {
   return reinterpret_cast<void**>(image.get());
 }
 
-void end_registration(void** /*handle*/) {}
+void end_registration(void** handle) {
+  const std::lock_guard lock(runtime_mutex());
+  if (survey_is_wanted()) send_survey(registry().images.at(handle)->module());
+}
 
 void unregister_image(void** handle) {
   const std::lock_guard lock(runtime_mutex());

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "instruments/probes.hpp"
 #include "report/settings.hpp"
 #include "runtime/entry.hpp"
 
@@ -112,6 +113,7 @@ bool WorkQueue::step_kernel(Work& work, KernelTask& task, bool may_pause) {
     keep_polling_kernels_going();
     return false;
   }
+  send_trace(launch);
   failure_ = error_of(launch.fault);
   ticks += launch.executed / 1000;
   work.identity->name = launch.kernel.name();
