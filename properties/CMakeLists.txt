@@ -23,7 +23,12 @@ add_folder(process child.cpp installation.cpp interrupt.cpp simulator_link.cpp)
 add_folder(engine investigate.cpp pairwise.cpp plan.cpp random_recipes.cpp runner.cpp search.cpp
   shrink.cpp standing.cpp verdict.cpp worker_process.cpp)
 add_folder(cases case_reader.cpp case_writer.cpp files.cpp json_fields.cpp json_numbers.cpp)
-add_folder(report json_report.cpp terminal.cpp)
+add_folder(report json_report.cpp measures.cpp report_reader.cpp terminal.cpp)
+add_folder(coverage device_code.cpp source_coverage.cpp)
+add_folder(mutation baseline.cpp conventional.cpp mutate.cpp)
+add_folder(fuzzing campaign.cpp corpus.cpp distinct_failures.cpp element_edits.cpp fuzz.cpp pool.cpp
+  variation.cpp)
+add_folder(shards merge.cpp shard.cpp)
 add_folder(session check.cpp failures.cpp modules.cpp replay.cpp run_program.cpp session.cpp subjects.cpp)
 add_folder(cli command_line.cpp ctest.cpp export.cpp keep.cpp reproducer.cpp)
 
@@ -70,4 +75,5 @@ add_dependencies(warpcheck_command
 
 if(WARPCHECK_BUILD_TESTS)
   add_subdirectory(tests)
+  add_subdirectory(fuzzing/tests)
 endif()

@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 #include <warpcheck/check.hpp>
+#include <warpcheck/fuzz.hpp>
 
 #include "cli/ctest.hpp"
 #include "cli/export.hpp"
@@ -11,6 +14,7 @@
 #include "report/terminal.hpp"
 #include "session/run_program.hpp"
 #include "session/subjects.hpp"
+#include "shards/shard.hpp"
 
 namespace warpcheck {
 namespace {
@@ -23,6 +27,9 @@ class CommandLine {
     app_.footer("Exit status: 0 passed, 1 a finding, 2 bad usage or input, 3 could not run.");
     add_check();
     add_replay();
+    add_fuzz();
+    add_mutate();
+    add_merge();
     add_run();
     add_list();
     add_keep();
@@ -97,17 +104,36 @@ class CommandLine {
                 "Show the results of saved cases and matrices that pass");
   }
 
+  CLI::Option* add_shard(CLI::App& to) {
+    return to
+        .add_option("--shard", shard_,
+                    "Run one part; by default as Slurm or GoogleTest variables say")
+        ->type_name("K/N");
+  }
+
+  const Options& sharded() {
+    options_.shard = find_shard(shard_);
+    return options_;
+  }
+
+  void add_coverage(CLI::App& to) {
+    to.add_flag("--coverage", options_.coverage,
+                "Write kernel coverage to OUT/coverage.info (lcov)");
+  }
+
   void add_check() {
-    CLI::App& app =
-        command("check", "Check subjects against their contracts", "my_kernel.cu -Iinclude",
-                [this] { return check(options_).exit_status(); });
+    CLI::App& app = command(
+        "check", "Check subjects against their contracts", "my_kernel.cu -Iinclude",
+        [this] { return check(options_.matrix.empty() ? sharded() : options_).exit_status(); });
     add_cases(app);
+    add_coverage(app);
     app.add_option("--random-cases", options_.random_cases, "How many follow the sweep")
         ->check(CLI::Range(0, 1'000'000))
         ->capture_default_str();
     app.add_flag("--skip-sweep", options_.skip_sweep, "Run the random cases alone");
     auto* matrix =
         app.add_option("--matrix", options_.matrix, "Check on this Matrix Market file instead");
+    matrix->excludes(add_shard(app));
     app.add_option("--rhs", options_.rhs, "Its right-hand side")->needs(matrix);
     app.add_option("--block", options_.block, "Its block shape, such as 5x5")->needs(matrix);
   }
@@ -118,6 +144,74 @@ class CommandLine {
                             [this] { return replay(case_file_, options_).exit_status(); });
     app.add_option("case", case_file_, "A case file")->required();
     add_cases(app);
+  }
+
+  void add_fuzz() {
+    CLI::App& app = command("fuzz", "Search on, guided by kernel coverage",
+                            "my_kernel.cu --time 60 --corpus corpus", [this] {
+                              if (::isatty(STDERR_FILENO) == 1) fuzzing_.progress = &std::cerr;
+                              fuzzing_.seconds = seconds_.value_or(fuzzing_.minimize ? 0 : 60);
+                              return fuzz(sharded(), fuzzing_).exit_status();
+                            });
+    add_sources(app);
+    add_running(app);
+    add_coverage(app);
+    add_shard(app);
+    app.add_option("--time", seconds_, "Seconds for all subjects, by default 60; 0 only replays")
+        ->check(CLI::Range(0.0, 1e8));
+    app.add_option("--corpus", fuzzing_.corpus, "Folder of the cases kept; by default OUT/corpus");
+    app.add_flag("--changed", fuzzing_.changed_only,
+                 "Spend the time on subjects whose kernels differ");
+    auto* minimize =
+        app.add_flag("--minimize", fuzzing_.minimize, "Remove corpus files that add nothing");
+    app.add_option("--max-cases", fuzzing_.most_cases, "Stop a subject after this many new cases")
+        ->check(CLI::PositiveNumber);
+    app.add_option("--max-failures", fuzzing_.most_failures, "Or after this many distinct failures")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    app.add_flag("--unguided", fuzzing_.unguided, "Draw cases at random, as on a GPU")
+        ->excludes(minimize);
+    app.add_flag("--repeat", fuzzing_.repeat, "Run each case twice and compare, as on a GPU");
+  }
+
+  void add_mutate() {
+    CLI::App& app =
+        command("mutate", "Measure which small changes to a kernel the checks notice",
+                "my_kernel.cu", [this] { return scored(mutate(sharded(), mutation_)); });
+    add_sources(app);
+    add_running(app);
+    add_shard(app);
+    add_least_score(app);
+    app.add_option("--sample", mutation_.sample, "Draw this many mutants by --seed, not all")
+        ->check(CLI::PositiveNumber);
+    app.add_flag("--thorough", mutation_.thorough, "Run every case that reaches a mutant");
+    app.add_flag("--conventional", mutation_.conventional,
+                 "Score a test of five sizes and one tolerance instead");
+  }
+
+  void add_merge() {
+    CLI::App& app = command("merge", "Join the reports and corpora of shards", "shard-* --out all",
+                            [this] { return scored(merge(words_, options_, fuzzing_.corpus)); });
+    app.add_option("folders", words_, "The --out of each shard")->required();
+    app.add_option("--out", options_.out, "The folder to write to")->capture_default_str();
+    app.add_option("--corpus", fuzzing_.corpus, "The corpus to add to; by default OUT/corpus");
+    add_least_score(app);
+  }
+
+  void add_least_score(CLI::App& to) {
+    to.add_option("--min-score", least_score_,
+                  "Exit with 1 if fewer percent of the mutants are killed")
+        ->check(CLI::Range(0.0, 100.0));
+  }
+
+  int scored(const Report& report) const {
+    if (report.exit_status() != exit_status::passed || least_score_ == 0)
+      return report.exit_status();
+    if (!report.mutation) throw InputError("--min-score needs the reports of `mutate`");
+    const auto& [mutants, killed, survivors] = *report.mutation;
+    if (100.0 * killed >= least_score_ * mutants) return exit_status::passed;
+    std::cout << "the mutation score is below " << least_score_ << "%\n";
+    return exit_status::finding;
   }
 
   void add_run() {
@@ -200,6 +294,11 @@ class CommandLine {
   std::vector<std::string> words_;
   std::uint64_t memory_limit_ = 0;
   KeepOptions keep_;
+  std::string shard_;
+  FuzzOptions fuzzing_;
+  std::optional<double> seconds_;
+  MutateOptions mutation_;
+  double least_score_ = 0;
 };
 
 int complain(const std::exception& error, int status) {

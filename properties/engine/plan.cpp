@@ -13,7 +13,8 @@ constexpr int64_t most_random_work = 20'000;
 std::string memory_of(const std::string& array) { return "memory of " + array; }
 std::string offset_of(const std::string& array) { return "offset of " + array; }
 
-/// The operation's dimensions, and those of the way in which any problem is handed over.
+}  // namespace
+
 std::vector<Dimension> all_dimensions(const Target& target) {
   const Contract& contract = target.contract();
   std::vector<Dimension> dimensions = target.operation.dimensions(contract);
@@ -62,6 +63,8 @@ Case realize(const Target& target, const Recipe& recipe) {
   }
   return fitted(std::move(calls), contract);
 }
+
+namespace {
 
 class Planner {
  public:

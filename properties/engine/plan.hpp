@@ -16,6 +16,12 @@ struct PlannedCase {
 
 using Plan = std::vector<PlannedCase>;
 
+/// The operation's dimensions, and those of the way in which any problem is handed over.
+std::vector<Dimension> all_dimensions(const Target& target);
+
+/// The case that a recipe of those dimensions describes, fitted to the contract.
+Case realize(const Target& target, const Recipe& recipe);
+
 /// The sweep, which is the same on every run and goes from small to large, then the random cases.
 Plan plan_check(const Target& target);
 

@@ -1,5 +1,7 @@
 #include "engine/runner.hpp"
 
+#include <warpcheck/protocol/coverage.hpp>
+
 #include "engine/standing.hpp"
 #include "engine/verdict.hpp"
 #include "process/installation.hpp"
@@ -29,12 +31,16 @@ Trial Runner::run(const Case& calls) {
   }
 
   Trial trial;
+  std::vector<protocol::Record> launches;
   for (PreparedCall& call : std::get<0>(standing)) {
     const std::size_t made = trial.calls_made;
     const Problem& problem = *calls[made].problem;
     const bool ends_case = call.request.ends_case;
     set_limits(problem, call.request);
     const Exchange exchange = worker_->call(call.request);
+    std::ranges::copy_if(exchange.records, std::back_inserter(launches), [](const auto& record) {
+      return record.type == protocol::record::launch;
+    });
     trial = judge(problem, target_.contract(), std::move(call), exchange);
     if (problem.huge() && ran_out_of_memory(exchange)) {
       trial = {Trial::State::outside_contract, "the card has too little memory for a huge case"};
@@ -47,6 +53,8 @@ Trial Runner::run(const Case& calls) {
     break;
   }
   if (trial.cost_a_worker) worker_.reset();
+  trial.launches = std::move(launches);
+  if (target_.instruments && target_.instruments->observe) target_.instruments->observe(trial);
   return trial;
 }
 
@@ -58,7 +66,9 @@ Trial Runner::run_fresh(const Case& calls) {
 void Runner::start_worker() {
   Orders orders{{}, target_.subject.name, target_.device};
   if (!target_.subject.module.empty()) orders.modules = {target_.subject.module};
-  auto worker = std::make_unique<WorkerProcess>(orders, target_.device, target_.options.strict);
+  auto worker = std::make_unique<WorkerProcess>(
+      orders, target_.device, target_.options.strict,
+      target_.instruments ? target_.instruments->environment : WorkerProcess::Environment());
   if (!worker->greeting().trouble.empty()) throw CannotRun(worker->greeting().trouble);
   worker_ = std::move(worker);
 }

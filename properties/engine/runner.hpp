@@ -5,6 +5,7 @@
 
 #include <warpcheck/check.hpp>
 
+#include "engine/instruments.hpp"
 #include "engine/trial.hpp"
 #include "engine/worker_process.hpp"
 #include "model/case.hpp"
@@ -18,6 +19,7 @@ struct Target {
   const Operation& operation;
   Device device;
   const Options& options;
+  const Instruments* instruments = nullptr;
 
   const Contract& contract() const { return subject.contract; }
 };

@@ -21,14 +21,6 @@ std::string without_digits(std::string text) {
   return text;
 }
 
-int worker_count(const Target& target) {
-  if (target.options.jobs > 0) return target.options.jobs;
-  // Processes take turns on a GPU, and each turn costs more than a small case.
-  if (target.device == Device::gpu) return 1;
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 class Search {
  public:
   Search(const Target& target, const Plan& plan)
@@ -59,6 +51,7 @@ class Search {
   }
 
   bool wanted(std::size_t position) const {
+    if (!target_.options.shard.holds(position)) return false;
     return position <= first_failure_ || plan_[position].recipe.use == Recipe::Use::map;
   }
 
@@ -123,7 +116,9 @@ class Search {
       ++result_.cases;
       const Recipe& recipe = plan_[position].recipe;
       if (recipe.use == Recipe::Use::map) result_.samples.push_back({recipe, failed});
+      if (recipe.use != Recipe::Use::map) result_.progress.positions.push_back(position);
     }
+    if (first_failure_ < plan_.size()) result_.progress.first_failure = first_failure_;
     std::set<Kind> shown;
     for (auto& [position, sighting] : failures_) {
       if (!wanted(position) || result_.sightings.size() == most_sightings) continue;
@@ -147,6 +142,14 @@ class Search {
 };
 
 }  // namespace
+
+int worker_count(const Target& target) {
+  if (target.options.jobs > 0) return target.options.jobs;
+  // Processes take turns on a GPU, and each turn costs more than a small case.
+  if (target.device == Device::gpu) return 1;
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 SearchResult search(const Target& target, const Plan& plan) { return Search(target, plan).run(); }
 

@@ -33,10 +33,13 @@ struct SearchResult {
   std::set<std::string> warnings;
   /// The cases that were running when an interrupt came.
   std::vector<std::size_t> interrupted;
+  ShardProgress progress;
 };
 
-/// Up to the first failure every case runs; after it, those of the map alone. So, unless the
-/// subject is erratic, the sightings do not depend on the number of workers.
+int worker_count(const Target& target);
+
+/// Up to the first failure every case of the shard runs; after it, those of the map alone. So,
+/// unless the subject is erratic, the sightings do not depend on the number of workers.
 SearchResult search(const Target& target, const Plan& plan);
 
 }  // namespace warpcheck

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <warpcheck/protocol/channel.hpp>
+
 #include "model/problem.hpp"
 
 namespace warpcheck {
@@ -32,6 +34,8 @@ struct Trial {
   std::string printed;
   /// The worker could not be used again.
   bool cost_a_worker = false;
+  /// Of all its calls, if the kernels have probes.
+  std::vector<protocol::Record> launches;
 
   bool failed() const { return state == State::failed; }
   bool ran() const { return state == State::passed || failed(); }

@@ -21,7 +21,8 @@ constexpr std::size_t most_printed_shown = 2000;
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const Orders& orders, std::optional<Device> preload, bool strict) {
+WorkerProcess::WorkerProcess(const Orders& orders, std::optional<Device> preload, bool strict,
+                             const Environment& environment) {
   {
     int ends[2] = {-1, -1};
     ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
@@ -34,6 +35,7 @@ WorkerProcess::WorkerProcess(const Orders& orders, std::optional<Device> preload
         {{worker_variable, std::to_string(worker_socket)}},
         {{STDOUT_FILENO, printed}, {STDERR_FILENO, printed}, {worker_socket, theirs.number()}}};
     if (preload) simulator_.attach(command, *preload, strict);
+    command.environment.insert(environment.begin(), environment.end());
     child_.emplace(command);
   }
 
@@ -41,7 +43,8 @@ WorkerProcess::WorkerProcess(const Orders& orders, std::optional<Device> preload
   Wire wire(socket_->number(),
             [&] { return keep_waiting() && std::chrono::steady_clock::now() < deadline; });
   auto greeting = wire.send(orders) ? wire.receive<Greeting>() : std::nullopt;
-  for (const protocol::Record& record : simulator_.read()) {
+  opening_records_ = simulator_.read();
+  for (const protocol::Record& record : opening_records_) {
     if (record.type == protocol::record::unsupported) throw CannotRun(record["message"]);
   }
   if (!greeting) {

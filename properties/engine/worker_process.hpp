@@ -1,6 +1,7 @@
 // A worker, as its supervisor sees it. It must not outlive the thread that started it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,10 +23,15 @@ struct Exchange {
 
 class WorkerProcess {
  public:
+  using Environment = std::map<std::string, std::string>;
+
   /// The simulator is preloaded for `preload`, if given. Throws CannotRun unless the worker greets.
-  WorkerProcess(const Orders& orders, std::optional<Device> preload, bool strict);
+  WorkerProcess(const Orders& orders, std::optional<Device> preload, bool strict,
+                const Environment& environment = {});
 
   const Greeting& greeting() const { return greeting_; }
+  /// What the simulator said ahead of the greeting.
+  const std::vector<protocol::Record>& opening_records() const { return opening_records_; }
   Exchange call(const Request& request);
 
  private:
@@ -38,6 +44,7 @@ class WorkerProcess {
   std::optional<Descriptor> socket_;
   std::optional<Child> child_;
   Greeting greeting_;
+  std::vector<protocol::Record> opening_records_;
 };
 
 }  // namespace warpcheck

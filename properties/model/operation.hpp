@@ -56,6 +56,8 @@ struct Dimension {
   /// Where random cases draw from, if not from `values`.
   std::optional<Range> wide;
   Option option = Option::no;
+  /// The contract ends where `wide` does, so the fuzzer need not look further.
+  bool bounded = false;
 };
 
 inline Dimension option(std::string name, std::vector<int64_t> values) {

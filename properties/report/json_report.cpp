@@ -2,6 +2,7 @@
 
 #include "cases/files.hpp"
 #include "cases/json_numbers.hpp"
+#include "report/measures.hpp"
 
 namespace warpcheck {
 namespace {
@@ -33,6 +34,7 @@ Json result_to_json(const Result& result) {
                {"notes", result.notes}};
   if (!result.reason.empty()) json["reason"] = result.reason;
   if (!result.failure_map.empty()) json["map"] = result.failure_map;
+  add_measures(result, json);
   return json;
 }
 
@@ -41,6 +43,7 @@ Json result_to_json(const Result& result) {
 void write_json_report(const Report& report, const std::filesystem::path& folder) {
   Json json = {{"format", 1}, {"complete", report.complete}, {"seed", report.seed}};
   if (!report.gpu.empty()) json["gpu"] = report.gpu;
+  add_measures(report, json);
   json["results"] = Json::array();
   for (const Result& result : report.results) json["results"].push_back(result_to_json(result));
   write_atomically(folder / "report.json",

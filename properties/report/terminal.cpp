@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/text.hpp"
+#include "report/measures.hpp"
 
 namespace warpcheck {
 namespace {
@@ -79,6 +80,7 @@ std::string to_terminal(const Result& result, const std::string& gpu) {
   if (result.verdict == Verdict::fail && !result.reason.empty()) {
     text += indented("not run to the end: " + result.reason);
   }
+  text += measure_lines(result);
   for (const std::string& note : result.notes) text += indented(note);
   for (const std::string& warning : result.warnings) text += indented("warning: " + warning);
   return result.verdict == Verdict::not_run ? text : text + contract_lines(result.contract);
@@ -89,6 +91,7 @@ std::string summary(const Report& report) {
     return std::ranges::count(report.results, verdict, &Result::verdict);
   };
   std::string text = report.no_gpu.empty() ? "" : indented("no GPU was used: " + report.no_gpu, 0);
+  text += measure_lines(report);
   return text + fmt::format("{}{} passed, {} failed, {} not run\n",
                             report.complete ? "" : "interrupted: ", count(Verdict::pass),
                             count(Verdict::fail), count(Verdict::not_run));

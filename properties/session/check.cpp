@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "cases/files.hpp"
+#include "coverage/coverage_meter.hpp"
 #include "formats/input_error.hpp"
 #include "formats/matrix_market.hpp"
 #include "process/interrupt.hpp"
+#include "session/examination.hpp"
 #include "session/failures.hpp"
 #include "session/session.hpp"
 
@@ -50,7 +52,10 @@ class Examination {
   void check_sweep() {
     const Plan plan = plan_check(target_);
     const SearchResult found = search(target_, plan);
-    if (std::ranges::any_of(found.samples, &Sample::failed) && !found.map_cut_short) {
+    // A shard sees too little of the map to draw it.
+    if (target_.options.shard.count > 1) {
+      result_.progress = found.progress;
+    } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.map_cut_short) {
       result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
     }
     conclude(plan, found);
@@ -75,21 +80,6 @@ class Examination {
       result_.notes = describe(target_, calls, *found.last_passed);
       result_.notes.erase(result_.notes.begin());
     }
-  }
-
- private:
-  void conclude(const Plan& plan, const SearchResult& found) {
-    result_.cases = found.cases;
-    result_.warnings.assign(found.warnings.begin(), found.warnings.end());
-    result_.blocked = !found.blocked.empty();
-    result_.reason = found.cases == 0 && !result_.blocked ? found.left_out : found.blocked;
-
-    for (const Sighting& sighting : found.sightings) pursue(plan, sighting);
-    for (const std::size_t position : found.interrupted) {
-      const auto file = save("interrupted", plan[position].make(), {}).first;
-      result_.notes.push_back("the case that was running is in " + file.string());
-    }
-    throw_if_interrupted();
   }
 
   /// The case is saved as it was seen before anything else is done with it.
@@ -118,6 +108,21 @@ class Examination {
     result_.failures.push_back(std::move(failure));
   }
 
+ private:
+  void conclude(const Plan& plan, const SearchResult& found) {
+    result_.cases = found.cases;
+    result_.warnings.assign(found.warnings.begin(), found.warnings.end());
+    result_.blocked = !found.blocked.empty();
+    result_.reason = found.cases == 0 && !result_.blocked ? found.left_out : found.blocked;
+
+    for (const Sighting& sighting : found.sightings) pursue(plan, sighting);
+    for (const std::size_t position : found.interrupted) {
+      const auto file = save("interrupted", plan[position].make(), {}).first;
+      result_.notes.push_back("the case that was running is in " + file.string());
+    }
+    throw_if_interrupted();
+  }
+
   std::pair<std::filesystem::path, bool> save(const char* folder, const Case& calls,
                                               const std::set<Kind>& kinds) const {
     return save_numbered(std::filesystem::path(target_.options.out) / folder,
@@ -134,13 +139,30 @@ class Examination {
 
 }  // namespace
 
+void check_subject(const Target& target, bool name_subject, Result& result) {
+  Examination(target, name_subject, result).check_sweep();
+}
+
+void pursue_failure(const Target& target, bool name_subject, const Plan& plan,
+                    const Sighting& sighting, Result& result) {
+  Examination(target, name_subject, result).pursue(plan, sighting);
+}
+
 Report check(const Options& options) {
   const std::optional<UserMatrix> user = read_user_matrix(options);
   Session session(options);
   const bool name_subject = session.subjects().size() > 1 || !options.subjects.empty();
-  return session.run([&](const Target& target, Result& result) {
+  session.set_task(fmt::format("check --random-cases {}{}", options.random_cases,
+                               options.skip_sweep ? " --skip-sweep" : ""));
+  std::optional<CoverageMeter> meter;
+  if (options.coverage) meter.emplace(session.subjects(), options);
+  const auto examine = [&](const Target& plain, Result& result) {
+    const Target target = meter ? meter->watching(plain) : plain;
     Examination examination(target, name_subject, result);
     user ? examination.check_matrix(*user) : examination.check_sweep();
+  };
+  return session.run(examine, [&](Report& report) {
+    if (meter) meter->publish(report);
   });
 }
 

@@ -11,7 +11,9 @@ namespace warpcheck {
 Session::Session(const Options& options)
     : options_(options), modules_(options), subjects_(find_subjects(modules_, options.subjects)) {}
 
-Report Session::run(const std::function<void(const Target&, Result&)>& examine) {
+Report Session::run(const std::function<void(const Target&, Result&)>& examine,
+                    const std::function<void(Report&)>& finish) {
+  report_.shard = options_.shard;
   report_.seed = options_.seed;
   write_json_report(report_, options_.out);
   if (options_.devices != Devices::sim) {
@@ -44,6 +46,7 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine) 
     }
   }
 
+  if (finish) finish(report_);
   report_.complete = interrupt_signal() == 0;
   write_json_report(report_, options_.out);
   if (options_.log != nullptr) *options_.log << summary(report_) << std::flush;

@@ -17,7 +17,12 @@ class Session {
 
   /// `examine` fills in the cases, the failures, and the reason if it cannot go on; the verdict
   /// follows from those. The report is written after each result, so that a kill loses none.
-  Report run(const std::function<void(const Target&, Result&)>& examine);
+  /// `finish` may add to it before it is written for the last time.
+  Report run(const std::function<void(const Target&, Result&)>& examine,
+             const std::function<void(Report&)>& finish = {});
+  void set_task(std::string task) { report_.task = std::move(task); }
+  /// Known once `run` has begun.
+  bool has_gpu() const { return !report_.gpu.empty(); }
 
  private:
   /// Empty if the subject can run there.

@@ -29,7 +29,8 @@ constexpr Word other_comparisons[][3] = {
 std::vector<std::string> split_operands(Word statement) {
   std::vector<std::string> operands(1);
   int depth = 0;
-  for (const char c : statement.substr(std::min(statement.find_first_of(" \t\n"), statement.size()))) {
+  for (const char c :
+       statement.substr(std::min(statement.find_first_of(" \t\n"), statement.size()))) {
     depth += Word("[{(").find(c) != Word::npos ? 1 : Word("]})").find(c) != Word::npos ? -1 : 0;
     if (c == ',' && depth == 0) {
       operands.emplace_back();
@@ -61,9 +62,8 @@ class Mutator {
 
     if (opcode_ == "setp") change_comparison();
     if (opcode_ == "shfl" && operands_.size() == 5) {
-      add("shuffle from the next lane",
-          text(".reg .b32 %changed; add.s32 %changed, ", operands_[2], ", 1;",
-               with_operand(2, "%changed")));
+      add("shuffle from the next lane", text(".reg .b32 %changed; add.s32 %changed, ", operands_[2],
+                                             ", 1;", with_operand(2, "%changed")));
     }
     const bool is_atomic = opcode_ == "atom" || opcode_ == "red";
     if (is_atomic) make_plain();

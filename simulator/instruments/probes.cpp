@@ -75,7 +75,8 @@ void watch_predicates(Warp& warp, const Instruction& probe, LaneMask lanes) {
   const LaneMask p = lanes_where(*warp.frame, probe.sources[0]);
   const LaneMask q = lanes_where(*warp.frame, probe.sources[1]);
   const auto some = [lanes](LaneMask mask) -> unsigned { return (mask & lanes) != 0; };
-  note_outcomes(probe.mode, some(~p & ~q) | some(~p & q) << 1 | some(p & ~q) << 2 | some(p & q) << 3);
+  note_outcomes(probe.mode,
+                some(~p & ~q) | some(~p & q) << 1 | some(p & ~q) << 2 | some(p & q) << 3);
 }
 
 /// Integers count as signed, since a range check of an unsigned difference wraps just below it.

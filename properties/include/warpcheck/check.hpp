@@ -49,6 +49,11 @@ struct Options {
   std::ostream* log = nullptr;
   /// Print contracts, and the results of saved cases and matrices that pass.
   bool verbose = false;
+
+  /// The part of the cases, or of the mutants, to run.
+  Shard shard;
+  /// Write the line and branch coverage of device code to `coverage.info`, beside the report.
+  bool coverage = false;
 };
 
 /// Both write `report.json` and any failures to `options.out`. They throw std::runtime_error on bad

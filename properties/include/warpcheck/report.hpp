@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <warpcheck/measures.hpp>
+
 namespace warpcheck {
 
 enum class Kind {
@@ -78,6 +80,9 @@ struct Result {
   std::vector<std::string> contract;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
+  /// Of the kernels that it launches, from `mutate`.
+  std::optional<MutationScore> mutation;
+  std::optional<ShardProgress> progress;
 
   bool shows(Kind kind) const;
 };
@@ -98,6 +103,12 @@ struct Report {
   std::uint64_t seed = 0;
   /// False while the run goes on, and after an interrupt.
   bool complete = false;
+  /// The command, with those of its flags on which all shards must agree.
+  std::string task;
+  Shard shard;
+  std::optional<CoverageSummary> coverage;
+  /// Each mutant counts once, and is killed if any subject killed it.
+  std::optional<MutationScore> mutation;
 
   int exit_status() const;
 };

@@ -50,7 +50,7 @@ std::string name_shapes(const std::vector<Shape>& shapes, std::size_t all, std::
 
 Dimension block_size_dimension(const std::string& name, const Contract& contract) {
   const Indices sizes = contract.block_sizes();
-  Dimension dimension{name};
+  Dimension dimension{.name = name, .bounded = true};
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (i < 8 || i == sizes.size() / 3 || i + 1 == sizes.size())
       dimension.values.push_back(sizes[i]);

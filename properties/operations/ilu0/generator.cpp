@@ -191,7 +191,14 @@ int64_t work(const Contract& contract, const Recipe& recipe) {
   const int64_t n_var = recipe.get("n_var", usual_block_size(contract));
   const int64_t rows = rows_of(contract, recipe, n_var);
   const int64_t pattern = recipe.get("pattern", triangles);
-  return rows * (pattern == diagonal ? 1 : pattern == dense ? rows : 4) * n_var * n_var;
+  const int64_t length = std::min(recipe.get("length", 3), rows);
+  const bool drawn = pattern == scattered || pattern == lower_only || pattern == upper_only;
+  const int64_t row_blocks = pattern == diagonal ? 1
+                             : pattern == dense  ? rows
+                                                 : std::max<int64_t>(4, drawn ? length : 0);
+  // In a long row, elimination costs more than the blocks that it stores.
+  const int64_t hub = pattern == long_row ? length * (length / 128) : 0;
+  return (rows * row_blocks * (1 + row_blocks / 16) + hub) * n_var * n_var;
 }
 
 }  // namespace ilu0_recipe

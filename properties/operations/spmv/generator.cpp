@@ -162,7 +162,8 @@ int64_t work(const Contract& contract, const Recipe& recipe) {
                          : pattern == one_long || pattern == empty_runs ? rows + length
                                                                         : rows * length;
   // A matrix with no block at all is a poor first example of a fault that every matrix shows.
-  return std::max<int64_t>(blocks, length == 0 || rows == 0 ? 8 : 0) * n_var * n_eqn + rows * n_var;
+  return std::max<int64_t>(blocks, length == 0 || rows == 0 ? 8 : 0) * n_var * n_eqn +
+         rows * n_var + recipe.get("halo", 0) / 8 * n_eqn;
 }
 
 }  // namespace spmv_recipe

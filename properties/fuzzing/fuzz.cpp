@@ -1,0 +1,146 @@
+// The command `fuzz`: which subjects get how much of the time.
+
+#include <fmt/format.h>
+
+#include <warpcheck/fuzz.hpp>
+
+#include "coverage/coverage_meter.hpp"
+#include "fuzzing/campaign.hpp"
+#include "process/interrupt.hpp"
+#include "session/session.hpp"
+
+namespace warpcheck {
+namespace {
+
+using Clock = Campaign::Clock;
+
+class FuzzRun {
+ public:
+  FuzzRun(const Options& options, const FuzzOptions& fuzzing, Session& session)
+      : options_(options), fuzzing_(fuzzing), session_(session) {
+    const bool probed = !fuzzing.unguided || options.coverage || fuzzing.changed_only;
+    if (options.devices != Devices::gpu && probed) {
+      counts_ = code_.emplace(session.subjects(), false).no_counts();
+    }
+    for (const SubjectInfo& subject : session.subjects()) {
+      const KernelMemory memory(fuzzing.corpus, subject);
+      // Without its PTX there is no telling whether a subject has changed.
+      const bool compared = fuzzing.changed_only && !subject.contract.has("needs_gpu");
+      if (!compared || memory.is_outdated(*code_)) wanted_.insert(&subject);
+    }
+  }
+
+  void examine(const Target& target, Result& result) {
+    if (!end_) end_ = Clock::now() + duration_of(fuzzing_.seconds);
+    const DeviceCode* const code = target.device == Device::sim && code_ ? &*code_ : nullptr;
+    const bool name_subject = session_.subjects().size() > 1 || !options_.subjects.empty();
+    const KernelMemory memory(fuzzing_.corpus, target.subject);
+    Campaign campaign(target, fuzzing_, code, name_subject, result);
+    campaign.replay_corpus();
+
+    // The host code may have changed, and now launch other kernels.
+    const auto is_new = [&](const DeviceCode::Function& function) {
+      return function.is_kernel && function.ran(campaign.counts()) &&
+             !memory.saw_launched(function);
+    };
+    if (result.cases == 0 || (code != nullptr && std::ranges::any_of(code->functions(), is_new))) {
+      wanted_.insert(&target.subject);
+    }
+    const bool searches = wanted_.contains(&target.subject) && fuzzing_.seconds > 0;
+    if (searches) campaign.search_until(deadline_for(target));
+    throw_if_interrupted();
+
+    if (result.cases == 0 && !result.blocked) {
+      result.blocked = true;
+      result.reason =
+          searches ? "no case ran in its share of the time" : "the corpus has no case for it";
+    }
+    if (result.cases > 0) result.notes.push_back(campaign.describe());
+    if (!wanted_.contains(&target.subject)) {
+      result.notes.emplace_back("its kernels are unchanged, so the corpus was only replayed");
+    }
+    if (code == nullptr) return;
+    std::ranges::transform(counts_, campaign.counts(), counts_.begin(), std::plus());
+    if (fuzzing_.changed_only) note_unreached(memory, campaign.counts(), result);
+    if (searches && result.failures.empty() && !result.blocked && !fuzzing_.unguided) {
+      memory.save(*code, campaign.counts());
+    }
+  }
+
+  void finish(Report& report) const {
+    if (options_.coverage) SourceCoverage(*code_, counts_).publish(report, options_.out);
+  }
+
+ private:
+  static Clock::duration duration_of(double seconds) {
+    return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  }
+
+  /// An equal share of what is left; but some time, even if replays have taken it all.
+  Clock::time_point deadline_for(const Target& target) const {
+    int64_t all = 0;
+    int64_t left = 0;
+    for (const SubjectInfo* const subject : wanted_) {
+      const bool simulated =
+          options_.devices != Devices::gpu && !subject->contract.has("needs_gpu");
+      const bool on_gpu = session_.has_gpu();
+      const int64_t turns = (simulated ? 1 : 0) + (on_gpu ? 1 : 0);
+      all += turns;
+      if (subject > &target.subject) left += turns;
+      if (subject == &target.subject) left += target.device == Device::sim ? turns : 1;
+    }
+    const auto now = Clock::now();
+    return now + std::max((*end_ - now) / left, duration_of(fuzzing_.seconds) / (4 * all));
+  }
+
+  /// Of the changed kernels that the subject launches, or that lie in the same files as those.
+  void note_unreached(const KernelMemory& memory, const Counts& counts, Result& result) const {
+    std::set<std::string> files;
+    for (const DeviceCode::Function& function : code_->functions()) {
+      if (function.ran(counts) && !function.files.empty()) files.insert(function.files[0]);
+    }
+    std::set<const DeviceCode::Function*> changed;
+    for (const DeviceCode::Function& kernel : code_->functions()) {
+      if (!kernel.is_kernel || kernel.files.empty() || memory.knows(kernel)) continue;
+      if (!files.contains(kernel.files[0])) continue;
+      changed.insert(&kernel);
+      for (const std::uint64_t callee : kernel.callees) changed.insert(code_->find(callee));
+    }
+    if (changed.empty()) return;
+    SourceCoverage coverage;
+    for (const DeviceCode::Function* const function : changed) coverage.add(*function, counts);
+    const std::vector<std::string> unreached = coverage.unreached_lines();
+    if (unreached.empty())
+      result.notes.emplace_back("every line of the changed kernels was reached");
+    for (const std::string& lines : unreached) {
+      result.notes.push_back("in changed kernels, no case reached " + lines);
+    }
+  }
+
+  const Options& options_;
+  const FuzzOptions& fuzzing_;
+  Session& session_;
+  std::optional<DeviceCode> code_;
+  Counts counts_;
+  /// The subjects that share the time. They lie in one array, in the order of their turns.
+  std::set<const SubjectInfo*> wanted_;
+  std::optional<Clock::time_point> end_;
+};
+
+}  // namespace
+
+Report fuzz(const Options& options, const FuzzOptions& fuzzing) {
+  if (options.coverage) CoverageMeter::refuse_gpu(options);
+  if (options.devices == Devices::gpu && (fuzzing.changed_only || fuzzing.minimize)) {
+    throw InputError("--changed and --minimize need the simulator; leave out --device gpu");
+  }
+  FuzzOptions settled = fuzzing;
+  if (settled.corpus.empty()) settled.corpus = std::filesystem::path(options.out) / "corpus";
+  Session session(options);
+  session.set_task("fuzz");
+  FuzzRun run(options, settled, session);
+  return session.run([&](const Target& target, Result& result) { run.examine(target, result); },
+                     [&](Report& report) { run.finish(report); });
+}
+
+}  // namespace warpcheck
