@@ -72,7 +72,7 @@ class Examination {
       result_.reason = why_not;
       return;
     }
-    const Case calls = fitted({{problem}}, target_.contract());
+    Case calls = fitted({{problem}}, target_.contract());
     const Plan plan = {{[&] { return calls; }}};
     const SearchResult found = search(target_, plan);
     conclude(plan, found);
