@@ -123,6 +123,23 @@ TEST(Sweep, OnlyTheRandomCasesDependOnTheSeed) {
   EXPECT_NE(drawn(1), drawn(2));
 }
 
+TEST(Pivoting, ASystemThatAStableSolverMayOverflowOnIsNotJudged) {
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  contract.value = Scalar::f32;
+  const auto judged = [&](double first_row, double second_row) {
+    auto problem = std::make_shared<TridiagonalProblem>();
+    problem->n = 2;
+    problem->lower = {0, second_row};
+    problem->diag = {0, second_row};
+    problem->upper = {first_row, 0};
+    problem->aim_at({1, 1});
+    return prepare({{problem}}, contract).index() == 0;
+  };
+  EXPECT_TRUE(judged(0x1p103, 0x1p103));
+  EXPECT_TRUE(judged(0x1p30, 1));
+  EXPECT_FALSE(judged(0x1p103, 1));
+}
+
 TEST(Pairwise, EveryPairMeetsInFewRecipes) {
   std::vector<Dimension> dimensions;
   for (const char* name : {"a", "b", "c", "d", "e", "f"})

@@ -44,6 +44,7 @@ void add_each_size(const Contract& contract, std::vector<Recipe>& recipes) {
     if (n > 4097) {
       add(upwind, n <= 16'385 ? 2 : 1, Use::plain);
       recipes.back().with_options = n % 4 == 1;
+      if (contract.has("pivoting")) add(lapack + 7, 1, Use::plain);
       continue;
     }
     add(dominant, 3, Use::map);

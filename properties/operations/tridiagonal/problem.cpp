@@ -35,6 +35,20 @@ bool TridiagonalProblem::has_zero_column() const {
   return false;
 }
 
+/// The ratio of the largest row to the smallest bounds the condition from below, and so is a factor
+/// by which a stable solver's x may be off. Back substitution multiplies that by the largest row.
+long double TridiagonalProblem::amplification(int64_t first) const {
+  long double largest = 0;
+  long double smallest = std::numeric_limits<long double>::infinity();
+  for (int64_t i = first; i < first + n; ++i) {
+    const long double row = std::max({std::abs(diag[i]), i > first ? std::abs(lower[i]) : 0,
+                                      i + 1 < first + n ? std::abs(upper[i]) : 0});
+    largest = std::max(largest, row);
+    smallest = std::min(smallest, row);
+  }
+  return largest / smallest * largest;
+}
+
 void TridiagonalProblem::set_corners(double value) {
   for (int64_t first = 0; first < n * batch; first += n)
     lower[first] = upper[first + n - 1] = value;
@@ -80,9 +94,11 @@ Expectation TridiagonalProblem::expect(const Contract& contract) const {
   for (int64_t first = 0; first < n * batch; first += n) {
     long double norm = 0;
     for (int64_t i = first; i < first + n; ++i) norm += std::abs(value[i]);
+    const bool in_range =
+        norm < std::sqrt(precision.largest) && amplification(first) * norm / n < precision.largest;
     std::fill_n(&bound[first], n,
-                norm < std::sqrt(precision.largest) ? std::sqrt(precision.unit_roundoff) * norm / n
-                                                    : std::numeric_limits<long double>::infinity());
+                in_range ? std::sqrt(precision.unit_roundoff) * norm / n
+                         : std::numeric_limits<long double>::infinity());
   }
   return expectation;
 }

@@ -40,6 +40,7 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
  private:
   bool has_corners() const;
   bool has_zero_column() const;
+  long double amplification(int64_t first) const;
   bool reduce(int axis, int64_t first, int64_t last);
   void erase_equations(int64_t first, int64_t last);
   bool use_model_equations(int64_t first, int64_t last);
