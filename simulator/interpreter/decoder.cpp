@@ -1,6 +1,8 @@
 // The walk over a function's statements, and their modifiers.
 #include "interpreter/decoder.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "instruments/mutants.hpp"
@@ -27,11 +29,28 @@ void stop_at_unsupported(Warp& warp, const Instruction& instruction, LaneMask /*
 
 }  // namespace
 
+namespace {
+
+/// A toolkit may be anywhere, but its folder of headers holds the runtime's.
+bool is_under_cuda_headers(std::string_view path) {
+  constexpr std::string_view folder = "/include/";
+  for (auto at = path.find(folder); at != std::string_view::npos; at = path.find(folder, at + 1)) {
+    const std::string header =
+        std::string(path.substr(0, at + folder.size())) + "cuda_runtime_api.h";
+    if (::access(header.c_str(), F_OK) == 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+// The names serve for a program that was built on another machine.
 bool is_library_file(std::string_view path) {
   const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
   return path.starts_with("/usr/include/") ||
          (has("/include/") && (has("/targets/") || has("/nvidia/cu") || has("/bin/../") ||
-                               path.starts_with("/usr/local/cuda")));
+                               path.starts_with("/usr/local/cuda"))) ||
+         is_under_cuda_headers(path);
 }
 
 Decoder::Decoder(Kernel& kernel, const Module::Symbol& symbol, Function& function)

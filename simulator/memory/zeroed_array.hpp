@@ -16,6 +16,7 @@ using ZeroedArray = std::unique_ptr<T[], FreeStorage>;
 
 template <class T>
 ZeroedArray<T> zeroed_array(std::size_t size) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
   ZeroedArray<T> array(static_cast<T*>(std::calloc(size != 0 ? size : 1, sizeof(T))));
   if (!array) throw std::bad_alloc();
   return array;

@@ -114,8 +114,10 @@ class Runner {
     const auto attempt = [&](const std::string& way, const std::string& expected) {
       ++runs_;
       Outcome outcome = run(program, {fields[0], way}, fields[2]);
-      if (on_gpu() && stands_alone && !expected.empty()) outcome.kinds = expected;
-      const std::string wrong = judge(outcome, expected, way == "clean");
+      // On a GPU no kernel is checked, so such a scenario owes its results and not its warning.
+      const bool waived = on_gpu() && stands_alone && !expected.empty();
+      if (waived) outcome.kinds.clear();
+      const std::string wrong = judge(outcome, waived ? "" : expected, way == "clean");
       if (!wrong.empty()) fail(program + " " + fields[0] + " " + way, wrong, outcome);
     };
     if (!on_gpu() || fields[4] == "1") attempt("clean", stands_alone ? kinds : "");
