@@ -1,17 +1,12 @@
 # Settings shared by the project's own targets. None of them is exported.
 
-option(WARPCHECK_BUILD_TESTS "Build warpcheck's own tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(WARPCHECK_WERROR "Treat compiler warnings as errors" OFF)
-
-find_package(CUDAToolkit 12 REQUIRED)
-find_package(Threads REQUIRED)
-
-# The build tree is laid out like an installed prefix, and can be moved to another machine.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# The build tree is laid out like an installed prefix, and can be moved to another machine. The
+# empty expression keeps a generator of several configurations from adding a folder for each.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin$<0:>")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-set(WARPCHECK_MODULE_DIR "${PROJECT_BINARY_DIR}/lib/warpcheck")
+set(WARPCHECK_MODULE_DIR "${PROJECT_BINARY_DIR}/lib/warpcheck$<0:>")
 set(WARPCHECK_TEST_DIR "${PROJECT_BINARY_DIR}/tests")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,6 +14,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+# What public headers ask of a user's folder, which may not have enabled CUDA.
+set(WARPCHECK_CUDA_17 "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # The simulator can stand in for the shared runtime only.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
@@ -32,10 +29,15 @@ if(WARPCHECK_WERROR)
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 
-if(WARPCHECK_BUILD_TESTS)
-  enable_testing()
-  find_package(GTest REQUIRED)
+# The harness is too slow to use unoptimized, so it is so only in warpcheck's own debug build.
+set(WARPCHECK_OPTIMIZED "$<NOT:$<AND:$<CONFIG:Debug>,$<BOOL:${PROJECT_IS_TOP_LEVEL}>>>")
+
+if(NOT WARPCHECK_BUILD_TESTS)
+  return()
 endif()
+enable_testing()
+find_package(GTest REQUIRED)
+include(GoogleTest)
 
 # warpcheck_test_program(NAME SOURCES file... [LIBRARIES target...])
 #
@@ -57,4 +59,3 @@ function(warpcheck_unit_test name)
   gtest_add_tests(TARGET ${name} TEST_LIST tests)
   set_tests_properties(${tests} PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "" TIMEOUT 600)
 endfunction()
-include(GoogleTest)

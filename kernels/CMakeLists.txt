@@ -14,10 +14,12 @@ add_library(warpcheck::kernels ALIAS warpcheck_kernels)
 target_include_directories(warpcheck_kernels
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_features(warpcheck_kernels PUBLIC cxx_std_17)
+target_compile_features(warpcheck_kernels PUBLIC cxx_std_17 INTERFACE "${WARPCHECK_CUDA_17}")
 target_link_libraries(warpcheck_kernels PUBLIC CUDA::cudart)
-set_target_properties(warpcheck_kernels PROPERTIES EXPORT_NAME kernels)
 
+if(NOT TARGET CUDA::cusparse AND NOT WARPCHECK_BUILD_HARNESS)
+  return()
+endif()
 add_library(warpcheck_kernels_cusparse STATIC
   cusparse/handle.cpp
   cusparse/ilu0.cpp
@@ -26,7 +28,6 @@ add_library(warpcheck_kernels_cusparse STATIC
 add_library(warpcheck::kernels_cusparse ALIAS warpcheck_kernels_cusparse)
 target_include_directories(warpcheck_kernels_cusparse PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(warpcheck_kernels_cusparse PUBLIC warpcheck_kernels PRIVATE CUDA::cusparse)
-set_target_properties(warpcheck_kernels_cusparse PROPERTIES EXPORT_NAME kernels_cusparse)
 
 if(WARPCHECK_BUILD_TESTS)
   add_subdirectory(tests)

@@ -1,8 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(rapidcheck REQUIRED)
-
 add_subdirectory(formats)
 
 # The library that test programs link. It is static because Debian's RapidCheck is.
@@ -35,15 +30,17 @@ add_folder(cli command_line.cpp ctest.cpp export.cpp keep.cpp reproducer.cpp)
 add_subdirectory(operations)
 
 target_include_directories(warpcheck_library PRIVATE .)
-target_compile_options(warpcheck_library PRIVATE "$<$<CONFIG:Release>:-O1>")
-target_compile_definitions(warpcheck_library PRIVATE
-  WARPCHECK_VERSION="${PROJECT_VERSION}"
-  WARPCHECK_BUILD_PREFIX="${PROJECT_BINARY_DIR}"
-  WARPCHECK_BUILD_NVCC="${CMAKE_CUDA_COMPILER}")
+target_compile_options(warpcheck_library PRIVATE "$<${WARPCHECK_OPTIMIZED}:-O1>")
+# CLI11 is renamed, so that the linker cannot mix it with another version in a user's program.
+target_compile_definitions(warpcheck_library PRIVATE WARPCHECK_VERSION="${WARPCHECK_VERSION}" CLI=warpcheck_cli)
+warpcheck_add_prefix_library("${PROJECT_BINARY_DIR}")
 target_link_libraries(warpcheck_library
   PUBLIC warpcheck_headers
-  PRIVATE warpcheck_formats warpcheck_protocol CLI11::CLI11 fmt::fmt-header-only
-          nlohmann_json::nlohmann_json rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE warpcheck_formats Threads::Threads ${CMAKE_DL_LIBS})
+foreach(library IN ITEMS
+    warpcheck_prefix warpcheck_protocol CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json rapidcheck)
+  target_link_libraries(warpcheck_library PRIVATE "$<BUILD_INTERFACE:${library}>")
+endforeach()
 # A worker starts in place of main, and modules declare their subjects to the program.
 target_link_options(warpcheck_library INTERFACE
   "$<HOST_LINK:LINKER:--wrap=main>"
@@ -55,23 +52,30 @@ add_library(warpcheck_main STATIC cli/main.cpp)
 add_library(warpcheck::main ALIAS warpcheck_main)
 target_link_libraries(warpcheck_main PUBLIC warpcheck::warpcheck)
 
-# `check FILE.cu` compiles against these copies, so that a build tree can be moved.
-file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS include/*.hpp ../kernels/include/*.hpp)
-foreach(header IN LISTS public_headers)
-  string(REGEX REPLACE ".*/include/" "${PROJECT_BINARY_DIR}/include/" copy "${header}")
-  add_custom_command(OUTPUT "${copy}" DEPENDS "${header}" COMMENT "" VERBATIM
-    COMMAND "${CMAKE_COMMAND}" -E copy "${header}" "${copy}")
-  list(APPEND header_copies "${copy}")
+# The files of a prefix that are not compiled: headers for `check FILE.cu`, and starters for `new`.
+file(GLOB_RECURSE originals CONFIGURE_DEPENDS include/*.hpp ../kernels/include/*.hpp operations/*/starter.cu)
+foreach(original IN LISTS originals)
+  if(original MATCHES "([^/]+)/starter.cu$")
+    set(copy "${PROJECT_BINARY_DIR}/share/warpcheck/starters/${CMAKE_MATCH_1}.cu")
+  else()
+    string(REGEX REPLACE ".*/include/" "${PROJECT_BINARY_DIR}/include/" copy "${original}")
+  endif()
+  add_custom_command(OUTPUT "${copy}" DEPENDS "${original}" COMMENT "" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy "${original}" "${copy}")
+  list(APPEND copies "${copy}")
 endforeach()
-add_custom_target(warpcheck_header_copies DEPENDS ${header_copies})
+add_custom_target(warpcheck_copies DEPENDS ${copies})
+add_dependencies(warpcheck_prefix warpcheck_simulator warpcheck_copies)
 
 add_subdirectory(subjects)
 
-add_executable(warpcheck_command cli/main.cpp)
+# The command is told of no prefix, so that once installed it cannot fall back on the build tree.
+warpcheck_write_prefix("${CMAKE_CURRENT_BINARY_DIR}/no_prefix.cpp" "")
+add_executable(warpcheck_command "${CMAKE_CURRENT_BINARY_DIR}/no_prefix.cpp")
+add_executable(warpcheck::command ALIAS warpcheck_command)
 set_target_properties(warpcheck_command PROPERTIES OUTPUT_NAME warpcheck)
-target_link_libraries(warpcheck_command PRIVATE warpcheck::warpcheck)
-add_dependencies(warpcheck_command
-  warpcheck_simulator warpcheck_header_copies warpcheck_module_shipped warpcheck_module_cusparse)
+target_link_libraries(warpcheck_command PRIVATE warpcheck::main)
+add_dependencies(warpcheck_command warpcheck_module_shipped warpcheck_module_cusparse)
 
 if(WARPCHECK_BUILD_TESTS)
   add_subdirectory(tests)

@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 add_library(warpcheck_reference STATIC
   src/block_matrix.cpp
   src/ilu0.cpp
@@ -12,9 +10,11 @@ add_library(warpcheck_reference STATIC
 target_include_directories(warpcheck_reference PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(warpcheck_reference PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>")
+# Renamed, so that the linker cannot mix it with another build of Eigen in a user's program.
+target_compile_definitions(warpcheck_reference PRIVATE Eigen=warpcheck_eigen)
 # long double has no vector instructions, so these only save build time.
 target_compile_definitions(warpcheck_reference PRIVATE EIGEN_DONT_VECTORIZE)
-target_compile_options(warpcheck_reference PRIVATE "$<$<CONFIG:Release>:-O2>")
+target_compile_options(warpcheck_reference PRIVATE "$<${WARPCHECK_OPTIMIZED}:-O2>")
 # Each file on its own would spend most of its time parsing Eigen.
 set_target_properties(warpcheck_reference PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -1,5 +1,4 @@
 # Every folder that has a case.json is a regression. docs/regressions.md says how to add one.
-find_package(nlohmann_json REQUIRED)
 
 warpcheck_test_program(regressions_test
   SOURCES tests/catalogue.cpp tests/every_report.cpp tests/founding_reports_test.cpp tests/main.cpp

@@ -1,13 +1,5 @@
 add_subdirectory(protocol)
 
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  message(FATAL_ERROR "The simulator needs an x86-64 processor, not ${CMAKE_SYSTEM_PROCESSOR}")
-endif()
-
-# Linked statically where possible, so that a build can be moved to a machine that lacks them.
-find_library(WARPCHECK_ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
-find_library(WARPCHECK_LZ4_LIBRARY NAMES liblz4.a lz4 REQUIRED)
-
 # All that knows nothing of the CUDA runtime's interface.
 add_library(warpcheck_simulator_core OBJECT
   checkers/access_history.cpp

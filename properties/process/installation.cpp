@@ -5,6 +5,9 @@
 
 #include <cstdlib>
 
+/// Defined by a source that CMake writes for each program: see cmake/Prefix.cmake.
+extern "C" const char warpcheck_linked_prefix[];
+
 namespace warpcheck::installation {
 
 namespace fs = std::filesystem;
@@ -14,13 +17,15 @@ fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
 fs::path prefix() {
   if (const char* given = std::getenv("WARPCHECK_PREFIX")) return given;
   fs::path above = this_program().parent_path().parent_path();
-  return fs::exists(above / "lib/warpcheck/libsimulator.so") ? above : WARPCHECK_BUILD_PREFIX;
+  const fs::path linked = warpcheck_linked_prefix;
+  return linked.empty() || fs::exists(above / "lib/warpcheck/libsimulator.so") ? above : linked;
 }
 
 fs::path module(const std::string& file_name) {
   fs::path file = prefix() / "lib/warpcheck" / file_name;
   if (!fs::exists(file)) {
-    throw CannotRun(file.string() + " is missing; build it, or set WARPCHECK_PREFIX");
+    throw CannotRun(file.string() +
+                    " is missing; build or install warpcheck, or set WARPCHECK_PREFIX");
   }
   return file;
 }
@@ -35,7 +40,13 @@ fs::path real_runtime() {
 
 std::string nvcc() {
   if (const char* given = std::getenv("CUDACXX")) return given;
-  return fs::exists(WARPCHECK_BUILD_NVCC) ? WARPCHECK_BUILD_NVCC : "nvcc";
+  // The runtime is in lib/, lib/TRIPLET/ or targets/TARGET/lib/ of its toolkit.
+  fs::path folder = fs::canonical(real_runtime()).parent_path();
+  for (int level = 0; level < 3; ++level) {
+    folder = folder.parent_path();
+    if (fs::exists(folder / "bin/nvcc")) return fs::canonical(folder / "bin/nvcc");
+  }
+  return "nvcc";
 }
 
 }  // namespace warpcheck::installation

@@ -16,13 +16,14 @@ class CannotRun : public std::runtime_error {
 namespace installation {
 
 std::filesystem::path this_program();
-/// $WARPCHECK_PREFIX, else the folder above this program's, else where the library was built.
+/// $WARPCHECK_PREFIX, else the folder above this program's if the simulator is there, else the
+/// prefix that this program was linked against. The command `warpcheck` knows of no such prefix.
 std::filesystem::path prefix();
 /// A file of lib/warpcheck/.
 std::filesystem::path module(const std::string& file_name);
 /// The shared CUDA runtime that this program is linked to.
 std::filesystem::path real_runtime();
-/// $CUDACXX, else the one that built warpcheck, else that of PATH.
+/// $CUDACXX, else that of the runtime's toolkit, else that of PATH.
 std::string nvcc();
 
 }  // namespace installation

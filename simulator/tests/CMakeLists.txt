@@ -83,7 +83,7 @@ if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
     list(POP_FRONT variant name)
     add_test(NAME Simulator.${name}MatchTheGpu
       COMMAND instruction_forms compare "${CMAKE_CURRENT_SOURCE_DIR}/instructions/recording.tsv"
-      WORKING_DIRECTORY "${WARPCHECK_MODULE_DIR}")
+      WORKING_DIRECTORY "$<TARGET_FILE_DIR:warpcheck_simulator>")
     set_tests_properties(Simulator.${name}MatchTheGpu PROPERTIES
       ENVIRONMENT "LD_PRELOAD=./libsimulator.so;WARPCHECK_PORTABLE=${variant}"
       FAIL_REGULAR_EXPRESSION "finding\t")

@@ -1,0 +1,56 @@
+# Finds what the build needs. The kernels need CUDA alone. If the rest is missing, a top-level build
+# stops, and a subproject offers the kernels alone.
+
+find_package(CUDAToolkit 12 REQUIRED)
+find_package(Threads REQUIRED)
+
+# warpcheck_find(TARGET DEBIAN_PACKAGE find_package-argument...). A parent's own target comes first.
+macro(warpcheck_find target debian_package)
+  if(NOT TARGET ${target})
+    find_package(${ARGN} QUIET)
+  endif()
+  if(NOT TARGET ${target})
+    list(APPEND missing ${debian_package})
+  endif()
+endmacro()
+
+set(missing "")
+if(WARPCHECK_BUILD_HARNESS)
+  warpcheck_find(CLI11::CLI11 libcli11-dev CLI11)
+  warpcheck_find(Eigen3::Eigen libeigen3-dev Eigen3 3.4 NO_MODULE)
+  warpcheck_find(fmt::fmt-header-only libfmt-dev fmt)
+  warpcheck_find(nlohmann_json::nlohmann_json nlohmann-json3-dev nlohmann_json)
+  warpcheck_find(rapidcheck librapidcheck-dev rapidcheck)
+  warpcheck_find(ZLIB::ZLIB zlib1g-dev ZLIB)
+  # Linked statically where possible, so that a build can be moved to a machine that lacks them.
+  foreach(library IN ITEMS zstd lz4)
+    string(TOUPPER "WARPCHECK_${library}_LIBRARY" variable)
+    find_library(${variable} NAMES lib${library}.a ${library})
+    if(NOT ${variable})
+      list(APPEND missing lib${library}-dev)
+    endif()
+  endforeach()
+endif()
+
+set(no_harness "")
+if(NOT WARPCHECK_BUILD_HARNESS)
+  set(no_harness "WARPCHECK_BUILD_HARNESS is off")
+elseif(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(no_harness "the simulator needs an x86-64 processor, not ${CMAKE_SYSTEM_PROCESSOR}")
+elseif(NOT TARGET CUDA::cusparse)
+  set(no_harness "the CUDA toolkit has no cuSPARSE")
+elseif(missing)
+  list(JOIN missing " " missing)
+  set(no_harness "libraries are missing; on Debian or Ubuntu, run: apt-get install ${missing}")
+endif()
+
+if(no_harness)
+  if(PROJECT_IS_TOP_LEVEL AND WARPCHECK_BUILD_HARNESS)
+    message(FATAL_ERROR "The harness cannot be built: ${no_harness}\n"
+                        "For the kernel library alone, set WARPCHECK_BUILD_HARNESS=OFF.")
+  endif()
+  message(STATUS "warpcheck offers its kernels alone: ${no_harness}")
+  set_property(GLOBAL PROPERTY WARPCHECK_NO_HARNESS "${no_harness}")
+  set(WARPCHECK_BUILD_HARNESS OFF)
+  set(WARPCHECK_BUILD_TESTS OFF)
+endif()
