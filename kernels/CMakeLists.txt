@@ -7,6 +7,8 @@ add_library(warpcheck_kernels STATIC
   spmv/spmv_double.cu
   spmv/spmv_float.cu
   tridiagonal/tridiagonal.cu
+  preconditioner/preconditioner.cpp
+  jacobi/jacobi.cu
   ilu0/analysis.cu
   ilu0/ilu0_double.cu
   ilu0/ilu0_float.cu)

@@ -1,10 +1,10 @@
 add_library(warpcheck_reference STATIC
   src/block_matrix.cpp
-  src/ilu0.cpp
   src/ilu0_factors.cpp
   src/ilu0_pattern.cpp
   src/ilu0_rounding.cpp
   src/pivot_block.cpp
+  src/preconditioner.cpp
   src/spmv.cpp
   src/tridiagonal.cpp)
 target_include_directories(warpcheck_reference PUBLIC

@@ -9,6 +9,7 @@
 #include <warpcheck/kernels/device_vector.hpp>
 
 #include "memory/arguments.hpp"
+#include "memory/fill.hpp"
 
 namespace warpcheck::kernels {
 
@@ -43,12 +44,6 @@ void launch(const char* name, void (*kernel)(Arguments), Grid grid, cudaStream_t
   check_cuda(cudaLaunchKernel(kernel, dim3(grid.ctas), dim3(grid.threads), parameters,
                               grid.shared_bytes, stream),
              name);
-}
-
-template <class T>
-void fill_bytes(DeviceVector<T>& vector, int byte, cudaStream_t stream) {
-  if (vector.empty()) return;
-  check_cuda(cudaMemsetAsync(vector.data(), byte, vector.size_bytes(), stream), "cudaMemsetAsync");
 }
 
 /// Calls `use` with std::integral_constant<int, value>, for a value from First to Last.

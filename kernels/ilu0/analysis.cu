@@ -5,21 +5,7 @@
 namespace warpcheck::kernels::ilu0_kernel {
 namespace {
 
-void check_shape(const BlockShape& shape) {
-  if (shape.n_var != shape.n_eqn) {
-    throw InvalidArgument(
-        sentence("blocks are ", shape.n_var, "x", shape.n_eqn, ", but ILU0 needs square ones"));
-  }
-  if (shape.block_rows != shape.block_cols) {
-    throw InvalidArgument(sentence("the matrix has ", shape.block_rows, " block rows and ",
-                                   shape.block_cols,
-                                   " block columns, but ILU0 needs a square one"));
-  }
-  if (std::max(shape.blocks, shape.block_rows) > INT32_MAX) {
-    throw Unsupported(sentence("the matrix has ", shape.blocks, " blocks in ", shape.block_rows,
-                               " block rows, but ILU0 takes fewer than 2^31 of either"));
-  }
-}
+constexpr const char* analysis_name = "the analysis of a pattern";
 
 class Analyzer {
  public:
@@ -35,7 +21,7 @@ class Analyzer {
         places_(rows_),
         totals_(rows_) {}
 
-  Analysis run() && {
+  Analysis run(Updates updates) && {
     Structure& s = result_.structure;
     s.ticket = keep<unsigned>(1);
     fill_bytes(result_.arrays.back(), 0, stream_);
@@ -45,11 +31,11 @@ class Analyzer {
     const unsigned lower_blocks = order(s.lower, false, 0);
     s.first_diagonal = order(s.upper, true, lower_blocks);
     s.mirrors = keep<unsigned>(lower_blocks);
-    s.eliminations = keep<Elimination>(lower_blocks);
+    s.eliminations = keep<Elimination>(updates == Updates::all ? lower_blocks : 0);
     s.plans = keep<RowPlan>(rows_);
     s.lower_positions = keep<unsigned>(rows_);
-    launch("Ilu0", plan_rows, grid_, stream_, {rows_, entry_sources_.data(), s});
-    check_cuda(cudaStreamSynchronize(stream_), "Ilu0");
+    launch(analysis_name, plan_rows, grid_, stream_, {rows_, updates, entry_sources_.data(), s});
+    check_cuda(cudaStreamSynchronize(stream_), analysis_name);
     return std::move(result_);
   }
 
@@ -66,17 +52,10 @@ class Analyzer {
               keep<unsigned>(blocks_)};
     DeviceVector<FirstFaults> faults(1);
     fill_bytes(faults, 0xff, stream_);
-    launch("Ilu0", sort_rows, grid_, stream_,
+    launch(analysis_name, sort_rows, grid_, stream_,
            {rows_, IndexReader::row_ptr(pattern_), IndexReader::col_ind(pattern_), sorted,
             entry_sources_.data(), faults.data()});
-    const FirstFaults first = faults.to_host(stream_)[0];
-    if (first.repeated_column != none) {
-      throw InvalidArgument(sentence("col_ind repeats a column in block row ",
-                                     first.repeated_column, "; add the two blocks"));
-    }
-    if (first.missing_diagonal != none) {
-      throw Breakdown(Breakdown::Cause::missing_diagonal, first.missing_diagonal);
-    }
+    faults.to_host(stream_)[0].refuse();
   }
 
   /// Puts the rows of one triangle in level order, from `first_block` of the factors, and returns
@@ -89,8 +68,8 @@ class Analyzer {
     fill_bytes(totals_, 0, stream_);
     const Levels found{rows_,           upper,          s.pattern,      s.ticket,    levels_.data(),
                        parents_.data(), places_.data(), totals_.data(), depth.data()};
-    launch("Ilu0", find_levels, grid_, stream_, found);
-    launch("Ilu0", rank_rows, {1, thread_per_item(rows_, 1024).threads}, stream_, found);
+    launch(analysis_name, find_levels, grid_, stream_, found);
+    launch(analysis_name, rank_rows, {1, thread_per_item(rows_, 1024).threads}, stream_, found);
 
     std::vector<Tally> totals(depth.to_host(stream_)[0]);
     copy(totals_.span().subspan(0, totals.size()), host_span(totals), stream_);
@@ -108,10 +87,10 @@ class Analyzer {
     triangle = {next.slice, keep<Slice>(next.slice + 1), keep<unsigned>(rows_),
                 keep<unsigned>(rows_), keep<unsigned>(rows_ + 1)};
     const DeviceVector<LevelStart> device_starts(starts, stream_);
-    launch("Ilu0", place_rows, grid_, stream_,
+    launch(analysis_name, place_rows, grid_, stream_,
            {found, device_starts.data(), entry_sources_.data(), slice_rows, next.block, triangle,
             s.sources, s.needs});
-    check_cuda(cudaStreamSynchronize(stream_), "Ilu0");
+    check_cuda(cudaStreamSynchronize(stream_), analysis_name);
     return next.block;
   }
 
@@ -130,11 +109,9 @@ class Analyzer {
 
 }  // namespace
 
-Analysis analyze(const BlockPattern& pattern, cudaStream_t stream) {
-  check_shape(pattern.shape());
+Analysis analyze(const BlockPattern& pattern, Updates updates, cudaStream_t stream) {
   if (pattern.shape().block_rows == 0) return {};
-  pattern.validate(stream);
-  return Analyzer(pattern, stream).run();
+  return Analyzer(pattern, stream).run(updates);
 }
 
 }  // namespace warpcheck::kernels::ilu0_kernel

@@ -7,11 +7,6 @@
 
 namespace warpcheck::kernels::ilu0_kernel {
 
-struct FirstFaults {
-  unsigned repeated_column;
-  unsigned missing_diagonal;
-};
-
 struct Sorting {
   unsigned rows;
   IndexReader row_ptr;
@@ -218,6 +213,7 @@ static __global__ void place_rows(Placing a) {
 
 struct Planning {
   unsigned rows;
+  Updates updates;
   const unsigned* entry_sources;
   Structure structure;
 };
@@ -236,7 +232,7 @@ static __global__ void plan_rows(Planning a) {
   pattern.blocks[diagonal] = s.first_diagonal + position;
   s.sources[s.first_diagonal + position] = a.entry_sources[diagonal];
 
-  Elimination* eliminations = s.eliminations + s.lower.block_ptr[position];
+  unsigned elimination = s.lower.block_ptr[position];
   bool changes_off_diagonal = false;
 #pragma unroll 1
   for (unsigned entry = begin; entry < diagonal; ++entry) {
@@ -249,13 +245,13 @@ static __global__ void plan_rows(Planning a) {
       const auto [target, factor] = search.next(pattern);
       if (target == none) break;
       if (target == diagonal) mirror = pattern.blocks[factor];
-      changes_off_diagonal |= target != diagonal;
+      changes_off_diagonal |= target != diagonal && a.updates == Updates::all;
       fits &= target - entry - 1 < 32 && factor - step.first_factor < 32;
       step.targets |= fits ? 1U << (target - entry - 1) : 1;
       step.factors = fits ? step.factors | 1U << (factor - step.first_factor) : 0;
     }
     s.mirrors[pattern.blocks[entry]] = mirror;
-    *eliminations++ = step;
+    if (a.updates == Updates::all) s.eliminations[elimination++] = step;
   }
   s.plans[position] = {s.upper.block_ptr[upper_position], s.upper.block_ptr[upper_position + 1],
                        begin, changes_off_diagonal};

@@ -17,9 +17,7 @@ struct Factorization {
   Structure structure;
   SmallDivisor n_var;
   const T* values;
-  /// Between the rows, and between the columns, of a block of `values`.
-  int row_stride;
-  int column_stride;
+  Strides strides;
   T* factors;
   /// For each position in L; 0 at first.
   unsigned* done;
@@ -64,7 +62,7 @@ class RowFactorization {
     load_batch(diagonal_, diagonal_ + 1, pivot);
     load_batch(plan_.upper_begin, upper_end_, uppers);
     eliminate_in_registers(pivot[0]);
-    const bool zero_pivot = invert(pivot[0]);
+    const bool zero_pivot = team_.invert(pivot[0]);
     for (unsigned next = plan_.upper_begin;;) {
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
@@ -98,8 +96,8 @@ class RowFactorization {
     for (int i = 0; i < Count; ++i) sources[i] = next + i < end ? s_.sources[next + i] : 0;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      rows[i] = team_.gather(team_.block_at(a_.values, sources[i]) + team_.r() * a_.row_stride,
-                             a_.column_stride, next + i < end);
+      rows[i] = team_.gather(team_.block_at(a_.values, sources[i]) + team_.r() * a_.strides.row,
+                             a_.strides.column, next + i < end);
     }
   }
 
@@ -233,29 +231,6 @@ class RowFactorization {
 
   __device__ void subtract_product(const Row& left, const Row& right, Row& from) const {
     for (int c = 0; c < team_.n(); ++c) from[c] -= team_.dot(left, right[c]);
-  }
-
-  /// Gauss-Jordan in place; returns whether this lane's pivot was zero. The multipliers are true
-  /// quotients, so that equal rows cancel exactly, and each row is scaled only at the end.
-  __device__ bool invert(Row& row) const {
-    T own_pivot = 1;
-    T scale = 1;
-    constexpr int unrolled = N == 0 ? 1 : N;
-#pragma unroll unrolled
-    for (int step = 0; step < team_.n(); ++step) {
-      const bool own = team_.r() == step;
-      const T pivot = team_.from_lane(row[step], step);
-      const T quotient = (own ? T{1} : row[step]) / pivot;
-      own_pivot = own ? pivot : own_pivot;
-      scale = own ? quotient : scale;
-      row[step] = own ? 1 : 0;
-      for (int c = 0; c < team_.n(); ++c) {
-        const T above = team_.from_lane(row[c], step);
-        if (!own) row[c] -= quotient * above;
-      }
-    }
-    for (int c = 0; c < team_.n(); ++c) row[c] *= scale;
-    return own_pivot == 0;
   }
 
   const Factorization<T>& a_;

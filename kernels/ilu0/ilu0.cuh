@@ -1,171 +1,104 @@
-// The members of Ilu0. Each precision has a source file of its own, so that the driver compiles
-// only the one that a program uses.
+// The launches of Ilu0 and Dilu. Each precision has a source file of its own, so that the driver
+// compiles only the one that a program uses.
 #pragma once
 
+#include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
 
 #include "ilu0/factor.cuh"
 #include "ilu0/solve.cuh"
 
 namespace warpcheck::kernels {
+namespace ilu0_kernel {
 
 template <class T>
-struct Ilu0<T>::State {
-  State(const BlockPattern& pattern, cudaStream_t stream)
-      : shape(pattern.shape()),
-        analysis(ilu0_kernel::analyze(pattern, stream)),
-        factors(shape.values()),
-        forward_result(shape.rows()),
-        backward_result(shape.rows()),
-        done(shape.block_rows),
-        first_zero_pivot(1) {
-    fill_bytes(forward_result, 0xff, stream);
-    fill_bytes(first_zero_pivot, 0xff, stream);
-    check_cuda(cudaStreamSynchronize(stream), "Ilu0");
+class Factors final : public detail::Method<T> {
+ public:
+  template <Updates Kept>
+  static std::unique_ptr<detail::Method<T>> make(const BlockPattern& pattern, cudaStream_t stream) {
+    return std::make_unique<Factors>(pattern, Kept, stream);
   }
 
-  /// Calls `use` with the N of the kernels for this block size.
-  template <class Use>
-  void with_block_size(const Use& use) const {
-    constexpr int last = ilu0_kernel::max_unrolled_size;
-    with_constant<0, last>(shape.n_var <= last ? shape.n_var : 0, use);
+  Factors(const BlockPattern& pattern, Updates updates, cudaStream_t stream)
+      : shape_(pattern.shape()),
+        analysis_(analyze(pattern, updates, stream)),
+        factors_(shape_.values()),
+        forward_result_(shape_.rows()),
+        backward_result_(shape_.rows()),
+        done_(shape_.block_rows) {
+    fill_bytes(forward_result_, 0xff, stream);
   }
 
-  void solve(const ilu0_kernel::Solve<T>& arguments, cudaStream_t stream) const {
-    const Grid grid = thread_per_item(std::int64_t{arguments.triangle.slice_count} * warp_size,
-                                      ilu0_kernel::solve_threads);
-    with_block_size([&](auto size) {
-      launch("Ilu0::apply", ilu0_kernel::solve<T, decltype(size)::value>, grid, stream, arguments);
+  void factor(const T* values, unsigned* first_zero_pivot, cudaStream_t stream) override {
+    fill_bytes(done_, 0, stream);
+    const Factorization<T> arguments{analysis_.structure,
+                                     SmallDivisor::of(shape_.n_var),
+                                     values,
+                                     Strides::of(shape_),
+                                     factors_.data(),
+                                     done_.data(),
+                                     first_zero_pivot};
+    const Grid grid = warp_per_slice(arguments.structure.lower, factor_threads);
+    with_block_size(shape_.n_var, [&](auto size) {
+      launch("update", ilu0_kernel::factor<T, decltype(size)::value>, grid, stream, arguments);
     });
   }
 
-  BlockShape shape;
-  ilu0_kernel::Analysis analysis;
-  DeviceVector<T> factors;
+  void apply(const T* rhs, T relaxation, T* x, cudaStream_t stream) override {
+    const Structure& s = analysis_.structure;
+    const auto n_var = SmallDivisor::of(shape_.n_var);
+    const T* const factors = factors_.data();
+    const T* const inverses = factors + s.first_diagonal * shape_.n_var * shape_.n_var;
+    T* const y = forward_result_.data();
+    T* const z = backward_result_.data();
+    start(
+        {s.lower, s.ticket, s.needs, n_var, factors, inverses, s.lower.rows, rhs, y, z, 1, nullptr},
+        stream);
+    start({s.upper, s.ticket, s.needs, n_var, factors, nullptr, s.lower_positions, y, z, y,
+           relaxation, x},
+          stream);
+  }
+
+  std::int64_t levels() const override { return analysis_.levels; }
+
+  std::size_t device_bytes() const override {
+    std::size_t bytes = factors_.size_bytes() + forward_result_.size_bytes() +
+                        backward_result_.size_bytes() + done_.size_bytes();
+    for (const DeviceBuffer& array : analysis_.arrays) bytes += array.size();
+    return bytes;
+  }
+
+ private:
+  static Grid warp_per_slice(const Triangle& triangle, int threads) {
+    return thread_per_item(std::int64_t{triangle.slice_count} * warp_size, threads);
+  }
+
+  void start(const Solve<T>& arguments, cudaStream_t stream) const {
+    const Grid grid = warp_per_slice(arguments.triangle, solve_threads);
+    with_block_size(shape_.n_var, [&](auto size) {
+      launch("apply", solve<T, decltype(size)::value>, grid, stream, arguments);
+    });
+  }
+
+  BlockShape shape_;
+  Analysis analysis_;
+  DeviceVector<T> factors_;
   /// All `pending` between calls.
-  DeviceVector<T> forward_result;
-  DeviceVector<T> backward_result;
-  DeviceVector<unsigned> done;
-  DeviceVector<unsigned> first_zero_pivot;
-  T relaxation = 1;
-  bool updated = false;
-  /// As of the latest check_pivots, unless an update has followed.
-  bool broke_down = false;
+  DeviceVector<T> forward_result_;
+  DeviceVector<T> backward_result_;
+  DeviceVector<unsigned> done_;
 };
+
+}  // namespace ilu0_kernel
 
 template <class T>
 Ilu0<T>::Ilu0(const BlockPattern& pattern, cudaStream_t stream)
-    : state_(std::make_unique<State>(pattern, stream)) {}
+    : Preconditioner<T>(ilu0_kernel::Factors<T>::template make<ilu0_kernel::Updates::all>, pattern,
+                        stream) {}
 
 template <class T>
-Ilu0<T>::Ilu0(const BlockMatrixView<T>& a, cudaStream_t stream) : Ilu0(a.pattern(), stream) {
-  update(a.values(), stream);
-}
-
-template <class T>
-Ilu0<T>::Ilu0(Ilu0&& other) noexcept = default;
-template <class T>
-Ilu0<T>& Ilu0<T>::operator=(Ilu0&& other) noexcept = default;
-template <class T>
-Ilu0<T>::~Ilu0() = default;
-
-template <class T>
-void Ilu0<T>::update(DeviceSpan<const T> values, cudaStream_t stream) {
-  update_async(values, stream);
-  check_pivots(stream);
-}
-
-template <class T>
-void Ilu0<T>::update(HostSpan<const T> values, cudaStream_t stream) {
-  const DeviceVector<T> uploaded(values, stream);
-  update(uploaded.span(), stream);
-}
-
-template <class T>
-void Ilu0<T>::update_async(DeviceSpan<const T> values, cudaStream_t stream) {
-  State& s = *state_;
-  require_size("values", values.size(), s.shape.values());
-  if (!values.empty()) {
-    fill_bytes(s.done, 0, stream);
-    fill_bytes(s.first_zero_pivot, 0xff, stream);
-    const int n = s.shape.n_var;
-    const bool row_major = s.shape.layout == BlockLayout::row_major;
-    const ilu0_kernel::Factorization<T> arguments{
-        s.analysis.structure, SmallDivisor::of(n), values.data(), row_major ? n : 1,
-        row_major ? 1 : n,    s.factors.data(),    s.done.data(), s.first_zero_pivot.data()};
-    const Grid grid =
-        thread_per_item(std::int64_t{arguments.structure.lower.slice_count} * warp_size,
-                        ilu0_kernel::factor_threads);
-    s.with_block_size([&](auto size) {
-      launch("Ilu0::update", ilu0_kernel::factor<T, decltype(size)::value>, grid, stream,
-             arguments);
-    });
-  }
-  s.updated = true;
-  s.broke_down = false;
-}
-
-template <class T>
-void Ilu0<T>::check_pivots(cudaStream_t stream) {
-  const unsigned row = state_->first_zero_pivot.to_host(stream)[0];
-  state_->broke_down = row != ilu0_kernel::none;
-  if (state_->broke_down) throw Breakdown(Breakdown::Cause::zero_pivot, row);
-}
-
-template <class T>
-void Ilu0<T>::apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream) {
-  State& s = *state_;
-  if (!s.updated || s.broke_down) {
-    throw Error("Ilu0 has no factors to apply; an update must succeed first");
-  }
-  require_size("rhs", rhs.size(), s.shape.rows());
-  require_size("x", x.size(), s.shape.rows());
-  if (overlap(rhs, x) && rhs.data() != x.data()) {
-    throw InvalidArgument("x overlaps rhs in part; it must be rhs itself, or apart from it");
-  }
-  if (x.empty()) return;
-  const ilu0_kernel::Structure& structure = s.analysis.structure;
-  const auto n_var = SmallDivisor::of(s.shape.n_var);
-  const T* const factors = s.factors.data();
-  const T* const inverses = factors + structure.first_diagonal * s.shape.n_var * s.shape.n_var;
-  T* const y = s.forward_result.data();
-  T* const z = s.backward_result.data();
-  s.solve({structure.lower, structure.ticket, structure.needs, n_var, factors, inverses,
-           structure.lower.rows, rhs.data(), y, z, 1, nullptr},
-          stream);
-  s.solve({structure.upper, structure.ticket, structure.needs, n_var, factors, nullptr,
-           structure.lower_positions, y, z, y, s.relaxation, x.data()},
-          stream);
-}
-
-template <class T>
-void Ilu0<T>::set_relaxation(T relaxation) {
-  state_->relaxation = relaxation;
-}
-
-template <class T>
-T Ilu0<T>::relaxation() const {
-  return state_->relaxation;
-}
-
-template <class T>
-const BlockShape& Ilu0<T>::shape() const {
-  return state_->shape;
-}
-
-template <class T>
-std::int64_t Ilu0<T>::levels() const {
-  return state_->analysis.levels;
-}
-
-template <class T>
-std::size_t Ilu0<T>::device_bytes() const {
-  const State& s = *state_;
-  std::size_t bytes = s.factors.size_bytes() + s.forward_result.size_bytes() +
-                      s.backward_result.size_bytes() + s.done.size_bytes() +
-                      s.first_zero_pivot.size_bytes();
-  for (const DeviceBuffer& array : s.analysis.arrays) bytes += array.size();
-  return bytes;
-}
+Dilu<T>::Dilu(const BlockPattern& pattern, cudaStream_t stream)
+    : Preconditioner<T>(ilu0_kernel::Factors<T>::template make<ilu0_kernel::Updates::diagonal>,
+                        pattern, stream) {}
 
 }  // namespace warpcheck::kernels

@@ -11,10 +11,12 @@
 #include <warpcheck/kernels/block_matrix.hpp>
 
 #include "device/launch.cuh"
+#include "preconditioner/method.hpp"
 
 namespace warpcheck::kernels::ilu0_kernel {
 
-inline constexpr unsigned none = ~0U;
+/// The blocks that elimination changes. DILU is the ILU0 that changes only the diagonal.
+enum class Updates : std::uint8_t { all, diagonal };
 
 /// The pattern in its own row order, zero-based, with ascending columns.
 struct SortedPattern {
@@ -63,8 +65,8 @@ struct alignas(16) RowPlan {
   unsigned upper_begin;
   unsigned upper_end;
   unsigned first_entry;
-  /// Whether elimination changes any block but the diagonal. It does where the graph of the
-  /// matrix has triangles.
+  /// Whether elimination changes any block but the diagonal. In ILU0 it does where the graph
+  /// of the matrix has triangles.
   unsigned changes_off_diagonal;
 };
 
@@ -80,7 +82,7 @@ struct Structure {
   unsigned* needs;
   /// For each block (i, k) of L, the block (k, i) of U; or none.
   unsigned* mirrors;
-  /// One for each block of L, but in ascending columns within a row.
+  /// One for each block of L, but in ascending columns within a row. None for DILU.
   Elimination* eliminations;
   /// For each position in L.
   RowPlan* plans;
@@ -98,7 +100,7 @@ struct Analysis {
 };
 
 /// Waits for `stream`.
-Analysis analyze(const BlockPattern& pattern, cudaStream_t stream);
+Analysis analyze(const BlockPattern& pattern, Updates updates, cudaStream_t stream);
 
 /// A(i, j) -= L(i, k) U(k, j), as the entries of (i, j) and (k, j); or none, twice.
 struct Update {

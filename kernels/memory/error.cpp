@@ -13,8 +13,9 @@ Breakdown::Breakdown(Cause cause, std::int64_t block_row)
     : Error(sentence(
           "block row ", block_row,
           cause == Cause::missing_diagonal
-              ? " has no diagonal block, but ILU0 needs one stored in every row"
-              : " has a zero pivot, and ILU0 does not pivot; reorder or shift the matrix")),
+              ? " has no diagonal block, but the preconditioner needs one stored in every row"
+              : " has a zero pivot, and the preconditioner does not pivot; "
+                " reorder or shift the matrix")),
       cause_(cause),
       block_row_(block_row) {}
 

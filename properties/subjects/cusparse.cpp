@@ -72,7 +72,7 @@ Subject declare_ilu0(const char* name) {
         return factors;
       })
       .update([](auto& factors, const auto& a) { factors.update(matrix_of(a).values(), a.stream); })
-      .apply([](auto& factors, const auto& a) { apply_ilu0(factors, a); });
+      .apply(apply_preconditioner);
 }
 
 const Subject subjects[] = {

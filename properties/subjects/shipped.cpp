@@ -1,5 +1,7 @@
 // The kernel library, with the widest contracts that it keeps.
+#include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
+#include <warpcheck/kernels/jacobi.hpp>
 #include <warpcheck/kernels/spmv.hpp>
 #include <warpcheck/kernels/tridiagonal.hpp>
 
@@ -9,6 +11,9 @@ namespace warpcheck::subjects {
 namespace {
 
 using kernels::device_span;
+using kernels::Dilu;
+using kernels::Ilu0;
+using kernels::Jacobi;
 using kernels::Pivoting;
 
 template <class Declaration>
@@ -58,39 +63,59 @@ Subject declare_tridiagonal(const char* name, Pivoting pivoting) {
       });
 }
 
-template <class T, class Index>
-auto& with_ilu0_contract(Ilu0Declaration<T, Index>&& declaration) {
+template <class Declaration>
+Declaration& with_any_pattern(Declaration&& declaration) {
   return with_any_blocks(declaration)
       .refuses_invalid_pattern()
       .refuses_missing_diagonal()
-      .refuses_zero_pivot()
-      .relaxation()
-      .in_place_or_not();
+      .refuses_zero_pivot();
 }
 
-template <class T, class Index>
-Subject declare_ilu0(const char* name) {
-  return with_ilu0_contract(ilu0<T, Index>(name))
-      .set_up([](const auto& a) { return kernels::Ilu0<T>(matrix_of(a), a.stream); })
-      .update([](auto& factors, const auto& a) { factors.update(matrix_of(a).values(), a.stream); })
-      .apply([](auto& factors, const auto& a) { apply_ilu0(factors, a); });
+template <class Preconditioner, class Declaration>
+auto from_device(Declaration&& declaration) {
+  return with_any_pattern(declaration)
+      .set_up([](const auto& a) { return Preconditioner(matrix_of(a), a.stream); })
+      .update([](auto& m, const auto& a) { m.update(matrix_of(a).values(), a.stream); });
 }
 
-template <class T, class Index>
-Subject declare_ilu0_from_host(const char* name) {
+template <class Preconditioner, class Declaration>
+auto from_host(Declaration&& declaration) {
   constexpr Memory host_memory =
       Memory::pageable | Memory::pinned | Memory::registered | Memory::managed;
-  return with_ilu0_contract(ilu0<T, Index>(name))
+  return with_any_pattern(declaration)
       .accepts("row_ptr", host_memory)
       .accepts("col_ind", host_memory)
       .accepts("values", host_memory)
       .set_up([](const auto& a) {
-        return kernels::Ilu0<T>::from_host(shape_of(a), a.row_ptr, a.col_ind, a.values, a.stream);
+        return Preconditioner::from_host(shape_of(a), a.row_ptr, a.col_ind, a.values, a.stream);
       })
-      .update([](auto& factors, const auto& a) {
-        factors.update(kernels::host_span(a.values, shape_of(a).values(), "values"), a.stream);
-      })
-      .apply([](auto& factors, const auto& a) { apply_ilu0(factors, a); });
+      .update([](auto& m, const auto& a) {
+        m.update(kernels::host_span(a.values, shape_of(a).values(), "values"), a.stream);
+      });
+}
+
+template <class Declaration>
+Declaration& with_any_vectors(Declaration&& declaration) {
+  return declaration.relaxation().in_place_or_not();
+}
+
+template <class Preconditioner, class Declaration>
+Subject declare_preconditioner(Declaration declaration) {
+  return from_device<Preconditioner>(with_any_vectors(declaration)).apply(apply_preconditioner);
+}
+
+template <class Preconditioner, class Declaration>
+Subject declare_preconditioner_from_host(Declaration declaration) {
+  return from_host<Preconditioner>(with_any_vectors(declaration)).apply(apply_preconditioner);
+}
+
+template <class T, class Index>
+Subject declare_inverses_from_host(const char* name) {
+  return from_host<Jacobi<T>>(jacobi<T, Index>(name).writes_inverses())
+      .apply([](const auto& m, const auto& a) {
+        const auto inverses = m.inverses();
+        kernels::copy(inverses, device_span(a.inverses, inverses.size(), "inverses"), a.stream);
+      });
 }
 
 const Subject subjects[] = {
@@ -102,9 +127,15 @@ const Subject subjects[] = {
     declare_tridiagonal<float>("tridiagonal_f32", Pivoting::none),
     declare_tridiagonal<double>("tridiagonal_pivoting_f64", Pivoting::partial),
     declare_tridiagonal<float>("tridiagonal_pivoting_f32", Pivoting::partial),
-    declare_ilu0<double, int>("ilu0_f64_i32"),
-    declare_ilu0<float, long>("ilu0_f32_i64"),
-    declare_ilu0_from_host<float, unsigned long>("ilu0_from_host_f32_u64"),
+    declare_preconditioner<Ilu0<double>>(ilu0<double, int>("ilu0_f64_i32")),
+    declare_preconditioner<Ilu0<float>>(ilu0<float, long>("ilu0_f32_i64")),
+    declare_preconditioner_from_host<Ilu0<float>>(
+        ilu0<float, unsigned long>("ilu0_from_host_f32_u64")),
+    declare_preconditioner<Dilu<double>>(dilu<double, int>("dilu_f64_i32")),
+    declare_preconditioner_from_host<Dilu<float>>(dilu<float, long>("dilu_from_host_f32_i64")),
+    declare_preconditioner<Jacobi<double>>(jacobi<double, int>("jacobi_f64_i32")),
+    declare_preconditioner<Jacobi<float>>(jacobi<float, long>("jacobi_f32_i64")),
+    declare_inverses_from_host<double, unsigned long>("jacobi_inverses_from_host_f64_u64"),
 };
 
 }  // namespace

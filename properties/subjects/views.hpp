@@ -24,7 +24,7 @@ kernels::BlockShape shape_of(const SpmvArguments<T, Index>& a) {
 }
 
 template <class T, class Index>
-kernels::BlockShape shape_of(const Ilu0Arguments<T, Index>& a) {
+kernels::BlockShape shape_of(const PreconditionerArguments<T, Index>& a) {
   return shape_of(a, a.block_rows, a.n_var);
 }
 
@@ -42,12 +42,11 @@ kernels::TridiagonalBatch<T> systems_of(const TridiagonalArguments<T>& a) {
 }
 
 /// Applies either library's preconditioner.
-template <class Preconditioner, class T, class Index>
-void apply_ilu0(Preconditioner& ilu0, const Ilu0Arguments<T, Index>& a) {
+inline constexpr auto apply_preconditioner = [](auto& preconditioner, const auto& a) {
   const std::size_t size = shape_of(a).rows();
-  ilu0.set_relaxation(a.relaxation);
-  ilu0.apply(kernels::device_span(a.rhs, size, "rhs"), kernels::device_span(a.x, size, "x"),
-             a.stream);
-}
+  preconditioner.set_relaxation(a.relaxation);
+  preconditioner.apply(kernels::device_span(a.rhs, size, "rhs"),
+                       kernels::device_span(a.x, size, "x"), a.stream);
+};
 
 }  // namespace warpcheck::subjects

@@ -4,9 +4,9 @@
 
 namespace warpcheck::reference {
 
-Ilu0Factors::Ilu0Factors(const Ilu0Problem& problem)
-    : pattern(problem.a),
-      size(problem.a.n_var),
+Ilu0Factors::Ilu0Factors(const BlockMatrix& matrix, Kept kept)
+    : pattern(matrix, kept),
+      size(matrix.n_var),
       a(pattern.blocks(), size, size),
       rhs(pattern.rows(), size, 1),
       reduced(a),
@@ -16,11 +16,10 @@ Ilu0Factors::Ilu0Factors(const Ilu0Problem& problem)
       y(rhs),
       w(rhs),
       x(rhs) {
-  const InputBlock stacked(problem.a.values.data(), pattern.blocks() * size, size);
+  const InputBlock stacked(matrix.values.data(), matrix.blocks() * size, size);
   for (Index block = 0; block < pattern.blocks(); ++block) {
     a[block] = stacked.middleRows(pattern.source(block) * size, size).cast<Real>();
   }
-  rhs.entries() = InputArray(problem.rhs.data(), pattern.rows() * size).cast<Real>();
 }
 
 std::optional<Breakdown> Ilu0Factors::eliminate(Precision precision) {
@@ -48,7 +47,6 @@ std::optional<Breakdown> Ilu0Factors::eliminate(Precision precision) {
       multipliers[block] *= -1;
     }
   }
-  substitute();
   return std::nullopt;
 }
 

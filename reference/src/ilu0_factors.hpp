@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <warpcheck/reference/ilu0.hpp>
+#include <warpcheck/reference/preconditioner.hpp>
 
 #include "blocks.hpp"
 #include "ilu0_pattern.hpp"
@@ -12,11 +12,13 @@ namespace warpcheck::reference {
 /// A block ILU0 and one solve with it, with every intermediate result that the error analysis
 /// needs.
 struct Ilu0Factors {
-  /// The problem's matrix must store every diagonal block.
-  explicit Ilu0Factors(const Ilu0Problem& problem);
+  /// `matrix` must store every diagonal block.
+  Ilu0Factors(const BlockMatrix& matrix, Kept kept);
 
-  /// Fills the members below, unless it meets a zero pivot.
+  /// Fills the members from `reduced` to `determinants_fit`, unless it meets a zero pivot.
   std::optional<Breakdown> eliminate(Precision precision);
+  /// Then fills y, w and x from rhs.
+  void substitute();
 
   Ilu0Pattern pattern;
   Index size;  ///< Of a block.
@@ -35,9 +37,6 @@ struct Ilu0Factors {
   Blocks y;  ///< L^-1 rhs.
   Blocks w;  ///< X(i) y(i).
   Blocks x;  ///< U^-1 y.
-
- private:
-  void substitute();
 };
 
 }  // namespace warpcheck::reference

@@ -12,15 +12,18 @@ std::optional<Index> first_missing_diagonal(const BlockMatrix& a) {
   return std::nullopt;
 }
 
-Ilu0Pattern::Ilu0Pattern(const BlockMatrix& a) : row_start_(a.row_ptr.begin(), a.row_ptr.end()) {
+Ilu0Pattern::Ilu0Pattern(const BlockMatrix& a, Kept kept) {
   blocks_.reserve(a.blocks());
-  for (Index k = 0; k < a.blocks(); ++k) blocks_.push_back({a.col_ind[k], k});
   for (Index row = 0; row < a.block_rows(); ++row) {
-    std::ranges::sort(blocks_.begin() + row_start_[row], blocks_.begin() + row_start_[row + 1], {},
-                      &Entry::column);
+    for (Index k = a.row_ptr[row]; k < a.row_ptr[row + 1]; ++k) {
+      if (kept != Kept::diagonal_blocks || a.col_ind[k] == row)
+        blocks_.push_back({a.col_ind[k], k});
+    }
+    row_start_.push_back(blocks());
+    std::ranges::sort(blocks_.begin() + row_start_[row], blocks_.end(), {}, &Entry::column);
     diagonal_.push_back(find(row, row).value());
     for (const Index block : all(row)) {
-      if (column(block) < row) list_updates(row, block);
+      if (column(block) < row) list_updates(row, block, kept);
       update_start_.push_back(static_cast<Index>(updates_.size()));
     }
   }
@@ -34,11 +37,13 @@ std::optional<Index> Ilu0Pattern::find(Index row, Index column) const {
   return found - blocks_.begin();
 }
 
-void Ilu0Pattern::list_updates(Index row, Index lower_block) {
+void Ilu0Pattern::list_updates(Index row, Index lower_block, Kept kept) {
   const Index pivot_row = column(lower_block);
-  const auto targets = std::views::iota(lower_block + 1, row_start_[row + 1]);
+  const auto targets = kept == Kept::all_updates
+                           ? std::views::iota(lower_block + 1, row_start_[row + 1])
+                           : std::views::iota(diagonal(row), diagonal(row) + 1);
   // Walking the shorter of the two rows keeps one dense row or column from costing quadratic time.
-  if (targets.size() < upper(pivot_row).size()) {
+  if (kept != Kept::all_updates || targets.size() < upper(pivot_row).size()) {
     for (const Index target : targets) {
       if (const auto block = find(pivot_row, column(target))) updates_.push_back({target, *block});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <ranges>
 #include <span>
@@ -13,6 +14,9 @@ namespace warpcheck::reference {
 
 std::optional<Index> first_missing_diagonal(const BlockMatrix& a);
 
+/// What is kept of ILU0: all of it, DILU or Jacobi.
+enum class Kept : std::uint8_t { all_updates, diagonal_updates, diagonal_blocks };
+
 /// Which blocks ILU0 combines. Blocks are numbered row by row, with ascending columns.
 class Ilu0Pattern {
  public:
@@ -23,7 +27,7 @@ class Ilu0Pattern {
   };
 
   /// `a` must store every diagonal block.
-  explicit Ilu0Pattern(const BlockMatrix& a);
+  Ilu0Pattern(const BlockMatrix& a, Kept kept);
 
   Index rows() const { return static_cast<Index>(diagonal_.size()); }
   Index blocks() const { return static_cast<Index>(blocks_.size()); }
@@ -48,9 +52,9 @@ class Ilu0Pattern {
   };
 
   std::optional<Index> find(Index row, Index column) const;
-  void list_updates(Index row, Index lower_block);
+  void list_updates(Index row, Index lower_block, Kept kept);
 
-  std::vector<Index> row_start_;
+  std::vector<Index> row_start_{0};
   std::vector<Index> diagonal_;
   std::vector<Entry> blocks_;
   std::vector<Index> update_start_{0};

@@ -1,6 +1,6 @@
 #include <set>
 
-#include <warpcheck/reference/ilu0.hpp>
+#include <warpcheck/reference/preconditioner.hpp>
 
 #include "ilu0_solvers.hpp"
 #include "trial.hpp"
@@ -74,8 +74,9 @@ double diagonal_entry(Entries entries, double sum, double sum_of_squares) {
 }
 
 template <class T>
-Ilu0Problem make_problem(const Recipe& recipe, int rows, int size, int extra, Random& random) {
-  Ilu0Problem p{chain_pattern(rows, size, extra, random)};
+PreconditionerProblem make_problem(const Recipe& recipe, int rows, int size, int extra,
+                                   Random& random) {
+  PreconditionerProblem p{chain_pattern(rows, size, extra, random)};
   std::vector<double> column_scale(rows * size);
   for (double& scale : column_scale) scale = random.scale(recipe.scaling);
   for (int row = 0; row < rows * size; ++row) {
@@ -122,8 +123,8 @@ std::vector<double> euler_jacobian(double nx, double ny) {
 
 /// An implicit step with Rusanov's flux on a square grid: badly scaled, far from dominant, and with
 /// the same entries in every row, so that rounding errors repeat.
-Ilu0Problem euler_problem(int side, Random& random) {
-  Ilu0Problem p{{side * side, 4, 4}};
+PreconditionerProblem euler_problem(int side, Random& random) {
+  PreconditionerProblem p{{side * side, 4, 4}};
   const double wave_speed = 600;
   for (int cell = 0; cell < side * side; ++cell) {
     for (const auto& [nx, ny] : {std::pair{0, -1}, {-1, 0}, {0, 0}, {1, 0}, {0, 1}}) {
@@ -144,8 +145,8 @@ Ilu0Problem euler_problem(int side, Random& random) {
 }
 
 template <class T>
-Solution solution_of(const Ilu0Problem& problem) {
-  return std::get<Solution>(solve(problem, Precision::of<T>()));
+Solution solution_of(const PreconditionerProblem& problem) {
+  return std::get<Solution>(solve_ilu0(problem, Precision::of<T>()));
 }
 
 template <class T>
@@ -161,7 +162,7 @@ void try_ilu0_solvers() {
   for (int seed = 0; seed < trial_seeds(); ++seed) {
     for (const Recipe& recipe : recipes) {
       for (const auto [rows, block, extra] : sizes) {
-        Ilu0Problem problem = make_problem<T>(recipe, rows, block, extra, random);
+        PreconditionerProblem problem = make_problem<T>(recipe, rows, block, extra, random);
         problem.relaxation = random.below(2) == 0 ? 1 : T(0.9);
         if (random.below(3) == 0) {
           // One nonzero, from which x decays until it underflows.
@@ -182,7 +183,7 @@ void try_ilu0_solvers() {
 template <class T>
 void expect_dropped_updates_caught(const Recipe& recipe, int rows, int block) {
   Random random(7);
-  const Ilu0Problem problem = make_problem<T>(recipe, rows, block, 0, random);
+  const PreconditionerProblem problem = make_problem<T>(recipe, rows, block, 0, random);
   const Solution solution = solution_of<T>(problem);
   for (const Fault fault : {Fault::diagonal_update_dropped, Fault::off_diagonal_update_dropped}) {
     const auto x = Ilu0Solvers<T>(problem, Style::plain).left_looking(Inversion::lu, fault);
@@ -204,7 +205,7 @@ TEST(Ilu0Bound, CatchesOneDroppedUpdate) {
 TEST(Ilu0Bound, CatchesFloatArithmeticInADoubleSolver) {
   Random random(8);
   for (const Recipe& recipe : recipes) {
-    const Ilu0Problem problem = make_problem<double>(recipe, 300, 4, 1, random);
+    const PreconditionerProblem problem = make_problem<double>(recipe, 300, 4, 1, random);
     const auto x = Ilu0Solvers<float>(problem, Style::plain).scalar();
     EXPECT_GT(worst_ratio(solution_of<double>(problem), x), 100) << recipe.name;
   }
@@ -212,7 +213,7 @@ TEST(Ilu0Bound, CatchesFloatArithmeticInADoubleSolver) {
 
 TEST(Ilu0Bound, HoldsAndStaysSharpOnAFlowJacobian) {
   Random random(9);
-  const Ilu0Problem problem = euler_problem(24, random);
+  const PreconditionerProblem problem = euler_problem(24, random);
   const Solution single = solution_of<float>(problem);
   const Solution precise = solution_of<double>(problem);
   Scores scores;
@@ -228,7 +229,8 @@ TEST(Ilu0Bound, HoldsAndStaysSharpOnAFlowJacobian) {
 TEST(Ilu0Bound, DoesNotGrowAlongAChainWhoseSignsCancel) {
   // Each row is x(i) = rhs(i) + Q x(i-1), with a rotation Q. Magnitudes grow like 1.4^i.
   const int rows = 300;
-  Ilu0Problem problem{{rows, 2, 2, {0, 1}, {0}, {1, 0, 0, 1}}, std::vector<double>(2 * rows)};
+  PreconditionerProblem problem{{rows, 2, 2, {0, 1}, {0}, {1, 0, 0, 1}},
+                                std::vector<double>(2 * rows)};
   problem.rhs[0] = 1;
   for (int i = 1; i < rows; ++i) {
     problem.a.col_ind.insert(problem.a.col_ind.end(), {i - 1, i});

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <warpcheck/reference/ilu0.hpp>
+#include <warpcheck/reference/preconditioner.hpp>
 
 #include "trial.hpp"
 
@@ -23,7 +23,7 @@ class Ilu0Solvers {
  public:
   using Vector = std::vector<T>;
 
-  Ilu0Solvers(const Ilu0Problem& problem, Style style)
+  Ilu0Solvers(const PreconditionerProblem& problem, Style style)
       : math_{style}, problem_(problem), n_(static_cast<int>(problem.a.n_var)) {}
 
   /// Row by row, with L = R X. Updates are summed before they are subtracted.
@@ -239,13 +239,13 @@ class Ilu0Solvers {
   }
 
   Arithmetic<T> math_;
-  const Ilu0Problem& problem_;
+  const PreconditionerProblem& problem_;
   int n_;
 };
 
 /// Scores every solver on one problem.
 template <class T>
-void score_ilu0_solvers(const Ilu0Problem& problem, const Solution& solution, Style style,
+void score_ilu0_solvers(const PreconditionerProblem& problem, const Solution& solution, Style style,
                         const std::string& matrix, Scores& scores) {
   const Ilu0Solvers<T> solvers(problem, style);
   const auto score = [&](const char* solver, const std::vector<T>& x) {

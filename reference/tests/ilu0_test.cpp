@@ -1,21 +1,21 @@
 #include <gmock/gmock.h>
 
-#include <warpcheck/reference/ilu0.hpp>
+#include <warpcheck/reference/preconditioner.hpp>
 
 #include "trial.hpp"
 
 namespace warpcheck::reference {
 namespace {
 
-void expect_x(const Ilu0Problem& problem, const std::vector<double>& x) {
-  const auto solution = std::get<Solution>(solve(problem, in_double));
+void expect_x(const PreconditionerProblem& problem, const std::vector<double>& x) {
+  const auto solution = std::get<Solution>(solve_ilu0(problem, in_double));
   EXPECT_THAT(converted<double>(solution.value), testing::Pointwise(testing::DoubleNear(1e-15), x));
   EXPECT_THAT(solution.bound, testing::Each(testing::Lt(1e-11)));
 }
 
 Breakdown breakdown_of(const BlockMatrix& a) {
-  const Ilu0Problem problem{a, std::vector<double>(a.block_rows() * a.n_var, 1)};
-  return std::get<Breakdown>(solve(problem, in_double));
+  const PreconditionerProblem problem{a, std::vector<double>(a.block_rows() * a.n_var, 1)};
+  return std::get<Breakdown>(solve_ilu0(problem, in_double));
 }
 
 TEST(Ilu0Reference, DropsFill) {
@@ -66,28 +66,30 @@ TEST(Ilu0Reference, TellsASingularBlockFromOneThatNeedsPivoting) {
 }
 
 TEST(Ilu0Reference, APivotLostInRoundingIsNotJudged) {
-  const Ilu0Problem problem{{2, 1, 1, {0, 2, 4}, {0, 1, 0, 1}, {3, 1, 1, 1.0F / 3}}, {1, 1}};
-  EXPECT_FALSE(is_judged(std::get<Solution>(solve(problem, in_float))));
-  EXPECT_TRUE(is_judged(std::get<Solution>(solve(problem, in_double))));
+  const PreconditionerProblem problem{{2, 1, 1, {0, 2, 4}, {0, 1, 0, 1}, {3, 1, 1, 1.0F / 3}},
+                                      {1, 1}};
+  EXPECT_FALSE(is_judged(std::get<Solution>(solve_ilu0(problem, in_float))));
+  EXPECT_TRUE(is_judged(std::get<Solution>(solve_ilu0(problem, in_double))));
 }
 
 TEST(Ilu0Reference, PossibleOverflowIsNotJudged) {
-  const Ilu0Problem problem{{1, 1, 1, {0, 1}, {0}, {0x1p-100}}, {0x1p100}};
-  EXPECT_FALSE(is_judged(std::get<Solution>(solve(problem, in_float))));
-  EXPECT_TRUE(is_judged(std::get<Solution>(solve(problem, in_double))));
+  const PreconditionerProblem problem{{1, 1, 1, {0, 1}, {0}, {0x1p-100}}, {0x1p100}};
+  EXPECT_FALSE(is_judged(std::get<Solution>(solve_ilu0(problem, in_float))));
+  EXPECT_TRUE(is_judged(std::get<Solution>(solve_ilu0(problem, in_double))));
 }
 
 TEST(Ilu0Reference, BoundScalesWithTheProblemAcrossTheRangeOfDouble) {
   const auto bound = [](double s) {
     const BlockMatrix a{2, 1, 1, {0, 2, 4}, {0, 1, 0, 1}, {4 * s, s, 2 * s, 5 * s}};
-    return std::get<Solution>(solve(Ilu0Problem{a, {5 * s, 7 * s}}, in_double)).bound[0];
+    return std::get<Solution>(solve_ilu0(PreconditionerProblem{a, {5 * s, 7 * s}}, in_double))
+        .bound[0];
   };
   EXPECT_NEAR(bound(0x1p900) / bound(1), 1, 1e-6);
   EXPECT_NEAR(bound(0x1p-900) / bound(1), 1, 1e-6);
 }
 
 TEST(Ilu0Reference, RefusesAMatrixThatIsNotSquare) {
-  EXPECT_THROW(solve(Ilu0Problem{{2, 1, 1, {0, 1}, {0}, {1}}, {1}}, in_double),
+  EXPECT_THROW(solve_ilu0(PreconditionerProblem{{2, 1, 1, {0, 1}, {0}, {1}}, {1}}, in_double),
                std::invalid_argument);
 }
 

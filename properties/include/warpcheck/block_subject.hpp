@@ -85,6 +85,8 @@ class BlockDeclaration : public Declaration<Self, Arguments> {
     this->definition_->limit("block_sizes", 1, 8);
   }
   friend Self;
+  template <class, class>
+  friend class PreconditionerDeclaration;
 };
 
 }  // namespace warpcheck

@@ -151,6 +151,8 @@ class Declaration {
   friend Self;
   template <class, class>
   friend class BlockDeclaration;
+  template <class, class>
+  friend class PreconditionerDeclaration;
 
   Self& self() { return static_cast<Self&>(*this); }
 

@@ -5,6 +5,8 @@
 //       .run([](const auto& a) { launch_matvec(a.block_rows, a.n_var, a.row_ptr, ...); });
 #pragma once
 
+#include <warpcheck/dilu.hpp>
 #include <warpcheck/ilu0.hpp>
+#include <warpcheck/jacobi.hpp>
 #include <warpcheck/spmv.hpp>
 #include <warpcheck/tridiagonal.hpp>

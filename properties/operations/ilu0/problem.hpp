@@ -1,35 +1,18 @@
 #pragma once
 
-#include <warpcheck/reference/ilu0.hpp>
-
-#include "model/problem.hpp"
-#include "operations/common/stored_matrix.hpp"
+#include "operations/common/preconditioner_problem.hpp"
 
 namespace warpcheck {
 
-class Ilu0Problem final : public Problem, public reference::Ilu0Problem {
+class Ilu0Problem final : public PreconditionerProblem {
  public:
-  BlockLayout layout;
-  bool in_place = false;
+  std::shared_ptr<PreconditionerProblem> copy() const override {
+    return std::make_shared<Ilu0Problem>(*this);
+  }
 
-  static ProblemPtr read(FieldReader& fields);
-
-  ProblemPtr fitted(const Contract& contract) const override;
-  Expectation expect(const Contract& contract) const override;
-  Arguments arguments(const Contract& contract) const override;
-  std::vector<Tampering> tamperings() const override { return tamperings_of(a, layout); }
-  ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
-  Indices axes() const override;
-  ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
-  int64_t work() const override;
-  bool huge() const override { return layout.leading_rows > 0; }
-  std::string describe(const Contract& contract) const override;
-  void write(FieldWriter& fields) const override;
-  void write_matrix_market(const std::string& stem) const override;
-
- private:
-  bool reduce(int axis, int64_t first, int64_t last);
-  bool simplify_values(int axis, int64_t first, int64_t last);
+  reference::SolutionOrBreakdown solve(reference::Precision precision) const override {
+    return reference::solve_ilu0(*this, precision);
+  }
 };
 
 }  // namespace warpcheck

@@ -42,7 +42,7 @@ class CudaError : public Error {
   cudaError_t code_;
 };
 
-/// The matrix has no ILU0 without pivoting.
+/// The matrix lacks a diagonal block, or its preconditioner would need pivoting.
 class Breakdown : public Error {
  public:
   enum class Cause { missing_diagonal, zero_pivot };

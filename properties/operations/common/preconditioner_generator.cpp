@@ -1,14 +1,13 @@
-#include "operations/ilu0/generator.hpp"
+#include "operations/common/preconditioner_generator.hpp"
 
 #include <cmath>
 #include <numeric>
 
 #include "operations/common/block_recipes.hpp"
 #include "operations/common/matrix_edits.hpp"
-#include "operations/ilu0/problem.hpp"
 
 namespace warpcheck {
-namespace ilu0_recipe {
+namespace preconditioner_recipe {
 namespace {
 
 /// A pattern in the making, which keeps to the contract's longest row and its symmetry.
@@ -109,7 +108,7 @@ void draw_values(BlockMatrix& a, int64_t data, Random& random) {
 }
 
 /// By block rows, so that exchanging rows inside a block stays harmless.
-void scale(Ilu0Problem& problem, Scalar type, Random& random) {
+void scale(PreconditionerProblem& problem, Scalar type, Random& random) {
   BlockMatrix& a = problem.a;
   const double x_size = random.power_of_two(type == Scalar::f32 ? 30 : 80);
   for (int64_t row = 0; row < a.block_rows(); ++row) {
@@ -157,9 +156,9 @@ int64_t rows_of(const Contract& contract, const Recipe& recipe, int64_t n_var) {
 
 }  // namespace
 
-ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random) {
-  auto problem = std::make_shared<Ilu0Problem>();
-  BlockMatrix& a = problem->a;
+void expand(const Contract& contract, const Recipe& recipe, Random& random,
+            PreconditionerProblem& problem) {
+  BlockMatrix& a = problem.a;
   a.n_var = a.n_eqn = recipe.get("n_var", usual_block_size(contract));
   Graph graph(rows_of(contract, recipe, a.n_var), contract);
   draw_edges(graph, recipe.get("pattern", triangles), recipe.get("length", 3), random);
@@ -173,18 +172,17 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
 
   const int64_t data = recipe.get("data", mixed_signs);
   draw_values(a, data, random);
-  problem->rhs = near_ones(a.block_rows() * a.n_var, random);
+  problem.rhs = near_ones(a.block_rows() * a.n_var, random);
   const bool all_zero = data == with_zeros && random.one_in(8);
-  for (double& entry : problem->rhs) {
+  for (double& entry : problem.rhs) {
     if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
   }
-  if (data == scaled) scale(*problem, contract.value, random);
+  if (data == scaled) scale(problem, contract.value, random);
   if (const int64_t fault = recipe.get("fault", no_fault))
     plant(a, fault, recipe.get("fault_row", 0));
-  problem->relaxation = recipe.get("relaxed", 0) != 0 ? random.real(0.6, 0.95) : 1;
-  problem->in_place = recipe.get("in_place", 0) != 0;
-  problem->layout = lay_out(a, recipe, random);
-  return problem;
+  problem.relaxation = recipe.get("relaxed", 0) != 0 ? random.real(0.6, 0.95) : 1;
+  problem.in_place = recipe.get("in_place", 0) != 0;
+  problem.layout = lay_out(a, recipe, random);
 }
 
 int64_t work(const Contract& contract, const Recipe& recipe) {
@@ -201,23 +199,25 @@ int64_t work(const Contract& contract, const Recipe& recipe) {
   return (rows * row_blocks * (1 + row_blocks / 16) + hub) * n_var * n_var;
 }
 
-}  // namespace ilu0_recipe
+}  // namespace preconditioner_recipe
 
 /// A new pattern is the old one with its rows and columns renumbered.
-ProblemPtr Ilu0Problem::varied(const Contract& contract, Part part, Random& random) const {
-  auto problem = std::make_shared<Ilu0Problem>(*this);
+ProblemPtr PreconditionerProblem::varied(const Contract& contract, Part part,
+                                         Random& random) const {
+  auto problem = copy();
   if (part == Part::pattern) {
     Indices renumbered(a.block_rows());
     std::iota(renumbered.begin(), renumbered.end(), 0);
     random.shuffle(renumbered.begin(), renumbered.end());
-    ilu0_recipe::Graph graph(a.block_rows(), contract);
+    preconditioner_recipe::Graph graph(a.block_rows(), contract);
     for (int64_t row = 0; row < a.block_rows(); ++row) {
       for (const int64_t column : columns_of(a, row))
         graph.point(renumbered[row], renumbered[column]);
     }
     graph.store(problem->a);
   }
-  if (part != Part::vectors) ilu0_recipe::draw_values(problem->a, ilu0_recipe::mixed_signs, random);
+  if (part != Part::vectors)
+    preconditioner_recipe::draw_values(problem->a, preconditioner_recipe::mixed_signs, random);
   if (part == Part::pattern && has_unsorted_columns(a)) shuffle_columns(problem->a, random);
   problem->rhs = near_ones(std::ssize(rhs), random);
   return problem;

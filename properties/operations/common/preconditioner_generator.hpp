@@ -1,9 +1,9 @@
-// From a recipe to an ILU0 problem.
+// From a recipe to the problem of a preconditioner.
 #pragma once
 
-#include "model/operation.hpp"
+#include "operations/common/preconditioner_problem.hpp"
 
-namespace warpcheck::ilu0_recipe {
+namespace warpcheck::preconditioner_recipe {
 
 /// "pattern". Only a triangle in the graph updates a block off the diagonal, and only a missing one
 /// has fill to drop.
@@ -40,8 +40,11 @@ enum Fault : int64_t {
 };
 
 /// Also reads "n_var", "rows", "relaxed", "in_place" and the layout.
-ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random);
+void expand(const Contract& contract, const Recipe& recipe, Random& random,
+            PreconditionerProblem& problem);
 
 int64_t work(const Contract& contract, const Recipe& recipe);
 
-}  // namespace warpcheck::ilu0_recipe
+std::vector<Recipe> sweep(const Contract& contract);
+
+}  // namespace warpcheck::preconditioner_recipe

@@ -1,4 +1,4 @@
-#include "operations/ilu0/problem.hpp"
+#include "operations/common/preconditioner_problem.hpp"
 
 #include <fmt/format.h>
 
@@ -12,16 +12,16 @@
 namespace warpcheck {
 namespace {
 
-enum Ilu0Axis {
-  ilu0_rows,
-  ilu0_blocks,
-  ilu0_layout,
-  ilu0_handover,
-  ilu0_values_to_zero,
-  ilu0_rhs_to_zero,
-  ilu0_values_to_one,
-  ilu0_values_to_powers,
-  ilu0_rhs_to_one,
+enum PreconditionerAxis {
+  axis_rows,
+  axis_blocks,
+  axis_layout,
+  axis_handover,
+  axis_values_to_zero,
+  axis_rhs_to_zero,
+  axis_values_to_one,
+  axis_values_to_powers,
+  axis_rhs_to_one,
 };
 
 bool has_symmetric_pattern(const BlockMatrix& a) {
@@ -56,16 +56,20 @@ Expectation expect_breakdown(const reference::Breakdown& breakdown, const Contra
 
 }  // namespace
 
-ProblemPtr Ilu0Problem::fitted(const Contract& contract) const {
-  auto problem = std::make_shared<Ilu0Problem>(*this);
-  fit(problem->a, problem->layout, contract);
-  contract.round(problem->rhs);
-  problem->relaxation = contract.round(relaxation);
-  problem->in_place = contract.choose("in_place", "in_place_or_not", in_place);
+ProblemPtr PreconditionerProblem::fitted(const Contract& contract) const {
+  auto problem = copy();
+  problem->fit_to(contract);
   return problem;
 }
 
-Expectation Ilu0Problem::expect(const Contract& contract) const {
+void PreconditionerProblem::fit_to(const Contract& contract) {
+  fit(a, layout, contract);
+  contract.round(rhs);
+  relaxation = contract.round(relaxation);
+  in_place = contract.choose("in_place", "in_place_or_not", in_place);
+}
+
+Expectation PreconditionerProblem::expect(const Contract& contract) const {
   Expectation expectation = expect_of(a, layout, contract);
   if (expectation.is_outside()) return expectation;
   if (relaxation != 1 && !contract.has("relaxation")) {
@@ -74,7 +78,7 @@ Expectation Ilu0Problem::expect(const Contract& contract) const {
   if (contract.has("symmetric_pattern") && !has_symmetric_pattern(a)) {
     return Expectation::outside("the pattern is not symmetric");
   }
-  auto solved = solve(*this, contract.precision());
+  auto solved = solve(contract.precision());
   if (auto* solution = std::get_if<reference::Solution>(&solved)) {
     expectation.solution = std::move(*solution);
     return expectation;
@@ -85,7 +89,7 @@ Expectation Ilu0Problem::expect(const Contract& contract) const {
   return refusal;
 }
 
-Arguments Ilu0Problem::arguments(const Contract& contract) const {
+Arguments PreconditionerProblem::arguments(const Contract& contract) const {
   Arguments arguments = arguments_of(a, layout, contract);
   arguments.reals = {{"relaxation", relaxation}};
   add_rhs_and_x(arguments, input_array("rhs", Part::vectors, contract.value, rhs), in_place,
@@ -93,43 +97,43 @@ Arguments Ilu0Problem::arguments(const Contract& contract) const {
   return arguments;
 }
 
-Indices Ilu0Problem::axes() const {
+Indices PreconditionerProblem::axes() const {
   const int64_t values = std::ssize(a.values);
   return {a.block_rows(), a.blocks(), layout_properties, 3, values, std::ssize(rhs),
           values,         values,     std::ssize(rhs)};
 }
 
-ProblemPtr Ilu0Problem::reduced(int axis, int64_t first, int64_t last) const {
-  auto problem = std::make_shared<Ilu0Problem>(*this);
+ProblemPtr PreconditionerProblem::reduced(int axis, int64_t first, int64_t last) const {
+  auto problem = copy();
   return problem->reduce(axis, first, last) ? problem : nullptr;
 }
 
-bool Ilu0Problem::reduce(int axis, int64_t first, int64_t last) {
+bool PreconditionerProblem::reduce(int axis, int64_t first, int64_t last) {
   const Range chosen{first, last - 1};
   switch (axis) {
-    case ilu0_rows:
+    case axis_rows:
       erase_rows(a, first, last);
       erase_columns(a, first, last);
       erase_groups(rhs, first, last, a.n_var);
       return true;
-    case ilu0_blocks:
+    case axis_blocks:
       return erase_blocks(a, [&](int64_t row, int64_t block) {
         return chosen.contains(block) && a.col_ind[block] != row;
       });
-    case ilu0_layout:
+    case axis_layout:
       return simplify_layout(a, layout, first, last);
-    case ilu0_handover: {
+    case axis_handover: {
       const bool unrelaxed = chosen.contains(0) && std::exchange(relaxation, 1) != 1;
       const bool parted = chosen.contains(1) && std::exchange(in_place, false);
       const bool halved =
           chosen.contains(2) && relaxation != 1 && std::exchange(relaxation, 0.5) != 0.5;
       return unrelaxed || parted || halved;
     }
-    case ilu0_values_to_zero:
-    case ilu0_values_to_one:
-    case ilu0_values_to_powers:
+    case axis_values_to_zero:
+    case axis_values_to_one:
+    case axis_values_to_powers:
       return simplify_values(axis, first, last);
-    case ilu0_rhs_to_zero:
+    case axis_rhs_to_zero:
       return simplify(rhs, first, last, 0);
 
     default:
@@ -139,7 +143,7 @@ bool Ilu0Problem::reduce(int axis, int64_t first, int64_t last) {
 
 /// An entry on the diagonal of A is never made zero. It becomes 4 or, failing that, a power of two
 /// above that and above its old size, to stay dominant.
-bool Ilu0Problem::simplify_values(int axis, int64_t first, int64_t last) {
+bool PreconditionerProblem::simplify_values(int axis, int64_t first, int64_t last) {
   bool changed = false;
   for (int64_t i = first; i < last; ++i) {
     const int64_t block = i / a.block_area();
@@ -147,9 +151,9 @@ bool Ilu0Problem::simplify_values(int axis, int64_t first, int64_t last) {
     const bool on_diagonal = i % a.block_area() % (a.n_var + 1) == 0 &&
                              a.row_ptr[column] <= block && block < a.row_ptr[column + 1];
     const double old = a.values[i];
-    double simple = axis == ilu0_values_to_zero ? 0 : on_diagonal ? 4 : 1;
+    double simple = axis == axis_values_to_zero ? 0 : on_diagonal ? 4 : 1;
     if (on_diagonal && (simple == 0 || old == 4 || !std::isnormal(old))) continue;
-    if (on_diagonal && axis == ilu0_values_to_powers) {
+    if (on_diagonal && axis == axis_values_to_powers) {
       simple = std::max(8.0, std::exp2(std::ceil(std::log2(std::abs(old)))));
     }
     changed = simplify(a.values, i, i + 1, simple) || changed;
@@ -158,7 +162,7 @@ bool Ilu0Problem::simplify_values(int axis, int64_t first, int64_t last) {
 }
 
 /// Counts the products of the factorization too, which grow with the square of a row's length.
-int64_t Ilu0Problem::work() const {
+int64_t PreconditionerProblem::work() const {
   int64_t pairs = 0;
   for (int64_t row = 0; row < a.block_rows(); ++row) {
     pairs += std::ssize(columns_of(a, row)) * std::ssize(columns_of(a, row));
@@ -167,7 +171,7 @@ int64_t Ilu0Problem::work() const {
          pairs * a.block_area() * a.n_var / 32;
 }
 
-std::string Ilu0Problem::describe(const Contract& contract) const {
+std::string PreconditionerProblem::describe(const Contract& contract) const {
   ArraysText arrays(contract.value);
   arrays.add("values", stored_values(a, layout));
   arrays.add("rhs", rhs);
@@ -176,25 +180,23 @@ std::string Ilu0Problem::describe(const Contract& contract) const {
          (in_place ? ", in place" : "") + arrays.str();
 }
 
-void Ilu0Problem::write(FieldWriter& fields) const {
+void PreconditionerProblem::write(FieldWriter& fields) const {
   write_stored(fields, a, layout, true);
   fields.reals("rhs", rhs);
   if (relaxation != 1) fields.real("relaxation", relaxation);
   fields.flag("in_place", in_place);
 }
 
-ProblemPtr Ilu0Problem::read(FieldReader& fields) {
-  auto problem = std::make_shared<Ilu0Problem>();
-  read_stored(fields, problem->a, problem->layout, true);
-  problem->rhs = fields.reals("rhs", problem->a.block_rows() * problem->a.n_var);
-  problem->relaxation = fields.real("relaxation", 1);
-  problem->in_place = fields.flag("in_place");
-  return problem;
+void PreconditionerProblem::read(FieldReader& fields) {
+  read_stored(fields, a, layout, true);
+  rhs = fields.reals("rhs", a.block_rows() * a.n_var);
+  relaxation = fields.real("relaxation", 1);
+  in_place = fields.flag("in_place");
 }
 
-void Ilu0Problem::write_matrix_market(const std::string& stem) const {
+void PreconditionerProblem::write_matrix_market(const std::string& stem) const {
   formats::write_matrix(stem + "-A.mtx", a);
-  formats::write_vector(stem + "-rhs.mtx", rhs);
+  if (std::ssize(rhs) == a.block_rows() * a.n_var) formats::write_vector(stem + "-rhs.mtx", rhs);
 }
 
 }  // namespace warpcheck

@@ -1,0 +1,51 @@
+// What a kind of preconditioner owes the class Preconditioner, which checks the arguments.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <warpcheck/kernels/preconditioner.hpp>
+
+namespace warpcheck::kernels {
+
+/// No row, block or position. As bytes, 0xff.
+inline constexpr unsigned none = ~0U;
+
+/// The first block rows at fault, or none.
+struct FirstFaults {
+  unsigned repeated_column;
+  unsigned missing_diagonal;
+
+  /// Throws if there is one.
+  void refuse() const;
+};
+
+/// Between the rows, and between the columns, of a block.
+struct Strides {
+  int row;
+  int column;
+
+  static Strides of(const BlockShape& shape) {
+    const int n = shape.n_var;
+    return shape.layout == BlockLayout::row_major ? Strides{n, 1} : Strides{1, n};
+  }
+};
+
+namespace detail {
+
+/// It is made from a valid pattern. Only that, and the counts, are asked of an empty one.
+template <class T>
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  /// Lowers `first_zero_pivot` to each block row that has one.
+  virtual void factor(const T* values, unsigned* first_zero_pivot, cudaStream_t stream) = 0;
+  virtual void apply(const T* rhs, T relaxation, T* x, cudaStream_t stream) = 0;
+
+  virtual std::int64_t levels() const = 0;
+  virtual std::size_t device_bytes() const = 0;
+};
+
+}  // namespace detail
+}  // namespace warpcheck::kernels

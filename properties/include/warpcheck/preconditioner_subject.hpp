@@ -1,0 +1,62 @@
+// The part of a declaration that ILU0, DILU and Jacobi share.
+#pragma once
+
+#include <warpcheck/block_subject.hpp>
+
+namespace warpcheck {
+
+/// x = relaxation M^-1 rhs, for the preconditioner M of A.
+template <class T, class Index>
+struct PreconditionerArguments : BlockArguments<T, Index> {
+  const T* rhs;
+  T* x;
+  T relaxation;  ///< 1 unless the contract says otherwise. It changes only with a set-up.
+
+  static PreconditionerArguments from(const detail::Call& call) {
+    PreconditionerArguments a{};
+    a.get_matrix(call);
+    call.get("rhs", a.rhs);
+    call.get("x", a.x);
+    call.get("relaxation", a.relaxation);
+    return a;
+  }
+};
+
+/// Unless said: at least one block row; every diagonal block is stored; columns ascend; the pattern
+/// need not be symmetric; no pivoting is needed, inside blocks either; the inputs are kept.
+template <class Self, class Arguments>
+class PreconditionerDeclaration : public BlockDeclaration<Self, Arguments> {
+ public:
+  /// Changes nothing, since the blocks of a preconditioner are always square.
+  [[nodiscard]] Self& square_blocks() { return this->self(); }
+
+  /// Block (j, i) is stored whenever (i, j) is.
+  [[nodiscard]] Self& symmetric_pattern() { return this->with("symmetric_pattern"); }
+
+  /// `a.relaxation` takes any value.
+  [[nodiscard]] Self& relaxation() { return this->with("relaxation"); }
+
+  /// The subject throws, with the number of the block row in its message, when a diagonal block is
+  /// not stored.
+  [[nodiscard]] Self& refuses_missing_diagonal() { return this->with("refuses_missing_diagonal"); }
+
+  /// Likewise when a pivot is zero.
+  [[nodiscard]] Self& refuses_zero_pivot() { return this->with("refuses_zero_pivot"); }
+
+  /// The subject exchanges rows inside a diagonal block, and so need refuse only a singular one.
+  [[nodiscard]] Self& pivots_in_blocks() { return this->with("pivots_in_blocks"); }
+
+  /// Always x == rhs.
+  [[nodiscard]] Self& in_place() { return this->with("in_place"); }
+
+  /// x is rhs, or is apart from it.
+  [[nodiscard]] Self& in_place_or_not() { return this->with("in_place_or_not"); }
+
+ private:
+  PreconditionerDeclaration(detail::Text name, const char* operation, detail::Scalar value,
+                            detail::Scalar index)
+      : BlockDeclaration<Self, Arguments>(name, operation, value, index) {}
+  friend Self;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "operations/common/preconditioner_problem.hpp"
+
+namespace warpcheck {
+
+class DiluProblem final : public PreconditionerProblem {
+ public:
+  std::shared_ptr<PreconditionerProblem> copy() const override {
+    return std::make_shared<DiluProblem>(*this);
+  }
+
+  reference::SolutionOrBreakdown solve(reference::Precision precision) const override {
+    return reference::solve_dilu(*this, precision);
+  }
+};
+
+}  // namespace warpcheck

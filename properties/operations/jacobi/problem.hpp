@@ -1,0 +1,26 @@
+#pragma once
+
+#include "operations/common/preconditioner_problem.hpp"
+
+namespace warpcheck {
+
+class JacobiProblem final : public PreconditionerProblem {
+ public:
+  /// The result is D^-1 itself, and rhs is empty.
+  bool writes_inverses = false;
+
+  std::shared_ptr<PreconditionerProblem> copy() const override {
+    return std::make_shared<JacobiProblem>(*this);
+  }
+
+  reference::SolutionOrBreakdown solve(reference::Precision precision) const override;
+  void read(FieldReader& fields) override;
+
+  ProblemPtr fitted(const Contract& contract) const override;
+  Expectation expect(const Contract& contract) const override;
+  Arguments arguments(const Contract& contract) const override;
+  std::string describe(const Contract& contract) const override;
+  void write(FieldWriter& fields) const override;
+};
+
+}  // namespace warpcheck
