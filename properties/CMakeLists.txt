@@ -25,7 +25,8 @@ add_folder(fuzzing campaign.cpp corpus.cpp distinct_failures.cpp element_edits.c
   variation.cpp)
 add_folder(shards merge.cpp shard.cpp)
 add_folder(session check.cpp failures.cpp modules.cpp replay.cpp run_program.cpp session.cpp subjects.cpp)
-add_folder(cli command_line.cpp ctest.cpp export.cpp keep.cpp reproducer.cpp)
+add_folder(cli case_commands.cpp checking_commands.cpp command_line.cpp commands.cpp fuzzing_commands.cpp
+  ctest.cpp export.cpp keep.cpp reproducer.cpp)
 
 add_subdirectory(operations)
 

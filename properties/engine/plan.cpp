@@ -79,11 +79,7 @@ class Planner {
         return target_.operation.work(target_.contract(), planned.recipe);
       });
     }
-    for (Recipe& recipe : random_recipes(dimensions_, options.seed, options.random_cases)) {
-      const bool several_calls = recipe.get("sequence", single) != single;
-      recipe.values["most_work"] = several_calls ? most_pairwise_work : most_random_work;
-      add(recipe);
-    }
+    for (int i = 0; i < options.seeds; ++i) add_random(options.seed + i);
     if (options.huge && target_.device == Device::gpu) {
       for (const Recipe& recipe : target_.operation.huge_sweep(target_.contract())) add(recipe);
     }
@@ -129,6 +125,14 @@ class Planner {
         recipe.values[memory_of(array)] = static_cast<int64_t>(kind);
       }
       if (!recipe.values.empty()) add(recipe);
+    }
+  }
+
+  void add_random(std::uint64_t seed) {
+    for (Recipe& recipe : random_recipes(dimensions_, seed, target_.options.random_cases)) {
+      const bool several_calls = recipe.get("sequence", single) != single;
+      recipe.values["most_work"] = several_calls ? most_pairwise_work : most_random_work;
+      add(recipe);
     }
   }
 

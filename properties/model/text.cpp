@@ -23,6 +23,26 @@ std::string list_of(int64_t size, int64_t focus, Entry entry) {
   return fmt::format("[{}]", fmt::join(entries, ", "));
 }
 
+/// Letters added, dropped, changed or swapped. Case does not count.
+std::size_t slips(std::string_view a, std::string_view b) {
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
+           std::tolower(static_cast<unsigned char>(b[j - 1]));
+  };
+  std::vector fewest(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t& here = fewest[i][j] = i + j;
+      if (i == 0 || j == 0) continue;
+      here = std::min({fewest[i - 1][j] + 1, fewest[i][j - 1] + 1,
+                       fewest[i - 1][j - 1] + (same(i, j) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
+        here = std::min(here, fewest[i - 2][j - 2] + 1);
+    }
+  }
+  return fewest.back().back();
+}
+
 }  // namespace
 
 std::string number(double value, Scalar type) {
@@ -69,6 +89,24 @@ std::string shell_quoted(const std::string& word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
+}
+
+std::string indented(const std::string& text, int spaces) {
+  std::string lines;
+  for (const unsigned char c : text) {
+    if (lines.empty() || lines.back() == '\n') lines.append(spaces, ' ');
+    const bool control = (c < ' ' && c != '\n' && c != '\t') || c == 0x7f;
+    lines += control ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
+  }
+  return lines.empty() || lines.back() == '\n' ? lines : lines + '\n';
+}
+
+std::optional<std::string> suggestion(std::string_view word,
+                                      const std::vector<std::string>& names) {
+  const auto slips_to = [&](const std::string& name) { return slips(word, name); };
+  const auto nearest = std::ranges::min_element(names, {}, slips_to);
+  if (nearest == names.end() || slips_to(*nearest) > 1 + word.size() / 5) return std::nullopt;
+  return fmt::format("did you mean \"{}\"?", *nearest);
 }
 
 }  // namespace warpcheck

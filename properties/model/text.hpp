@@ -1,6 +1,7 @@
 // Numbers and lists as reports show them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,5 +37,11 @@ class ArraysText {
 
 /// The word as a POSIX shell would have to be given it.
 std::string shell_quoted(const std::string& word);
+
+/// Every line indented, and control characters made visible, so that text stays text.
+std::string indented(const std::string& text, int spaces = 2);
+
+/// "did you mean spmv?", if one of the names is a slip or two away from the word.
+std::optional<std::string> suggestion(std::string_view word, const std::vector<std::string>& names);
 
 }  // namespace warpcheck

@@ -53,16 +53,6 @@ std::string failure_lines(const Failure& failure, const std::string& map) {
 
 }  // namespace
 
-std::string indented(const std::string& text, int spaces) {
-  std::string lines;
-  for (const unsigned char c : text) {
-    if (lines.empty() || lines.back() == '\n') lines.append(spaces, ' ');
-    const bool control = (c < ' ' && c != '\n' && c != '\t') || c == 0x7f;
-    lines += control ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
-  }
-  return lines.empty() || lines.back() == '\n' ? lines : lines + '\n';
-}
-
 std::string to_terminal(const Result& result, const std::string& gpu) {
   const std::string device = result.device == Device::sim ? "simulator"
                              : gpu.empty()                ? "gpu"

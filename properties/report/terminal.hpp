@@ -5,6 +5,8 @@
 
 #include <warpcheck/report.hpp>
 
+#include "model/text.hpp"
+
 namespace warpcheck {
 
 /// "pass my_matvec [simulator]  412 cases", and what follows it. `gpu` is the card's name.
@@ -12,8 +14,5 @@ std::string to_terminal(const Result& result, const std::string& gpu);
 
 /// The closing lines.
 std::string summary(const Report& report);
-
-/// Every line indented, and control characters made visible, so that text stays text.
-std::string indented(const std::string& text, int spaces = 2);
 
 }  // namespace warpcheck

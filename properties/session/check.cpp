@@ -152,7 +152,8 @@ Report check(const Options& options) {
   const std::optional<UserMatrix> user = read_user_matrix(options);
   Session session(options);
   const bool name_subject = session.subjects().size() > 1 || !options.subjects.empty();
-  session.set_task(fmt::format("check --random-cases {}{}", options.random_cases,
+  session.set_task(fmt::format("check --random-cases {}{}{}", options.random_cases,
+                               options.seeds > 1 ? fmt::format(" --seeds {}", options.seeds) : "",
                                options.skip_sweep ? " --skip-sweep" : ""));
   std::optional<CoverageMeter> meter;
   if (options.coverage) meter.emplace(session.subjects(), options);

@@ -6,6 +6,7 @@
 #include "engine/worker_process.hpp"
 #include "formats/input_error.hpp"
 #include "model/operation.hpp"
+#include "model/text.hpp"
 #include "process/installation.hpp"
 
 namespace warpcheck {
@@ -75,7 +76,9 @@ std::vector<SubjectInfo> find_subjects(const Modules& modules,
   for (const std::string& glob : globs) {
     if (std::ranges::any_of(names, [&](const auto& name) { return matches(glob, name); })) continue;
     throw InputError(
-        fmt::format("no subject matches \"{}\"; there are: {}", glob, fmt::join(names, ", ")));
+        fmt::format("no subject matches \"{}\"; {}", glob,
+                    suggestion(glob, {names.begin(), names.end()})
+                        .value_or(fmt::format("there are: {}", fmt::join(names, ", ")))));
   }
   std::erase_if(subjects, [&](const SubjectInfo& subject) {
     return !globs.empty() && std::ranges::none_of(globs, [&](const auto& glob) {

@@ -12,6 +12,15 @@ namespace warpcheck {
 
 enum class Devices { sim, gpu, all };
 
+/// What the log may hold beside plain lines.
+struct LogStyle {
+  bool color = false;
+  /// Progress is one line that is written over, as on a terminal.
+  bool live = false;
+  /// Each finding is repeated as an annotation for GitHub Actions.
+  bool annotations = false;
+};
+
 struct Options {
   /// Sources to compile, or modules to load. With none: the subjects linked into this program or,
   /// if it has none, the shipped kernels.
@@ -54,9 +63,13 @@ struct Options {
   Shard shard;
   /// Write the line and branch coverage of device code to `coverage.info`, beside the report.
   bool coverage = false;
+
+  /// The random cases are drawn for this many seeds, from `seed` up.
+  int seeds = 1;
+  LogStyle style;
 };
 
-/// Both write `report.json` and any failures to `options.out`. They throw std::runtime_error on bad
+/// Both write the reports and any failures to `options.out`. They throw std::runtime_error on bad
 /// input; what the subjects do is in the report.
 Report check(const Options& options);
 Report replay(const std::string& case_file, const Options& options);

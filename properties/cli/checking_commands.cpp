@@ -1,0 +1,109 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/ctest.hpp"
+#include "model/text.hpp"
+#include "session/run_program.hpp"
+#include "session/subjects.hpp"
+
+namespace warpcheck {
+namespace {
+
+void add_check(Commands& commands) {
+  Options& options = commands.options();
+  CLI::App& app = commands.add(
+      "check", "Check subjects against their contracts", "my_kernel.cu -Iinclude",
+      [&] { return check(options.matrix.empty() ? commands.sharded() : options).exit_status(); });
+  commands.add_cases(app);
+  commands.add_coverage(app);
+  app.add_option("--random-cases", options.random_cases, "How many follow the sweep")
+      ->check(CLI::Range(0, 1'000'000))
+      ->capture_default_str();
+  app.add_option("--seeds", options.seeds, "Draw them for this many seeds, from --seed up")
+      ->check(CLI::Range(1, 1000));
+  app.add_flag("--skip-sweep", options.skip_sweep, "Run the random cases alone");
+  auto* matrix =
+      app.add_option("--matrix", options.matrix, "Check on this Matrix Market file instead");
+  matrix->excludes(commands.add_shard(app));
+  app.add_option("--rhs", options.rhs, "Its right-hand side")->needs(matrix);
+  app.add_option("--block", options.block, "Its block shape, such as 5x5")->needs(matrix);
+}
+
+void add_replay(Commands& commands) {
+  const auto case_file = std::make_shared<std::string>();
+  CLI::App& app = commands.add(
+      "replay", "Run the cases of a saved file",
+      "warpcheck-out/failures/my_matvec-1.json my_kernel.cu",
+      [&commands, case_file] { return replay(*case_file, commands.options()).exit_status(); });
+  app.add_option("case", *case_file, "A case file")->required();
+  commands.add_cases(app);
+}
+
+void add_run(Commands& commands) {
+  struct Flags {
+    std::vector<std::string> words;
+    std::uint64_t memory_limit = 0;
+  };
+  const auto flags = std::make_shared<Flags>();
+  CLI::App& app =
+      commands.add("run", "Run any CUDA program under the checkers", "-- ./my_tests --size 64",
+                   [&commands, flags] {
+                     commands.log_to(STDERR_FILENO);
+                     return run_program(flags->words, commands.options(), flags->memory_limit);
+                   });
+  app.preparse_callback([&](std::size_t) { commands.options().devices = Devices::sim; });
+  commands.add_running(app);
+  app.add_option("--memory-limit", flags->memory_limit,
+                 "Memory of the simulated card, such as 2GiB")
+      ->transform(CLI::AsSizeValue(false));
+  app.add_option("program", flags->words, "Linked with nvcc -cudart shared; and its arguments")
+      ->required();
+  app.positionals_at_end();
+}
+
+void add_list(Commands& commands) {
+  const Options& options = commands.options();
+  commands.add_sources(commands.add("list", "List subjects", "my_kernel.cu", [&] {
+    for (const SubjectInfo& subject : find_subjects(Modules(options), options.subjects)) {
+      const char* const gpu = subject.contract.has("needs_gpu") ? "\tneeds a GPU" : "";
+      std::cout << indented(subject.name + "\t" + subject.contract.operation + gpu, 0);
+    }
+    return exit_status::passed;
+  }));
+}
+
+/// For warpcheck_add_test, and so left out of the help.
+void add_ctest(Commands& commands) {
+  struct Flags {
+    std::string prefix;
+    std::vector<std::string> case_paths;
+    std::string case_file;
+  };
+  const auto flags = std::make_shared<Flags>();
+  Options& options = commands.options();
+
+  CLI::App& list = commands.add("ctest-list", "", "", [&options, flags] {
+    std::cout << ctest_script(flags->prefix, flags->case_paths, options);
+    return exit_status::passed;
+  });
+  list.group("");
+  list.add_option("--prefix", flags->prefix)->required();
+  list.add_option("--out", options.out);
+  list.add_option("cases", flags->case_paths);
+
+  CLI::App& test = commands.add(
+      "ctest-run", "", "", [&options, flags] { return run_ctest_test(flags->case_file, options); });
+  test.group("");
+  commands.add_cases(test);
+  test.add_option("--case", flags->case_file);
+}
+
+}  // namespace
+
+void add_checking_commands(Commands& commands) {
+  for (const auto add : {add_check, add_replay, add_run, add_list, add_ctest}) add(commands);
+}
+
+}  // namespace warpcheck
