@@ -6,27 +6,28 @@ add_library(warpcheck::warpcheck ALIAS warpcheck_library)
 set_target_properties(warpcheck_library PROPERTIES OUTPUT_NAME warpcheck UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # A folder is compiled as one unit, since its files would each spend most of their time on headers.
-function(add_folder folder)
+function(warpcheck_add_folder folder)
   list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE sources)
   target_sources(warpcheck_library PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endfunction()
 
-add_folder(model arguments.cpp contract.cpp operation.cpp problem.cpp report.cpp text.cpp)
-add_folder(worker allocation.cpp buffer.cpp caller.cpp host_faults.cpp main.cpp registry.cpp wire.cpp)
-add_folder(process child.cpp installation.cpp interrupt.cpp simulator_link.cpp)
-add_folder(engine investigate.cpp pairwise.cpp plan.cpp random_recipes.cpp runner.cpp search.cpp
+warpcheck_add_folder(model arguments.cpp contract.cpp operation.cpp problem.cpp report.cpp text.cpp)
+warpcheck_add_folder(worker allocation.cpp buffer.cpp caller.cpp host_faults.cpp main.cpp registry.cpp wire.cpp)
+warpcheck_add_folder(process child.cpp installation.cpp interrupt.cpp simulator_link.cpp temporary_folder.cpp)
+warpcheck_add_folder(engine investigate.cpp pairwise.cpp plan.cpp random_recipes.cpp runner.cpp search.cpp
   shrink.cpp standing.cpp verdict.cpp worker_process.cpp)
-add_folder(cases case_reader.cpp case_writer.cpp files.cpp json_fields.cpp json_numbers.cpp)
-add_folder(report json_report.cpp measures.cpp report_reader.cpp terminal.cpp)
-add_folder(coverage device_code.cpp source_coverage.cpp)
-add_folder(mutation baseline.cpp conventional.cpp mutate.cpp)
-add_folder(fuzzing campaign.cpp corpus.cpp distinct_failures.cpp element_edits.cpp fuzz.cpp pool.cpp
+warpcheck_add_folder(cases case_reader.cpp case_writer.cpp files.cpp json_fields.cpp json_numbers.cpp)
+warpcheck_add_folder(report json_report.cpp measures.cpp report_reader.cpp terminal.cpp)
+warpcheck_add_folder(coverage device_code.cpp source_coverage.cpp)
+warpcheck_add_folder(mutation baseline.cpp conventional.cpp mutate.cpp)
+warpcheck_add_folder(fuzzing campaign.cpp corpus.cpp distinct_failures.cpp element_edits.cpp fuzz.cpp pool.cpp
   variation.cpp)
-add_folder(shards merge.cpp shard.cpp)
-add_folder(session check.cpp failures.cpp modules.cpp replay.cpp run_program.cpp session.cpp subjects.cpp)
-add_folder(cli case_commands.cpp checking_commands.cpp command_line.cpp commands.cpp fuzzing_commands.cpp
-  ctest.cpp export.cpp keep.cpp reproducer.cpp)
+warpcheck_add_folder(shards merge.cpp shard.cpp)
+warpcheck_add_folder(session check.cpp failures.cpp modules.cpp one_subject.cpp replay.cpp run_program.cpp
+  session.cpp subjects.cpp)
+warpcheck_add_folder(cli case_commands.cpp checking_commands.cpp command_line.cpp commands.cpp fuzzing_commands.cpp
+  ctest.cpp doctor.cpp entry.cpp export.cpp keep.cpp reproducer.cpp setup_commands.cpp starter.cpp)
 
 add_subdirectory(operations)
 

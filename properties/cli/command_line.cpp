@@ -3,16 +3,24 @@
 #include "cli/commands.hpp"
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
+#include "process/installation.hpp"
 #include "process/interrupt.hpp"
 
 namespace warpcheck {
 namespace {
 
 int run_command(int argc, char** argv) {
+  if (argc > 1 && argv[1] == installation::command_line_switch) {
+    --argc;
+    ++argv;
+  } else {
+    installation::invocation().resize(1);
+  }
   Commands commands;
   add_checking_commands(commands);
   add_fuzzing_commands(commands);
   add_case_commands(commands);
+  add_setup_commands(commands);
   return commands.run(argc, argv);
 }
 

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 /// Defined by a source that CMake writes for each program: see cmake/Prefix.cmake.
@@ -14,6 +15,12 @@ namespace fs = std::filesystem;
 
 fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
 
+std::vector<std::string>& invocation() {
+  static std::vector<std::string> words = {program_invocation_name,
+                                           std::string(command_line_switch)};
+  return words;
+}
+
 fs::path prefix() {
   if (const char* given = std::getenv("WARPCHECK_PREFIX")) return given;
   fs::path above = this_program().parent_path().parent_path();
@@ -23,11 +30,12 @@ fs::path prefix() {
 
 fs::path module(const std::string& file_name) {
   fs::path file = prefix() / "lib/warpcheck" / file_name;
-  if (!fs::exists(file)) {
-    throw CannotRun(file.string() +
-                    " is missing; build or install warpcheck, or set WARPCHECK_PREFIX");
-  }
+  if (!fs::exists(file)) throw CannotRun(missing(file));
   return file;
+}
+
+std::string missing(const fs::path& file) {
+  return file.string() + " is missing; build or install warpcheck, or set WARPCHECK_PREFIX";
 }
 
 fs::path real_runtime() {

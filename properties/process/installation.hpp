@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace warpcheck {
 
@@ -15,12 +17,20 @@ class CannotRun : public std::runtime_error {
 
 namespace installation {
 
+/// As the first argument, it gives a program with a main of its own warpcheck's command line.
+inline constexpr std::string_view command_line_switch = "--warpcheck";
+
 std::filesystem::path this_program();
+/// The words that start this program's warpcheck commands: with the switch, until main proves to
+/// be the command line.
+std::vector<std::string>& invocation();
 /// $WARPCHECK_PREFIX, else the folder above this program's if the simulator is there, else the
 /// prefix that this program was linked against. The command `warpcheck` knows of no such prefix.
 std::filesystem::path prefix();
 /// A file of lib/warpcheck/.
 std::filesystem::path module(const std::string& file_name);
+/// What to say of a file of the prefix that is not there.
+std::string missing(const std::filesystem::path& file);
 /// The shared CUDA runtime that this program is linked to.
 std::filesystem::path real_runtime();
 /// $CUDACXX, else that of the runtime's toolkit, else that of PATH.

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-
 #include "model/text.hpp"
+#include "process/installation.hpp"
 
 namespace warpcheck {
 namespace {
@@ -84,7 +83,8 @@ CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& ki
 
 std::string replay_command(const Target& target, const std::string& case_file, bool name_subject) {
   const Options& options = target.options;
-  std::vector<std::string> words = {program_invocation_name, "replay", case_file};
+  std::vector<std::string> words = installation::invocation();
+  words.insert(words.end(), {"replay", case_file});
   words.insert(words.end(), options.files.begin(), options.files.end());
   for (const std::string& flag : options.compiler_flags) {
     const bool plain = flag.size() > 2 && flag[0] == '-' &&

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "formats/input_error.hpp"
 #include "process/child.hpp"
 #include "process/installation.hpp"
@@ -45,11 +43,6 @@ std::string run_path(const std::vector<std::string>& flags) {
 
 }  // namespace
 
-Modules::TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  if (!path.empty()) fs::remove_all(path, ignored);
-}
-
 Modules::Modules(const Options& options) {
   std::vector<std::string> sources;
   for (const std::string& file : options.files) {
@@ -68,10 +61,8 @@ Modules::Modules(const Options& options) {
 
 void Modules::compile(const std::vector<std::string>& sources,
                       const std::vector<std::string>& flags) {
-  std::string folder = fs::temp_directory_path() / "warpcheck-XXXXXX";
-  if (::mkdtemp(folder.data()) == nullptr) throw CannotRun("cannot make the folder " + folder);
-  folder_.path = folder;
-  paths_.push_back(folder_.path / "subjects.so");
+  const fs::path& folder = folder_.emplace().path();
+  paths_.push_back(folder / "subjects.so");
 
   Command command{nvcc_words(flags),
                   {{"TMPDIR", folder}, {"LD_RUN_PATH", run_path(flags)}},

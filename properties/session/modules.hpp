@@ -1,11 +1,13 @@
 // From the files that the user names to modules that a worker can load.
 #pragma once
 
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <warpcheck/check.hpp>
+
+#include "process/temporary_folder.hpp"
 
 namespace warpcheck {
 
@@ -19,14 +21,9 @@ class Modules {
   const std::vector<std::string>& paths() const { return paths_; }
 
  private:
-  struct TemporaryFolder {
-    std::filesystem::path path;
-    ~TemporaryFolder();
-  };
-
   void compile(const std::vector<std::string>& sources, const std::vector<std::string>& flags);
 
-  TemporaryFolder folder_;
+  std::optional<TemporaryFolder> folder_;
   std::vector<std::string> paths_;
 };
 

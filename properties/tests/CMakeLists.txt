@@ -2,8 +2,10 @@ warpcheck_unit_test(engine_test SOURCES case_file_test.cpp sweep_test.cpp
   LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol)
 target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
 
+warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
+
 add_subdirectory(programs)
-warpcheck_unit_test(command_test SOURCES command_test.cpp ctest_test.cpp unruly_test.cpp
+warpcheck_unit_test(command_test SOURCES command_test.cpp ctest_test.cpp setup_test.cpp unruly_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 target_compile_definitions(command_test PRIVATE
   WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}"

@@ -1,5 +1,4 @@
-// The worker's entry point. Programs are linked with --wrap=main, so this runs once every subject
-// is declared, and a worker never enters the program's own main.
+#include "worker/main.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -70,7 +69,9 @@ std::string open_device() {
   ::_exit(0);
 }
 
-[[noreturn]] void work(int socket) {
+}  // namespace
+
+void work(int socket) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::fcntl(socket, F_SETFD, FD_CLOEXEC);
   ::unsetenv(worker_variable);
@@ -96,14 +97,4 @@ std::string open_device() {
   serve(wire, *subject, *orders->device);
 }
 
-}  // namespace
 }  // namespace warpcheck
-
-extern "C" int __real_main(int argc, char** argv, char** environment);
-
-extern "C" int __wrap_main(int argc, char** argv, char** environment) {
-  if (const char* socket = std::getenv(warpcheck::worker_variable)) {
-    warpcheck::work(std::atoi(socket));
-  }
-  return __real_main(argc, argv, environment);
-}

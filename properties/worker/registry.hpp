@@ -15,6 +15,8 @@ class DeclaredSubject final : public detail::Definition {
  public:
   std::string name;
   Contract contract;
+  /// Only then does a worker, which never enters main, declare it too.
+  bool ahead_of_main = false;
   /// A subject that is a function has `on_apply` alone.
   std::unique_ptr<detail::Action> on_set_up;
   std::unique_ptr<detail::Action> on_update;

@@ -10,6 +10,8 @@
 
 namespace warpcheck {
 
+class Subject;
+
 enum class Devices { sim, gpu, all };
 
 /// What the log may hold beside plain lines.
@@ -74,7 +76,12 @@ struct Options {
 Report check(const Options& options);
 Report replay(const std::string& case_file, const Options& options);
 
-/// The whole command line. It is the `main` of the CMake target warpcheck::main.
+/// The same for one subject of this program, whatever `options.files` and `options.subjects` say.
+Report check(const Subject& subject, const Options& options);
+Report replay(const Subject& subject, const std::string& case_file, const Options& options);
+
+/// The whole command line. It is the `main` of the CMake target warpcheck::main. Any other
+/// program that links the library runs it in place of its main, given `--warpcheck` first.
 int command_line(int argc, char** argv);
 
 }  // namespace warpcheck

@@ -1,0 +1,47 @@
+// The commands that get a user started.
+
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/doctor.hpp"
+#include "cli/starter.hpp"
+#include "model/operation.hpp"
+#include "model/text.hpp"
+#include "process/installation.hpp"
+
+namespace warpcheck {
+namespace {
+
+void add_new(Commands& commands) {
+  const auto operation = std::make_shared<std::string>();
+  const auto file = std::make_shared<std::string>();
+  CLI::App& app = commands.add("new", "Write a working subject to start from", "spmv", [=] {
+    const std::string written = write_starter(*operation, *file);
+    std::string next;
+    for (const std::string& word : installation::invocation()) next += shell_quoted(word) + " ";
+    next += "check " + shell_quoted(written.starts_with('-') ? "./" + written : written);
+    std::cout << indented("wrote " + written + "; now run: " + next, 0);
+    return exit_status::passed;
+  });
+  std::string names;
+  for (const Operation* known : operations()) names += ", " + std::string(known->name());
+  app.add_option("operation", *operation, "One of " + names.substr(2))->required();
+  app.add_option("file", *file, "By default my_OPERATION.cu; it must not exist");
+}
+
+void add_doctor(Commands& commands) {
+  const auto needs_gpu = std::make_shared<bool>();
+  commands
+      .add("doctor", "Say what is present or missing, and how to mend it", "--gpu",
+           [=] { return doctor(*needs_gpu, std::cout); })
+      .add_flag("--gpu", *needs_gpu, "Fail if there is no GPU");
+}
+
+}  // namespace
+
+void add_setup_commands(Commands& commands) {
+  add_new(commands);
+  add_doctor(commands);
+}
+
+}  // namespace warpcheck
