@@ -16,8 +16,9 @@ if(TARGET warpcheck_kernels_cusparse)
 endif()
 install(DIRECTORY kernels/include/ DESTINATION include)
 install(FILES LICENSE README.md DESTINATION share/doc/warpcheck)
+install(DIRECTORY ci/templates DESTINATION share/doc/warpcheck/ci)
 install(DIRECTORY docs examples DESTINATION share/doc/warpcheck
-  REGEX "/(snippets|build[^/]*|warpcheck-out)$" EXCLUDE)
+  REGEX "/(snippets|tests|build[^/]*|warpcheck-out)$" EXCLUDE)
 
 set(rapidcheck_is_bundled OFF)
 if(WARPCHECK_BUILD_HARNESS)
@@ -32,10 +33,13 @@ if(WARPCHECK_BUILD_HARNESS)
   install(DIRECTORY properties/include/ DESTINATION include)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/share/warpcheck" DESTINATION share)
 
-  # The loader looks in the toolkit of the build, then in NVIDIA's usual place, then where it always does.
+  # The loader tries a toolkit that ci/install put into the prefix, that of the build, and NVIDIA's
+  # usual place, before those that it always does.
   cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH runtime_dir)
-  set_property(TARGET warpcheck_command ${modules} APPEND PROPERTY
-    INSTALL_RPATH "${runtime_dir}" /usr/local/cuda/lib64)
+  set_target_properties(warpcheck_command PROPERTIES
+    INSTALL_RPATH "$ORIGIN/../lib/warpcheck/toolkit/lib;${runtime_dir};/usr/local/cuda/lib64")
+  set_target_properties(${modules} PROPERTIES
+    INSTALL_RPATH "$ORIGIN/toolkit/lib;${runtime_dir};/usr/local/cuda/lib64")
 
   # A user needs no -dev package: the other libraries are headers or are linked in already, and every
   # Linux has zlib's shared library.

@@ -30,13 +30,14 @@ if(NOT WARPCHECK_WERROR)
   add_compile_options(-w)
 endif()
 
-# The kernels are built for those of the parent's cards that they support, and always hold PTX.
+# The kernels are built for those of the parent's cards that they support, and always hold PTX
+# that the simulator takes.
 if(CMAKE_CUDA_ARCHITECTURES STREQUAL "native")
   set(CMAKE_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
 endif()
 set(architectures ${CMAKE_CUDA_ARCHITECTURES})
 list(FILTER architectures INCLUDE REGEX "^(7[5-9]|[89][0-9]|[1-9][0-9][0-9])")
-if(architectures MATCHES "^([0-9]+[af]?-real;?)*$")
+if(NOT ";${architectures};" MATCHES ";(7.|8.|90)(-virtual)?;")
   list(APPEND architectures 75-virtual)
 endif()
 set(CMAKE_CUDA_ARCHITECTURES ${architectures})

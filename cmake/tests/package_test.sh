@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Usage: package_test.sh CLAIM BUILD_FOLDER
+#
+# Uses warpcheck as another project would. A claim is a function of this file.
+set -euo pipefail
+tests=$(cd "$(dirname "$0")" && pwd)
+checkout=${tests%/cmake/tests}
+build=$2
+# shellcheck source=cmake/tests/common.sh
+source "$tests/common.sh"
+prefix="$scratch/moved prefix"
+
+# Naming the component leaves the build's install_manifest.txt alone.
+install_and_move() {
+  succeeds cmake --install "$build" --prefix "$scratch/first" --component Unspecified
+  mv first "$prefix"
+  export PATH=$prefix/bin:$PATH
+}
+
+TheExampleFollowsItsReadmeAgainstAMovedPrefix() {
+  install_and_move
+  follow_example "$prefix/share/doc/warpcheck/examples"
+
+  local needs='^(CLI11|Eigen3|fmt|GTest|nlohmann_json)_DIR|^ZLIB_'
+  ! grep -E "$needs" example/build/CMakeCache.txt || fail "the package looks for a -dev package"
+  ! grep -rF -e "$build" -e "$checkout/properties" "$prefix/lib/cmake" || fail "the package names the build"
+
+  # The build tree still has a simulator, and neither program may take that.
+  rm "$prefix/lib/warpcheck/libsimulator.so"
+  for program in warpcheck example/build/flow_checks; do
+    exits 3 "$program" check
+    printed "$prefix/lib/warpcheck/libsimulator.so is missing"
+  done
+}
+
+EachHeaderCompilesAloneAsCxx17() {
+  local header
+  install_and_move
+  shopt -s globstar failglob
+  for header in "$prefix"/include/**/*.hpp; do
+    printf '#include <%s>\n' "${header#"$prefix/include/"}" >alone.cpp
+    succeeds "$CXX" -std=c++17 -pedantic -Wall -Wextra -Wshadow -Werror -fsyntax-only \
+      -I "$prefix/include" -isystem "$CUDA_INCLUDE_DIR" alone.cpp
+  done
+}
+
+TheKernelsServeAProjectWithoutCuda() {
+  install_and_move
+  succeeds cmake -S "$tests/kernels_user" -B user -DCMAKE_CXX_STANDARD=14
+  succeeds cmake --build user
+  succeeds warpcheck run -- user/solver
+
+  exits 1 cmake user -DWANTED=99
+  printed 'compatible with requested version "99"'
+  exits 1 cmake user "-DWANTED=COMPONENTS;kernels;absent"
+  printed "has no target warpcheck::absent"
+}
+
+# The parent compares its own settings; ci/nightly.d/package.sh also builds it.
+ASubprojectChangesNoSettingOfItsParent() {
+  succeeds cmake -S "$tests/parent" -B parent "-DFETCHCONTENT_SOURCE_DIR_WARPCHECK=$checkout"
+  succeeds ctest --test-dir parent --show-only
+  printed "Total Tests: 2"
+  succeeds cmake --install parent --prefix installed
+  [[ ! -e installed ]] || fail "warpcheck installs files with its parent"
+
+  # flags_of FILE: leaves its compile command in the log.
+  flags_of() { succeeds grep "\"command\".*/$1" parent/compile_commands.json; }
+  flags_of bystander.cpp
+  ! grep -E 'warpcheck/|-W|-O|-fno-fast|\+\+20' <(sed 's/ -o .*//' "$log") || fail "a flag reached the parent"
+  flags_of unity_engine_cxx.cxx
+  grep -qE -- '-ffast-math.* -fno-fast-math.* -O1' "$log" || fail "the harness is slow, or blind to NaN"
+  flags_of spmv_double.cu
+  ! grep -q fast_math "$log" || fail "the kernels have fast math"
+  printed "code=[compute_75]"
+  flags_of block_matrix.cu
+  printed "code=compute_80"
+  printed "-lineinfo"
+}
+
+ASubprojectOffersTheKernelsWithoutTheOtherLibraries() {
+  succeeds cmake -S "$tests/kernels_user" -B user -DFETCH=ON "-DFETCHCONTENT_SOURCE_DIR_WARPCHECK=$checkout" \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{CLI11,Eigen3,fmt,GTest,nlohmann_json,rapidcheck,ZLIB}=ON
+  exits 1 cmake user -DWITH_CHECKS=ON
+  printed "warpcheck_add_test needs the harness"
+  printed "apt-get install libcli11-dev libeigen3-dev"
+}
+
+"$1"

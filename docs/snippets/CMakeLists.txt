@@ -1,0 +1,20 @@
+# The sources of the manual's snippets. check.sh holds the pages to them.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}/snippets")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+
+add_executable(solver kernels.cpp)
+target_link_libraries(solver PRIVATE warpcheck::kernels)
+
+add_executable(unit_tests matvec_test.cpp matvec.cu)
+target_link_libraries(unit_tests PRIVATE warpcheck::warpcheck GTest::gtest_main)
+warpcheck_make_simulatable(unit_tests)
+target_compile_definitions(unit_tests PRIVATE CASES="${PROJECT_SOURCE_DIR}/examples/cases")
+
+add_test(NAME Docs.KernelSnippetsGiveTheirResults COMMAND warpcheck::command run -- $<TARGET_FILE:solver>)
+add_test(NAME Docs.SubjectSnippetsPass COMMAND unit_tests)
+add_test(NAME Docs.SnippetsComeFromCompiledFiles
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" "${PROJECT_SOURCE_DIR}")
+add_test(NAME Docs.AStraySnippetIsCaught COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_test.sh")
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES LABELS docs TIMEOUT 600)
