@@ -8,6 +8,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build_dir=$(realpath -m "${WARPCHECK_BUILD_DIR:-$root/build}")
 toolkit_dir=$root/.toolkit
+actionlint_dir=$build_dir/actionlint
 
 # nproc alone obeys OMP_NUM_THREADS, and overlooks a container's CPU quota.
 count_cores() {
@@ -38,6 +39,8 @@ find_nvcc() {
   done
   return 1
 }
+
+find_actionlint() { command -v actionlint || command -v "$actionlint_dir/bin/actionlint"; }
 
 # Lets tests and users' files be compiled with the fetched toolkit, if there is one.
 use_fetched_toolkit() {
