@@ -4,7 +4,7 @@ project(solver LANGUAGES CXX)
 
 if(FETCH)
   include(FetchContent)
-  FetchContent_Declare(warpcheck GIT_REPOSITORY "${WARPCHECK_GIT_URL}")
+  FetchContent_Declare(warpcheck GIT_REPOSITORY "${WARPCHECK_GIT_URL}" GIT_TAG main)
   FetchContent_MakeAvailable(warpcheck)
 else()
   find_package(warpcheck ${WANTED} REQUIRED)

@@ -14,7 +14,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libraries")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 enable_testing()
 include(FetchContent)
-FetchContent_Declare(warpcheck GIT_REPOSITORY "${WARPCHECK_GIT_URL}")
+FetchContent_Declare(warpcheck GIT_REPOSITORY "${WARPCHECK_GIT_URL}" GIT_TAG main)
 
 # Lists NAME=VALUE for each variable of CMake's own or of CPack's, and each property that targets inherit.
 function(list_settings result)
