@@ -35,8 +35,10 @@ class Inverses final : public detail::Method<T> {
   }
 
   void apply(const T* rhs, T relaxation, T* x, cudaStream_t stream) override {
-    launch("Jacobi::apply", multiply<T>, grid(), stream,
-           {teams_, blocks_.data(), rhs, relaxation, x});
+    const Product<T> arguments{teams_, blocks_.data(), rhs, relaxation, x};
+    with_block_size(teams_.n_var.value, [&](auto size) {
+      launch("Jacobi::apply", multiply<T, decltype(size)::value>, grid(), stream, arguments);
+    });
   }
 
   std::int64_t levels() const override { return teams_.rows > 0 ? 1 : 0; }

@@ -82,13 +82,13 @@ struct Product {
 };
 
 /// A lane reads only the element of rhs that it writes in x, so the two may be one vector.
-template <class T>
+template <class T, int N>
 __global__ void multiply(Product<T> a) {
-  const BlockTeam<T, 0> team(a.teams.n_var);
+  const BlockTeam<T, N> team(a.teams.n_var);
   const unsigned row = a.teams.row();
   const bool active = row < a.teams.rows;
-  const RowInMemory<T> own{team.block_at(a.inverses, row) + team.r() * a.teams.strides.row,
-                           a.teams.strides.column, active};
+  const T* const first = team.block_at(a.inverses, row) + team.r() * a.teams.strides.row;
+  const auto own = team.refer(first, a.teams.strides.column, active);
   const T sum = team.dot(own, active ? a.rhs[team.element(row)] : T{0});
   if (active) a.x[team.element(row)] = a.relaxation * sum;
 }

@@ -95,6 +95,15 @@ class BlockTeam {
     return row;
   }
 
+  /// Like gather, for a row that is only read. A large one is left in memory until then.
+  __device__ auto refer(const T* first, int stride, bool wanted) const {
+    if constexpr (N == 0) {
+      return RowInMemory<T>{first, stride, wanted};
+    } else {
+      return gather(first, stride, wanted);
+    }
+  }
+
   /// Gauss-Jordan in place; returns whether this lane's pivot was zero. The multipliers are true
   /// quotients, so that equal rows cancel exactly, and each row is scaled only at the end.
   __device__ bool invert(Row& row) const {

@@ -1,8 +1,10 @@
-// What all three operations promise.
+// What all operations promise.
 #include <algorithm>
 #include <numeric>
 
+#include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
+#include <warpcheck/kernels/jacobi.hpp>
 #include <warpcheck/kernels/spmv.hpp>
 
 #include "device_test.hpp"
@@ -17,6 +19,10 @@ TEST(Graph, HoldsEveryHotCall) {
   auto a = host.upload();
   Systems systems = constant_systems(n, 1, 4);
   Ilu0<double> ilu0(a.pattern());
+  Dilu<double> dilu(a.pattern());
+  auto d = banded(n / 4, 4, {0}, 1).upload();
+  Jacobi<double> jacobi(d.pattern());
+  DeviceVector<double> y(n);
   DeviceBuffer workspace(tridiagonal_workspace_bytes<double>(systems.shape, Pivoting::none));
   DeviceVector<double> ones(n);
   DeviceVector<double> x(n);
@@ -30,6 +36,12 @@ TEST(Graph, HoldsEveryHotCall) {
   spmv(1, a, ones, 0, device_span(x.data(), n), stream);
   ilu0.update_async(a.values(), stream);
   ilu0.apply(x, x, stream);
+  spmv(1, a, x, 0, y, stream);
+  dilu.update_async(a.values(), stream);
+  dilu.apply(y, x, stream);
+  spmv(1, d, x, 0, y, stream);
+  jacobi.update_async(d.values(), stream);
+  jacobi.apply(y, x, stream);
   ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
   ASSERT_EQ(cudaGraphInstantiate(&executable, graph, 0), cudaSuccess);
 
@@ -95,6 +107,9 @@ TEST_F(OffsetsAtScale, BlocksLiePastTwoToThe31) {
     EXPECT_EQ(last_of(y), 12) << n;
     Ilu0<float>(a).apply(x, y);
     EXPECT_EQ(last_of(y), 0.75) << n;
+    repeat({8}, x);
+    Jacobi<float>(a).apply(x, y);
+    EXPECT_EQ(last_of(y), 2) << n;
   }
 }
 

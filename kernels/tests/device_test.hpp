@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <warpcheck/kernels/block_matrix.hpp>
+#include <warpcheck/kernels/preconditioner.hpp>
 #include <warpcheck/kernels/tridiagonal.hpp>
 
 namespace warpcheck::kernels::tests {
@@ -80,6 +81,17 @@ inline std::vector<double> times(const HostMatrix& a, const std::vector<double>&
     }
   }
   return y;
+}
+
+template <class Made>
+Made made_from(const HostMatrix& a) {
+  return Made::from_host(a.shape, a.row_ptr.data(), a.col_ind.data(), a.values.data());
+}
+
+inline std::vector<double> precondition(Preconditioner<double>& m, const std::vector<double>& rhs) {
+  auto x = on_device(rhs);
+  m.apply(x, x);
+  return x.to_host();
 }
 
 struct Systems {

@@ -12,15 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<double> precondition(Ilu0<double>& ilu0, const std::vector<double>& rhs) {
-  auto x = on_device(rhs);
-  ilu0.apply(x, x);
-  return x.to_host();
-}
-
-Ilu0<double> factor(const HostMatrix& a) {
-  return Ilu0<double>::from_host(a.shape, a.row_ptr.data(), a.col_ind.data(), a.values.data());
-}
+Ilu0<double> factor(const HostMatrix& a) { return made_from<Ilu0<double>>(a); }
 
 TEST(Ilu0, DropsFill) {
   // L U = [[2, 2, 2], [1, 3, 1], [1, 1, 3]], which has two entries that A lacks.
