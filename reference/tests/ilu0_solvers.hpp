@@ -102,7 +102,7 @@ class Ilu0Solvers {
     return relaxed(y);
   }
 
- private:
+ protected:
   using Row = std::map<int, Vector>;
   using Rows = std::vector<Row>;
 
@@ -238,6 +238,10 @@ class Ilu0Solvers {
     return sum;
   }
 
+  const Arithmetic<T>& math() const { return math_; }
+  int n() const { return n_; }
+
+ private:
   Arithmetic<T> math_;
   const PreconditionerProblem& problem_;
   int n_;

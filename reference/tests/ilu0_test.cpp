@@ -2,15 +2,13 @@
 
 #include <warpcheck/reference/preconditioner.hpp>
 
-#include "trial.hpp"
+#include "preconditioner_trial.hpp"
 
 namespace warpcheck::reference {
 namespace {
 
 void expect_x(const PreconditionerProblem& problem, const std::vector<double>& x) {
-  const auto solution = std::get<Solution>(solve_ilu0(problem, in_double));
-  EXPECT_THAT(converted<double>(solution.value), testing::Pointwise(testing::DoubleNear(1e-15), x));
-  EXPECT_THAT(solution.bound, testing::Each(testing::Lt(1e-11)));
+  expect_solution(solve_ilu0(problem, in_double), x);
 }
 
 Breakdown breakdown_of(const BlockMatrix& a) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the trials of the three bounds have in common.
+// What the trials of all bounds have in common.
 
 #include <gtest/gtest.h>
 
