@@ -84,7 +84,9 @@ double product_error(const kernels::BlockMatrixView<T>& a, const T* x, const T* 
   return result.to_host()[0];
 }
 
-void make_dominant(const kernels::BlockPattern& pattern, double* values) {
+DeviceVector<double> dominant_values(const kernels::BlockPattern& pattern, std::uint64_t seed) {
+  DeviceVector<double> result = random_vector<double>(pattern.shape().values(), seed);
+  double* const values = result.data();
   const auto* row_ptr = static_cast<const int*>(pattern.row_ptr());
   const auto* col_ind = static_cast<const int*>(pattern.col_ind());
   const int64_t n = pattern.shape().n_var;
@@ -95,6 +97,22 @@ void make_dominant(const kernels::BlockPattern& pattern, double* values) {
       values[(block * n + i % n) * n + i % n] += 1 + n * (row_ptr[row + 1] - row_ptr[row]);
     }
   });
+  return result;
+}
+
+DeviceVector<double> diagonal_blocks(const kernels::BlockMatrixView<double>& a) {
+  const auto* row_ptr = static_cast<const int*>(a.pattern().row_ptr());
+  const auto* col_ind = static_cast<const int*>(a.pattern().col_ind());
+  const double* values = a.values().data();
+  const int64_t area = a.shape().n_var * a.shape().n_var;
+  DeviceVector<double> result(a.shape().block_rows * area);
+  double* const blocks = result.data();
+  for_each_index(result.size(), [=] __device__(int64_t i) {
+    int64_t block = row_ptr[i / area];
+    while (col_ind[block] != i / area) ++block;
+    blocks[i] = values[block * area + i % area];
+  });
+  return result;
 }
 
 double solution_error(kernels::DeviceSpan<const double> expected, const double* x) {

@@ -27,8 +27,11 @@ void fill_with_nan(kernels::DeviceVector<T>& vector) {
 template <class T>
 double product_error(const kernels::BlockMatrixView<T>& a, const T* x, const T* y);
 
-/// Makes each row diagonally dominant, for square blocks.
-void make_dominant(const kernels::BlockPattern& pattern, double* values);
+/// Random square blocks, in which each row is diagonally dominant.
+kernels::DeviceVector<double> dominant_values(const kernels::BlockPattern& pattern,
+                                              std::uint64_t seed);
+
+kernels::DeviceVector<double> diagonal_blocks(const kernels::BlockMatrixView<double>& a);
 
 /// Of x against `expected`, relative to the largest element of that.
 double solution_error(kernels::DeviceSpan<const double> expected, const double* x);

@@ -1,8 +1,13 @@
+// ILU0 and DILU. cuSPARSE has no DILU, so its ILU0 is the peer of both: where the graph of the
+// matrix has no triangles, as with the 7-point stencil, the two are the same preconditioner.
+
 #include <cmath>
 #include <optional>
 #include <string>
 
+#include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
+#include <warpcheck/reference/preconditioner.hpp>
 
 #include "device_data.hpp"
 #include "patterns.hpp"
@@ -12,7 +17,6 @@ namespace warpcheck::bench {
 namespace {
 
 using kernels::cusparse::Levels;
-using Ours = kernels::Ilu0<double>;
 using Theirs = kernels::cusparse::Ilu0<double>;
 
 struct Times {
@@ -21,21 +25,47 @@ struct Times {
   double apply = not_run;
 };
 
+/// Computes the solution that ours must give, where that differs from cuSPARSE's.
+using Solver = kernels::DeviceVector<double> (*)(const kernels::BlockMatrixView<double>& a,
+                                                 const kernels::DeviceVector<double>& rhs);
+
+template <class T, class Stored = T>
+std::vector<T> to_host(const void* data, std::size_t size) {
+  const auto span = kernels::device_span(static_cast<const Stored*>(data), size);
+  const std::vector<Stored> stored = kernels::DeviceVector<Stored>(span).to_host();
+  return {stored.begin(), stored.end()};
+}
+
+kernels::DeviceVector<double> dilu_on_the_host(const kernels::BlockMatrixView<double>& a,
+                                               const kernels::DeviceVector<double>& rhs) {
+  const kernels::BlockShape& shape = a.shape();
+  const reference::PreconditionerProblem problem{
+      {shape.block_cols, shape.n_var, shape.n_eqn,
+       to_host<std::int64_t, int>(a.pattern().row_ptr(), shape.block_rows + 1),
+       to_host<std::int64_t, int>(a.pattern().col_ind(), shape.blocks),
+       to_host<double>(a.values().data(), shape.values())},
+      rhs.to_host()};
+  const auto x =
+      std::get<reference::Solution>(solve_dilu(problem, reference::Precision::of<double>())).value;
+  return kernels::DeviceVector<double>(std::vector<double>(x.begin(), x.end()));
+}
+
 /// Each step is verified by the solution that it leads to. That of cuSPARSE, computed once before
 /// any timing, is the reference: the two libraries share nothing, and so check each other.
+template <class Ours>
 class Workload {
  public:
-  Workload(Session& session, const std::string& suffix, const std::string& name)
+  Workload(Session& session, const std::string& operation, const std::string& suffix,
+           const std::string& name)
       : session_(session),
-        analysis_{"ilu0-analysis" + suffix, name},
-        factor_{"ilu0-factor" + suffix, name},
-        apply_{"ilu0-apply" + suffix, name} {}
+        analysis_{operation + "-analysis" + suffix, name},
+        factor_{operation + "-factor" + suffix, name},
+        apply_{operation + "-apply" + suffix, name} {}
 
-  void run(Pattern& pattern, int n) {
+  void run(Pattern& pattern, int n, Solver solver) {
     if (!session_.wants(analysis_) && !session_.wants(factor_) && !session_.wants(apply_)) return;
     const kernels::BlockPattern blocks = pattern.with_blocks(n, n);
-    auto values = random_vector<double>(blocks.shape().values(), 1);
-    make_dominant(blocks, values.data());
+    const auto values = dominant_values(blocks, 1);
     const kernels::BlockMatrixView<double> a(blocks, values);
     rhs_ = random_vector<double>(blocks.shape().rows(), 2);
     x_ = kernels::DeviceVector<double>(rhs_.size());
@@ -46,7 +76,6 @@ class Workload {
       reference.apply(rhs_, expected_);
     }
 
-    const Times ours = time_ours(a);
     Times theirs;
     if (session_.with_cusparse()) {
       const Times with = time_theirs(a, Levels::used);
@@ -55,6 +84,8 @@ class Workload {
       theirs = {without.apply < with.apply ? without.analysis : with.analysis,
                 std::fmin(with.factor, without.factor), std::fmin(with.apply, without.apply)};
     }
+    if (solver != nullptr) expected_ = solver(a, rhs_);
+    const Times ours = time_ours(a);
     const double indices = pattern.index_bytes();
     report(analysis_, ours.analysis, theirs.analysis, indices);
     report(factor_, ours.factor, theirs.factor, indices + 2.0 * values.size_bytes());
@@ -98,10 +129,9 @@ class Workload {
 
   /// Factors of other values go first, so that reading a stale block gives a wrong result.
   Times time_ours(const kernels::BlockMatrixView<double>& a) {
-    auto decoy = random_vector<double>(a.values().size(), 3);
-    make_dominant(a.pattern(), decoy.data());
+    const auto decoy = dominant_values(a.pattern(), 3);
     return time(
-        "Ilu0", [&] { return Ours(a.pattern()); }, [&](Ours& ilu0) { ilu0.update_async(decoy); },
+        "ours", [&] { return Ours(a.pattern()); }, [&](Ours& ilu0) { ilu0.update_async(decoy); },
         [&](Ours& ilu0) { ilu0.update_async(a.values()); });
   }
 
@@ -127,7 +157,15 @@ class Workload {
 };
 
 void measure(Session& session, const char* suffix, Pattern& pattern, int n) {
-  Workload(session, suffix, pattern.case_name(precision_name<double>, n, n)).run(pattern, n);
+  Workload<kernels::Ilu0<double>>(session, "ilu0", suffix,
+                                  pattern.case_name(precision_name<double>, n, n))
+      .run(pattern, n, nullptr);
+}
+
+void measure_dilu(Session& session, Pattern& pattern, int n, Solver solver = nullptr) {
+  Workload<kernels::Dilu<double>>(session, "dilu", "",
+                                  pattern.case_name(precision_name<double>, n, n))
+      .run(pattern, n, solver);
 }
 
 }  // namespace
@@ -146,6 +184,14 @@ void run_ilu0(Session& session) {
   measure(session, "-other", mesh, 3);
   Pattern small("small", [] { return stencil(22, 7); });
   measure(session, "-other", small, 3);
+}
+
+void run_dilu(Session& session) {
+  Pattern grid("", [] { return stencil(100, 7); });
+  for (const int n : {3, 5}) measure_dilu(session, grid, n);
+  // Small enough for the host to solve in seconds.
+  Pattern box("27-point", [] { return stencil(32, 27); });
+  measure_dilu(session, box, 3, dilu_on_the_host);
 }
 
 }  // namespace warpcheck::bench

@@ -51,6 +51,8 @@ int main(int argc, char** argv) {
     run_spmv(session);
     run_tridiagonal(session);
     run_ilu0(session);
+    run_dilu(session);
+    run_jacobi(session);
     if (session.rows() == 0) {
       std::fprintf(stderr, "warpcheck-bench: no row matches '%s'\n", options.only.c_str());
       return 2;

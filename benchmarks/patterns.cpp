@@ -78,6 +78,15 @@ HostPattern stencil_with_long_rows(int edge) {
   return pattern;
 }
 
+HostPattern diagonal(int rows) {
+  HostPattern pattern;
+  for (int row = 0; row < rows; ++row) {
+    pattern.col_ind.push_back(row);
+    pattern.row_ptr.push_back(row + 1);
+  }
+  return pattern;
+}
+
 std::string Pattern::case_name(const char* precision, int n_var, int n_eqn) const {
   std::string result = precision;
   result.append("-").append(std::to_string(n_var)).append("x").append(std::to_string(n_eqn));

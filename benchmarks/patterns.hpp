@@ -15,6 +15,8 @@ struct HostPattern {
   std::vector<int> col_ind;
 };
 
+HostPattern diagonal(int rows);
+
 /// A cubic grid in natural order, with a stencil of 7 or 27 points.
 HostPattern stencil(int edge, int points);
 

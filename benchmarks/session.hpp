@@ -63,5 +63,7 @@ class Session {
 void run_spmv(Session& session);
 void run_tridiagonal(Session& session);
 void run_ilu0(Session& session);
+void run_dilu(Session& session);
+void run_jacobi(Session& session);
 
 }  // namespace warpcheck::bench
