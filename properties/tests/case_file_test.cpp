@@ -7,7 +7,9 @@
 
 #include "cases/files.hpp"
 #include "formats/input_error.hpp"
+#include "operations/dilu/problem.hpp"
 #include "operations/ilu0/problem.hpp"
+#include "operations/jacobi/problem.hpp"
 #include "operations/spmv/problem.hpp"
 #include "operations/tridiagonal/problem.hpp"
 
@@ -85,6 +87,41 @@ TEST(CaseFile, FormatOneOpensWhole) {
 TEST(CaseFile, WritingLosesNothing) {
   const CaseFile file = read_case_file(WARPCHECK_TESTS_SOURCE "/format_1/every_field.json");
   expect_every_field(parse_case_file(to_text(file), "written"));
+}
+
+/// The sample as it is, and as it comes back when written.
+std::vector<CaseFile> read_and_reread(const std::string& sample) {
+  const CaseFile file = read_case_file(WARPCHECK_TESTS_SOURCE "/format_1/" + sample);
+  return {file, parse_case_file(to_text(file), "written")};
+}
+
+Vector result_of(const PreconditionerProblem& problem) {
+  const auto values =
+      std::get<reference::Solution>(problem.solve(reference::Precision::of<double>())).value;
+  return {values.begin(), values.end()};
+}
+
+TEST(CaseFile, FormatOneOfDiluOpensWhole) {
+  for (const CaseFile& file : read_and_reread("dilu.json")) {
+    const auto& dilu = problem_of<DiluProblem>(file);
+    EXPECT_TRUE(dilu.layout.one_based && dilu.layout.column_major && dilu.in_place);
+    // M = [[2, 2, 4], [1, 3, 4], [2, 3, 6]], and then twice that.
+    EXPECT_THAT(result_of(dilu), ElementsAre(0.5, 1, 1.5));
+    EXPECT_THAT(result_of(problem_of<DiluProblem>(file, 0, 1)), ElementsAre(0.25, 0.5, 0.75));
+    EXPECT_THAT(file.cases[0].calls[0].memory, ElementsAre(Pair("x", Memory::managed)));
+    EXPECT_EQ(problem_of<DiluProblem>(file, 1).layout.leading_rows, 4);
+  }
+}
+
+TEST(CaseFile, FormatOneOfJacobiOpensWhole) {
+  for (const CaseFile& file : read_and_reread("jacobi.json")) {
+    EXPECT_TRUE(problem_of<JacobiProblem>(file).in_place);
+    EXPECT_THAT(result_of(problem_of<JacobiProblem>(file)), ElementsAre(0.5, 1, 1.5, 2));
+    // The inverse of [[2, 1], [4, 3]], column by column.
+    EXPECT_THAT(result_of(problem_of<JacobiProblem>(file, 1)), ElementsAre(1.5, -2, -0.5, 1));
+    EXPECT_THAT(file.cases[1].calls[0].memory, ElementsAre(Pair("inverses", Memory::pinned)));
+    EXPECT_EQ(problem_of<JacobiProblem>(file, 2).layout.leading_rows, 4);
+  }
 }
 
 TEST(CaseFile, EveryDoubleComesBackToTheBit) {

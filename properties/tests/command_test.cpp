@@ -117,6 +117,26 @@ TEST_F(Command, AMatrixWithAZeroPivotMustBeRefused) {
   EXPECT_THAT(output, HasSubstr("expected a refusal: block row 0 has a zero pivot"));
 }
 
+TEST_F(Command, AMatrixServesDiluAndBothKindsOfJacobi) {
+  write("A.mtx", "%%MatrixMarket matrix array real general\n2 2\n2\n4\n1\n4\n");
+  write("b.mtx", "%%MatrixMarket matrix array real general\n2 1\n4\n12\n");
+  EXPECT_EQ(run("warpcheck check --matrix A.mtx --rhs b.mtx --device sim -v --subject '[dj]*f64*'"),
+            0);
+  EXPECT_THAT(output, HasSubstr("expected x = [1, 2]"));
+  EXPECT_THAT(output, HasSubstr("expected x = [2, 3]"));
+  EXPECT_THAT(output, HasSubstr("expected inverses = [0.5, 0.25]"));
+}
+
+TEST_F(Command, ACaseOfInversesIsExportedAsSuchAndReplayedOnAnyJacobi) {
+  write("d.json", R"({"format": 1, "cases": [{"operation": "jacobi", "writes_inverses": true,
+    "n_var": 2, "row_ptr": [0, 1], "col_ind": [0], "values": [2, 1, 4, 3]}]})");
+  ASSERT_EQ(run("warpcheck export d.json --out ."), 0) << output;
+  EXPECT_THAT(read("d.cu"), HasSubstr("gives(a, a.inverses, 4, {{0, 1.5L, "));
+  EXPECT_EQ(run("warpcheck replay d.json --device sim -v"), 0);
+  EXPECT_THAT(output, HasSubstr("expected inverses = [1.5, -0.5, -2, 1]"));
+  EXPECT_THAT(output, HasSubstr("expected x = [1, -1]"));
+}
+
 TEST_F(Command, KeepNamesACaseAndReplacesNone) {
   write("case.json", two_equations);
   EXPECT_EQ(run("warpcheck keep case.json --name two --url https://example.org/1 --into kept"), 0);

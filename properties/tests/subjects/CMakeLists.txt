@@ -1,17 +1,19 @@
 # Measures the harness: correct kernels that it must pass, and faulty ones that it must catch.
 
 warpcheck_add_module(correct_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
-  correct/host.cpp correct/ilu0_levels.cu correct/ilu0_unscheduled.cu correct/spmv.cu
-  correct/tridiagonal.cu)
+  correct/dilu.cu correct/host.cpp correct/ilu0_levels.cu correct/ilu0_unscheduled.cu
+  correct/jacobi.cu correct/spmv.cu correct/tridiagonal.cu)
 warpcheck_add_module(faulty_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
-  faulty/handover.cpp faulty/ilu0.cu faulty/spmv.cu faulty/tridiagonal.cu)
+  faulty/dilu.cu faulty/handover.cpp faulty/ilu0.cu faulty/jacobi.cu faulty/spmv.cu
+  faulty/tridiagonal.cu)
 foreach(module IN ITEMS correct_kernels faulty_kernels)
   target_compile_options(warpcheck_module_${module} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-O1>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>")
 endforeach()
 
 warpcheck_test_program(subjects_test
-  SOURCES correct_test.cpp diagnosis_test.cpp handover_test.cpp sweep_test.cpp
+  SOURCES correct_test.cpp diagnosis_test.cpp handover_test.cpp preconditioner_test.cpp
+    sweep_test.cpp
   LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
 set_target_properties(subjects_test PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(subjects_test PRIVATE

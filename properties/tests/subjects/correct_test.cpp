@@ -30,11 +30,16 @@ TEST_F(Correct, PartialPivotingPasses) { expect_two_pass("tridiagonal_pivoting_*
 TEST_F(Correct, Ilu0ByLevelsPasses) { expect_two_pass("ilu0_levels_*"); }
 TEST_F(Correct, Ilu0ByScalarRowsPasses) { expect_two_pass("ilu0_right_looking_*"); }
 TEST_F(Correct, Ilu0ByFlagsPasses) { expect_two_pass("ilu0_flags_*"); }
+TEST_F(Correct, DiluByLevelsPasses) { expect_two_pass("dilu_levels_*"); }
+TEST_F(Correct, DiluByFlagsPasses) { expect_two_pass("dilu_flags_*"); }
+TEST_F(Correct, JacobiByInversesPasses) { expect_two_pass("jacobi_inverted_*"); }
+TEST_F(Correct, JacobiByPivotingPasses) { expect_two_pass("jacobi_pivoting_*"); }
+TEST_F(Correct, InversesByFactorsPass) { expect_two_pass("jacobi_inverses_*"); }
 TEST_F(Correct, HostCodePasses) { expect_two_pass("host_*"); }
 
 TEST_F(Correct, TwinsOfTheFaultyKernelsPass) {
   const warpcheck::Report report = warpcheck::check(options_for("faulty_kernels", "*_twin"));
-  EXPECT_EQ(report.results.size(), 7U);
+  EXPECT_EQ(report.results.size(), 9U);
   for (const warpcheck::Result& result : report.results) expect_passed(result);
 }
 

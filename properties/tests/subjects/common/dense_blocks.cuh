@@ -44,6 +44,29 @@ __device__ bool invert(int n, T* a, T least = 0) {
   return true;
 }
 
+/// LU in place, without pivoting.
+template <class T>
+__device__ void factor_block(int n, T* a) {
+  for (int k = 0; k < n; ++k) {
+    for (int i = k + 1; i < n; ++i) {
+      a[i * n + k] /= a[k * n + k];
+      for (int j = k + 1; j < n; ++j) a[i * n + j] -= a[i * n + k] * a[k * n + j];
+    }
+  }
+}
+
+/// Solves with a factored block, for a vector whose entries are `step` apart.
+template <class T>
+__device__ void solve_block(int n, const T* lu, T* x, int step) {
+  for (int i = 1; i < n; ++i) {
+    for (int j = 0; j < i; ++j) x[i * step] -= lu[i * n + j] * x[j * step];
+  }
+  for (int i = n - 1; i >= 0; --i) {
+    for (int j = i + 1; j < n; ++j) x[i * step] -= lu[i * n + j] * x[j * step];
+    x[i * step] /= lu[i * n + i];
+  }
+}
+
 /// The place of a block in a row whose columns ascend, or -1.
 template <class Matrix>
 __device__ int find_block(const Matrix& a, int row, int column) {

@@ -6,6 +6,7 @@
 
 #include "../common/dense_blocks.cuh"
 #include "../common/device_array.hpp"
+#include "../common/progress.cuh"
 
 namespace corpus {
 namespace {
@@ -52,47 +53,6 @@ __global__ void right_looking(Arguments<T> a, T* lu) {
     __syncwarp();
   }
 }
-
-template <class T>
-__device__ void factor_block(int n, T* a) {
-  for (int k = 0; k < n; ++k) {
-    for (int i = k + 1; i < n; ++i) {
-      a[i * n + k] /= a[k * n + k];
-      for (int j = k + 1; j < n; ++j) a[i * n + j] -= a[i * n + k] * a[k * n + j];
-    }
-  }
-}
-
-/// Solves with a factored block, for a vector whose entries are `step` apart.
-template <class T>
-__device__ void solve_block(int n, const T* lu, T* x, int step) {
-  for (int i = 1; i < n; ++i) {
-    for (int j = 0; j < i; ++j) x[i * step] -= lu[i * n + j] * x[j * step];
-  }
-  for (int i = n - 1; i >= 0; --i) {
-    for (int j = i + 1; j < n; ++j) x[i * step] -= lu[i * n + j] * x[j * step];
-    x[i * step] /= lu[i * n + i];
-  }
-}
-
-/// Rows are handed out in the order in which threads start, so that no thread waits for one that is
-/// not yet resident.
-struct Progress {
-  int* next;
-  volatile int* done;
-
-  __device__ int take() const { return atomicAdd(next, 1); }
-
-  __device__ void wait_for(int row) const {
-    while (done[row] == 0) __nanosleep(20);
-    __threadfence();
-  }
-
-  __device__ void finish(int row) const {
-    __threadfence();
-    done[row] = 1;
-  }
-};
 
 // One thread for each block row, which waits for the flags of the rows above it. This is Crout's
 // form: L keeps the diagonal blocks, factored, and U has identities there.

@@ -222,6 +222,10 @@ void put(Fault fault, const Contract& contract, int at = 0) { put_past(0, fault,
   put(Fault::checks_pivots_of_input, scalars("cancelled_pivot").refuses_zero_pivot());
   put(Fault::checks_pivots_at_set_up_only, scalars("zero_pivot_in_update").refuses_zero_pivot());
   put(Fault::names_no_row, scalars("unnamed_row").refuses_zero_pivot());
+
+  warpcheck::dilu<double, int>("dilu_is_ilu0").block_sizes(1, 1).run([](const auto& a) {
+    Ilu0(a, Fault::none, 0).apply(a);
+  });
   return true;
 }();
 
