@@ -14,20 +14,22 @@ endfunction()
 
 warpcheck_add_folder(model arguments.cpp contract.cpp operation.cpp problem.cpp report.cpp text.cpp)
 warpcheck_add_folder(worker allocation.cpp buffer.cpp caller.cpp host_faults.cpp main.cpp registry.cpp wire.cpp)
-warpcheck_add_folder(process child.cpp installation.cpp interrupt.cpp simulator_link.cpp temporary_folder.cpp)
-warpcheck_add_folder(engine investigate.cpp pairwise.cpp plan.cpp random_recipes.cpp runner.cpp search.cpp
-  shrink.cpp standing.cpp verdict.cpp worker_process.cpp)
+warpcheck_add_folder(process child.cpp host_lines.cpp installation.cpp interrupt.cpp log.cpp simulator_link.cpp
+  temporary_folder.cpp)
+warpcheck_add_folder(engine diagnose.cpp investigate.cpp pairwise.cpp plan.cpp random_recipes.cpp runner.cpp
+  search.cpp shrink.cpp standing.cpp trial.cpp verdict.cpp worker_process.cpp)
 warpcheck_add_folder(cases case_reader.cpp case_writer.cpp files.cpp json_fields.cpp json_numbers.cpp)
-warpcheck_add_folder(report json_report.cpp measures.cpp report_reader.cpp terminal.cpp)
+warpcheck_add_folder(report annotations.cpp drawings_json.cpp html_drawings.cpp html_report.cpp json_report.cpp
+  junit_report.cpp markup.cpp measures.cpp publish.cpp report_reader.cpp terminal.cpp)
 warpcheck_add_folder(coverage device_code.cpp source_coverage.cpp)
 warpcheck_add_folder(mutation baseline.cpp conventional.cpp mutate.cpp)
 warpcheck_add_folder(fuzzing campaign.cpp corpus.cpp distinct_failures.cpp element_edits.cpp fuzz.cpp pool.cpp
   variation.cpp)
 warpcheck_add_folder(shards merge.cpp shard.cpp)
-warpcheck_add_folder(session check.cpp failures.cpp modules.cpp one_subject.cpp replay.cpp run_program.cpp
-  session.cpp subjects.cpp)
-warpcheck_add_folder(cli case_commands.cpp checking_commands.cpp command_line.cpp commands.cpp fuzzing_commands.cpp
-  ctest.cpp doctor.cpp entry.cpp export.cpp keep.cpp reproducer.cpp setup_commands.cpp starter.cpp)
+warpcheck_add_folder(session check.cpp failures.cpp modules.cpp one_subject.cpp picture.cpp replay.cpp
+  run_program.cpp session.cpp subjects.cpp)
+warpcheck_add_folder(cli case_commands.cpp checking_commands.cpp command_line.cpp commands.cpp ctest.cpp
+  doctor.cpp entry.cpp export.cpp fuzzing_commands.cpp keep.cpp reproducer.cpp setup_commands.cpp starter.cpp)
 
 add_subdirectory(operations)
 

@@ -13,6 +13,7 @@ add_library(warpcheck_simulator_core OBJECT
   instruments/outline.cpp
   instruments/probes.cpp
   instruments/survey.cpp
+  instruments/watch.cpp
   interpreter/block_order.cpp
   interpreter/builtins.cpp
   interpreter/calls.cpp

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -5,6 +7,7 @@
 #include "model/text.hpp"
 #include "process/installation.hpp"
 #include "process/interrupt.hpp"
+#include "process/log.hpp"
 
 namespace warpcheck {
 namespace {
@@ -25,7 +28,8 @@ int run_command(int argc, char** argv) {
 }
 
 int complain(const std::exception& error, int status) {
-  std::cerr << indented(std::string("warpcheck: ") + error.what(), 0);
+  say({.log = &std::cerr, .style = style_of(STDERR_FILENO)},
+      indented(std::string("warpcheck: ") + error.what(), 0));
   return status;
 }
 

@@ -2,24 +2,15 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <iostream>
 
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
+#include "process/log.hpp"
 #include "shards/shard.hpp"
 
 namespace warpcheck {
 namespace {
-
-std::string_view environment(const char* variable) {
-  const char* const value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
-
-bool is_terminal(int descriptor) {
-  return ::isatty(descriptor) == 1 && environment("TERM") != "dumb";
-}
 
 CLI::Option* repeatable(CLI::App& to, const std::string& name, std::vector<std::string>& values,
                         const std::string& help) {
@@ -71,10 +62,8 @@ std::vector<std::string> Commands::names() const {
 
 void Commands::log_to(int descriptor) {
   options_.log = descriptor == STDOUT_FILENO ? &std::cout : &std::cerr;
-  options_.style.color = color_ == "always" || (color_ == "auto" && is_terminal(descriptor) &&
-                                                environment("NO_COLOR").empty());
-  options_.style.live = is_terminal(descriptor);
-  options_.style.annotations = environment("GITHUB_ACTIONS") == "true";
+  options_.style = style_of(descriptor);
+  if (color_ != "auto") options_.style.color = color_ == "always";
 }
 
 void Commands::add_sources(CLI::App& to) {

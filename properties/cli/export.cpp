@@ -53,7 +53,11 @@ std::filesystem::path export_cases(const std::filesystem::path& case_file,
     write_atomically(case_stem + ".cu", reproducer(file, prepared));
     for (std::size_t i = 0; i < calls.size(); ++i) {
       const std::string call_stem = numbered(case_stem, "call", i, calls.size());
-      calls[i].problem->write_matrix_market(call_stem);
+      const Operands operands = calls[i].problem->operands();
+      formats::write_matrix(call_stem + "-A.mtx", operands.a);
+      for (const Operands::Vector& vector : operands.vectors) {
+        formats::write_vector(fmt::format("{}-{}.mtx", call_stem, vector.name), vector.values);
+      }
       const auto& expected = prepared[i].expectation.solution.value;
       if (!expected.empty())
         formats::write_vector(call_stem + "-expected.mtx", {expected.begin(), expected.end()});

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <iostream>
 
 #include <warpcheck/fuzz.hpp>
@@ -32,7 +30,6 @@ void add_fuzz(Commands& commands) {
   const auto flags = std::make_shared<Flags>();
   CLI::App& app = commands.add("fuzz", "Search on, guided by kernel coverage",
                                "my_kernel.cu --time 60 --corpus corpus", [&commands, flags] {
-                                 if (::isatty(STDERR_FILENO) == 1) flags->progress = &std::cerr;
                                  flags->seconds = flags->time.value_or(flags->minimize ? 0 : 60);
                                  return fuzz(commands.sharded(), *flags).exit_status();
                                });

@@ -122,24 +122,4 @@ void investigate(const Target& target, const Plan& plan, const Sighting& sightin
   }
 }
 
-void diagnose(const Target& target, Evidence& evidence) {
-  Trial& trial = evidence.trial;
-  const auto wrong = std::ranges::find(trial.findings, Kind::wrong_value, &Finding::kind);
-  // A probe of a subject that is erratic, or keeps state, would say nothing of this call.
-  if (wrong == trial.findings.end() || !trial.output) return;
-  if (evidence.intermittent || evidence.calls.size() > 1) return;
-
-  Runner runner(target);
-  const Probe probe = [&](const ProblemPtr& problem) {
-    Case calls = evidence.calls;
-    calls.back().problem = problem;
-    return runner.run(calls).output;
-  };
-  const Problem& problem = *evidence.calls.back().problem;
-  if (auto cause =
-          problem.diagnose(target.contract(), trial.expectation.solution, *trial.output, probe)) {
-    *wrong = std::move(*cause);
-  }
-}
-
 }  // namespace warpcheck

@@ -20,7 +20,4 @@ Evidence evidence_of(const Plan& plan, const Sighting& sighting);
 void investigate(const Target& target, const Plan& plan, const Sighting& sighting,
                  Evidence& evidence);
 
-/// Lets the operation probe a wrong value for its cause.
-void diagnose(const Target& target, Evidence& evidence);
-
 }  // namespace warpcheck

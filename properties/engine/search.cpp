@@ -1,13 +1,14 @@
 #include "engine/search.hpp"
 
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <future>
 #include <map>
 #include <mutex>
-#include <ostream>
 
 #include "process/interrupt.hpp"
+#include "process/log.hpp"
 
 namespace warpcheck {
 namespace {
@@ -21,6 +22,12 @@ std::string without_digits(std::string text) {
   return text;
 }
 
+void enter(const Extents& extents, const Tally& tally, PassMaps& maps) {
+  if (extents.n_var > 0) maps.shapes[{extents.n_var, extents.n_eqn}] += tally;
+  maps.size_name = extents.size_name;
+  maps.sizes[extents.size] += tally;
+}
+
 class Search {
  public:
   Search(const Target& target, const Plan& plan)
@@ -28,26 +35,25 @@ class Search {
         plan_(plan),
         first_failure_(plan.size()),
         spare_workers_(target.device == Device::gpu ? 8 : 200),
-        outcomes_(plan.size()) {}
+        outcomes_(plan.size()),
+        extents_(plan.size()) {}
 
   SearchResult run() {
     std::vector<std::future<void>> lanes(
         std::min<std::size_t>(worker_count(target_), plan_.size()));
     for (auto& lane : lanes) lane = std::async(std::launch::async, [this] { run_lane(); });
+    Progress progress(target_.options, target_.subject.name);
     for (auto& lane : lanes) {
-      while (lane.wait_for(std::chrono::seconds(10)) == std::future_status::timeout)
-        show_progress();
+      while (lane.wait_for(Progress::tick) == std::future_status::timeout) progress.show(state());
       lane.get();
     }
     return summarize();
   }
 
  private:
-  void show_progress() {
+  std::string state() {
     const std::scoped_lock lock(mutex_);
-    if (target_.options.log == nullptr) return;
-    *target_.options.log << "  ... at case " << next_ << " of " << plan_.size() << '\n'
-                         << std::flush;
+    return fmt::format("case {} of {}", next_, plan_.size());
   }
 
   bool wanted(std::size_t position) const {
@@ -69,7 +75,9 @@ class Search {
     std::vector<std::size_t> history;
     while (const std::optional<std::size_t> position = take()) {
       try {
-        Trial trial = runner.run(plan_[*position].make());
+        const Case calls = plan_[*position].make();
+        extents_[*position] = calls.back().problem->extents();
+        Trial trial = runner.run(calls);
         const bool passed = trial.state == Trial::State::passed;
         const bool new_worker = trial.cost_a_worker;
         record(*position, history, std::move(trial));
@@ -114,6 +122,7 @@ class Search {
       const bool failed = outcomes_[position] == Trial::State::failed;
       if (!wanted(position) || (!failed && outcomes_[position] != Trial::State::passed)) continue;
       ++result_.cases;
+      enter(extents_[position], {failed ? 0 : 1, failed ? 1 : 0}, result_.maps);
       const Recipe& recipe = plan_[position].recipe;
       if (recipe.use == Recipe::Use::map) result_.samples.push_back({recipe, failed});
       if (recipe.use != Recipe::Use::map) result_.progress.positions.push_back(position);
@@ -136,6 +145,7 @@ class Search {
   std::size_t first_failure_;
   int spare_workers_;
   std::vector<std::optional<Trial::State>> outcomes_;
+  std::vector<Extents> extents_;
   std::map<std::size_t, Sighting> failures_;
   std::set<std::string> warned_;
   SearchResult result_;

@@ -23,6 +23,7 @@ struct SearchResult {
   /// The first failure, then the first that shows a kind not yet shown, and so on.
   std::vector<Sighting> sightings;
   std::vector<Sample> samples;
+  PassMaps maps;
   /// Failures cost too many workers to finish the map.
   bool map_cut_short = false;
   /// Kept for a plan of one case.

@@ -36,6 +36,11 @@ struct Trial {
   bool cost_a_worker = false;
   /// Of all its calls, if the kernels have probes.
   std::vector<protocol::Record> launches;
+  /// If an entry is watched.
+  std::vector<protocol::Record> stores;
+
+  /// The positions in `output` of the entries that a finding is about, the worst first.
+  std::vector<std::size_t> wrong_entries() const;
 
   bool failed() const { return state == State::failed; }
   bool ran() const { return state == State::passed || failed(); }

@@ -121,6 +121,7 @@ Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
     if (record.type == protocol::record::finding) add(trial, finding_of(record));
     if (record.type == protocol::record::warning) trial.warnings.push_back(record["message"]);
     if (record.type == protocol::record::first_nan && !first_nan) first_nan = record;
+    if (record.type == protocol::record::store) trial.stores.push_back(record);
     if (record.type == protocol::record::unsupported) trial.reason = record["message"];
   }
   if (reply && !reply->trouble.empty()) trial.reason = "the harness failed: " + reply->trouble;

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <ostream>
 
 #include "coverage/source_coverage.hpp"
 #include "engine/lanes.hpp"
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
+#include "process/log.hpp"
 #include "session/examination.hpp"
 
 namespace warpcheck {
@@ -92,11 +92,11 @@ void Campaign::search_until(Clock::time_point deadline) {
     for_each_in_lanes(target_, most, [this] { return make_lane(); }, step);
   });
   try {
+    Progress progress(target_.options, result_.subject);
     while (lanes.wait_for(tick) != std::future_status::ready) {
       save_corpus();
-      show_progress(deadline);
+      progress.show(state(deadline));
     }
-    if (fuzzing_.progress != nullptr) *fuzzing_.progress << "\r\033[K" << std::flush;
     save_corpus();
   } catch (const InputError& trouble) {
     const std::scoped_lock lock(mutex_);
@@ -253,16 +253,11 @@ std::string Campaign::describe() const {
   return fuzzing_.unguided ? text : fmt::format("{}, {} kept", text, kept);
 }
 
-void Campaign::show_progress(Clock::time_point deadline) const {
-  if (fuzzing_.progress == nullptr) return;
-  const std::string state = describe();
+std::string Campaign::state(Clock::time_point deadline) const {
+  const std::string reached = describe();
   const std::scoped_lock lock(mutex_);
-  // Wrapping is turned off for it, as a line that wrapped could not be overwritten.
-  *fuzzing_.progress << fmt::format("\r\033[K\033[?7l{}: {:.0f} s left, {}, {}\033[?7h",
-                                    result_.subject,
-                                    std::max(0.0, seconds_in(deadline - Clock::now())),
-                                    counted(failures_.count(), "finding"), state)
-                     << std::flush;
+  return fmt::format("{:.0f} s left, {}, {}", std::max(0.0, seconds_in(deadline - Clock::now())),
+                     counted(failures_.count(), "finding"), reached);
 }
 
 }  // namespace warpcheck

@@ -56,7 +56,7 @@ class Campaign {
   void warn(const std::string& warning);
   bool is_over() const;
   void save_corpus();
-  void show_progress(Clock::time_point deadline) const;
+  std::string state(Clock::time_point deadline) const;
 
   const Target& plain_;
   const FuzzOptions& fuzzing_;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <warpcheck/reference/block_matrix.hpp>
 #include <warpcheck/reference/solution.hpp>
 #include <warpcheck/report.hpp>
 
@@ -57,6 +58,29 @@ struct Comparison {
 
 Comparison compare(const reference::Solution& solution, const std::vector<double>& output);
 
+/// Where a problem lies on the maps of a report.
+struct Extents {
+  std::string_view size_name;
+  int64_t size = 0;
+  /// Zero if it has no blocks.
+  int64_t n_var = 0;
+  int64_t n_eqn = 0;
+};
+
+/// A problem's data as one matrix, each of whose rows has an equal share of the outputs.
+struct Operands {
+  struct Vector {
+    enum class Along { rows, columns };
+
+    std::string name;
+    std::vector<double> values;
+    Along along = Along::rows;
+  };
+
+  reference::BlockMatrix a;
+  std::vector<Vector> vectors;
+};
+
 class Problem;
 using ProblemPtr = std::shared_ptr<const Problem>;
 
@@ -103,8 +127,8 @@ class Problem {
 
   virtual std::string describe(const Contract& contract) const = 0;
   virtual void write(FieldWriter& fields) const = 0;
-  /// Writes the matrix and the vectors as Matrix Market files whose paths begin with `stem`.
-  virtual void write_matrix_market(const std::string& stem) const = 0;
+  virtual Extents extents() const = 0;
+  virtual Operands operands() const = 0;
 };
 
 }  // namespace warpcheck

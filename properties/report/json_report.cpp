@@ -1,7 +1,7 @@
 #include "report/json_report.hpp"
 
-#include "cases/files.hpp"
 #include "cases/json_numbers.hpp"
+#include "report/drawings_json.hpp"
 #include "report/measures.hpp"
 
 namespace warpcheck {
@@ -16,6 +16,8 @@ Json findings_to_json(const std::vector<Failure>& failures) {
                    {"description", failure.description}, {"intermittent", failure.intermittent}};
       if (!finding.file.empty()) json.update({{"file", finding.file}, {"line", finding.line}});
       if (!failure.output.empty()) json["output"] = failure.output;
+      if (failure.picture && &finding == failure.findings.data())
+        json["picture"] = json_of(*failure.picture);
       findings.push_back(json);
     }
   }
@@ -34,20 +36,20 @@ Json result_to_json(const Result& result) {
                {"notes", result.notes}};
   if (!result.reason.empty()) json["reason"] = result.reason;
   if (!result.failure_map.empty()) json["map"] = result.failure_map;
+  if (!result.maps.sizes.empty()) json["tallies"] = json_of(result.maps);
   add_measures(result, json);
   return json;
 }
 
 }  // namespace
 
-void write_json_report(const Report& report, const std::filesystem::path& folder) {
+std::string to_json(const Report& report) {
   Json json = {{"format", 1}, {"complete", report.complete}, {"seed", report.seed}};
   if (!report.gpu.empty()) json["gpu"] = report.gpu;
   add_measures(report, json);
   json["results"] = Json::array();
   for (const Result& result : report.results) json["results"].push_back(result_to_json(result));
-  write_atomically(folder / "report.json",
-                   json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace warpcheck

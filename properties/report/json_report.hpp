@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include <string>
 
 #include <warpcheck/report.hpp>
 
 namespace warpcheck {
 
-/// Writes FOLDER/report.json.
-void write_json_report(const Report& report, const std::filesystem::path& folder);
+/// The text of `report.json`.
+std::string to_json(const Report& report);
 
 }  // namespace warpcheck

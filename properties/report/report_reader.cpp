@@ -4,6 +4,7 @@
 
 #include "cases/json_numbers.hpp"
 #include "formats/input_error.hpp"
+#include "report/drawings_json.hpp"
 #include "report/measures.hpp"
 
 namespace warpcheck {
@@ -28,6 +29,7 @@ std::vector<Failure> read_failures(const Json& findings) {
                           .replay_command = json.at("replay"),
                           .intermittent = json.at("intermittent")});
     }
+    if (json.contains("picture")) failures.back().picture = read_picture(json["picture"]);
     const std::optional<Kind> kind = kind_named(json.at("kind").get<std::string>());
     if (!kind) throw InputError(json["kind"].dump() + " is not a kind of finding");
     failures.back().findings.push_back(
@@ -49,6 +51,7 @@ Result read_result(const Json& json) {
       .contract = json.at("contract"),
       .warnings = json.at("warnings"),
       .notes = json.at("notes")};
+  if (json.contains("tallies")) result.maps = read_maps(json["tallies"]);
   read_measures(json, result);
   return result;
 }

@@ -13,15 +13,6 @@ namespace {
 
 constexpr std::size_t terminal_width = 100;
 
-std::string kinds_of(const Failure& failure) {
-  std::vector<std::string_view> names;
-  for (const Finding& finding : failure.findings) {
-    if (std::ranges::count(names, name_of(finding.kind)) == 0)
-      names.push_back(name_of(finding.kind));
-  }
-  return fmt::format("{}{}", fmt::join(names, ", "), failure.intermittent ? " (intermittent)" : "");
-}
-
 std::string contract_lines(const std::vector<std::string>& calls) {
   if (calls.empty()) return {};
   std::string text;
@@ -53,18 +44,36 @@ std::string failure_lines(const Failure& failure, const std::string& map) {
 
 }  // namespace
 
-std::string to_terminal(const Result& result, const std::string& gpu) {
-  const std::string device = result.device == Device::sim ? "simulator"
-                             : gpu.empty()                ? "gpu"
-                                                          : "gpu: " + gpu;
-  const auto heading = [&](std::string_view word, const std::string& rest) {
-    return indented(fmt::format("{} {} [{}]  {}", word, result.subject, device, rest), 0);
+std::string kinds_of(const Failure& failure) {
+  std::vector<std::string_view> names;
+  for (const Finding& finding : failure.findings) {
+    if (std::ranges::count(names, name_of(finding.kind)) == 0)
+      names.push_back(name_of(finding.kind));
+  }
+  return fmt::format("{}{}", fmt::join(names, ", "), failure.intermittent ? " (intermittent)" : "");
+}
+
+std::string device_label(Device device, const std::string& gpu) {
+  return device == Device::sim ? "simulator" : gpu.empty() ? "gpu" : "gpu: " + gpu;
+}
+
+std::string colored(std::string_view word, Color color) {
+  return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(color), word);
+}
+
+std::string to_terminal(const Result& result, const std::string& gpu, bool color) {
+  const auto heading = [&](std::string_view word, Color hue, const std::string& rest) {
+    return (color ? colored(word, hue) : std::string(word)) +
+           indented(
+               fmt::format(" {} [{}]  {}", result.subject, device_label(result.device, gpu), rest),
+               0);
   };
   std::string text;
-  if (result.verdict == Verdict::not_run) text = heading("not run", result.reason);
-  if (result.verdict == Verdict::pass) text = heading("pass", counted(result.cases, "case"));
+  if (result.verdict == Verdict::not_run) text = heading("not run", Color::yellow, result.reason);
+  if (result.verdict == Verdict::pass)
+    text = heading("pass", Color::green, counted(result.cases, "case"));
   for (const Failure& failure : result.failures) {
-    text += heading("FAIL", kinds_of(failure));
+    text += heading("FAIL", Color::red, kinds_of(failure));
     text += failure_lines(failure, &failure == &result.failures.back() ? result.failure_map : "");
   }
   if (result.verdict == Verdict::fail && !result.reason.empty()) {
@@ -76,15 +85,19 @@ std::string to_terminal(const Result& result, const std::string& gpu) {
   return result.verdict == Verdict::not_run ? text : text + contract_lines(result.contract);
 }
 
-std::string summary(const Report& report) {
+std::string verdict_counts(const Report& report) {
   const auto count = [&](Verdict verdict) {
     return std::ranges::count(report.results, verdict, &Result::verdict);
   };
-  std::string text = report.no_gpu.empty() ? "" : indented("no GPU was used: " + report.no_gpu, 0);
-  text += measure_lines(report);
-  return text + fmt::format("{}{} passed, {} failed, {} not run\n",
-                            report.complete ? "" : "interrupted: ", count(Verdict::pass),
-                            count(Verdict::fail), count(Verdict::not_run));
+  return fmt::format("{}{} passed, {} failed, {} not run",
+                     report.complete ? "" : "interrupted: ", count(Verdict::pass),
+                     count(Verdict::fail), count(Verdict::not_run));
+}
+
+std::string summary(const Report& report) {
+  const std::string text =
+      report.no_gpu.empty() ? "" : indented("no GPU was used: " + report.no_gpu, 0);
+  return text + measure_lines(report) + verdict_counts(report) + "\n";
 }
 
 }  // namespace warpcheck

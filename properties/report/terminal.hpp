@@ -10,9 +10,19 @@
 namespace warpcheck {
 
 /// "pass my_matvec [simulator]  412 cases", and what follows it. `gpu` is the card's name.
-std::string to_terminal(const Result& result, const std::string& gpu);
+std::string to_terminal(const Result& result, const std::string& gpu, bool color = false);
 
 /// The closing lines.
 std::string summary(const Report& report);
+
+/// "2 passed, 1 failed, 0 not run".
+std::string verdict_counts(const Report& report);
+/// "data-race, wrong-value".
+std::string kinds_of(const Failure& failure);
+/// "simulator", or "gpu: NVIDIA H100".
+std::string device_label(Device device, const std::string& gpu);
+
+enum class Color { red = 31, green = 32, yellow = 33 };
+std::string colored(std::string_view word, Color color);
 
 }  // namespace warpcheck

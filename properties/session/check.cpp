@@ -2,6 +2,7 @@
 
 #include "cases/files.hpp"
 #include "coverage/coverage_meter.hpp"
+#include "engine/diagnose.hpp"
 #include "formats/input_error.hpp"
 #include "formats/matrix_market.hpp"
 #include "process/interrupt.hpp"
@@ -58,8 +59,12 @@ class Examination {
     } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.map_cut_short) {
       result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
     }
+    result_.maps = found.maps;
     conclude(plan, found);
-    if (needs_earlier_calls_) result_.failure_map.clear();
+    if (needs_earlier_calls_) {
+      result_.failure_map.clear();
+      result_.maps = {};
+    }
     result_.blocked = result_.blocked || result_.cases == 0;
   }
 

@@ -4,6 +4,7 @@
 
 #include "model/text.hpp"
 #include "process/installation.hpp"
+#include "session/picture.hpp"
 
 namespace warpcheck {
 namespace {
@@ -65,7 +66,9 @@ Failure to_failure(const Target& target, const Evidence& evidence) {
   return {.findings = evidence.trial.findings,
           .description = describe(target, evidence.calls, evidence.trial),
           .output = evidence.trial.printed,
-          .intermittent = evidence.intermittent};
+          .intermittent = evidence.intermittent,
+          .picture =
+              picture_of(*evidence.calls.back().problem, evidence.trial, target.contract().value)};
 }
 
 CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& kinds) {

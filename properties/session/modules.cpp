@@ -26,6 +26,7 @@ std::vector<std::string> nvcc_words(const std::vector<std::string>& flags) {
                                     "--extended-lambda",  "--expt-relaxed-constexpr"};
   if (!given({"-std", "--std"})) words.emplace_back("-std=c++17");
   if (!given({"-G", "--device-debug"})) words.emplace_back("-lineinfo");
+  if (!given({"-g", "--debug"})) words.emplace_back("-Xcompiler=-g1");
   if (!given({"-arch", "-gencode", "--gpu-architecture", "--generate-code"})) {
     words.emplace_back("-arch=compute_75");
   }

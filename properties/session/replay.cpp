@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/diagnose.hpp"
 #include "process/installation.hpp"
 #include "session/failures.hpp"
 #include "session/session.hpp"

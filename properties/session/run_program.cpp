@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <ostream>
 
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
+#include "process/host_lines.hpp"
 #include "process/installation.hpp"
 #include "process/interrupt.hpp"
+#include "process/log.hpp"
 #include "process/simulator_link.hpp"
-#include "report/json_report.hpp"
+#include "report/publish.hpp"
 #include "report/terminal.hpp"
 #include "session/subjects.hpp"
 
@@ -77,13 +78,14 @@ class ProgramRun {
       if (record.type == protocol::record::unsupported) block(record["message"]);
       if (record.type != protocol::record::warning) continue;
       result_.warnings.push_back(record["message"]);
-      say("warning", record["message"]);
+      tell("warning", record["message"]);
     }
   }
 
-  void add(const Finding& finding) {
+  void add(Finding finding) {
+    name_host_line(finding);
     result_.failures.push_back({{finding}});
-    say(name_of(finding.kind), finding.message);
+    tell(name_of(finding.kind), finding.message);
   }
 
   void block(const std::string& reason) {
@@ -91,9 +93,11 @@ class ProgramRun {
     result_.reason = reason;
   }
 
-  void say(std::string_view word, const std::string& message) const {
-    if (options_.log != nullptr)
-      *options_.log << "warpcheck: " << word << '\n' << indented(message) << std::flush;
+  void tell(std::string_view word, const std::string& message) const {
+    const Color color = word == "warning" ? Color::yellow : Color::red;
+    say(options_, fmt::format("warpcheck: {}\n{}",
+                              options_.style.color ? colored(word, color) : std::string(word),
+                              indented(message)));
   }
 
   const Options& options_;
@@ -107,10 +111,10 @@ std::string closing_line(const Result& result, const std::string& gpu) {
                                   ? "no finding"
                                   : counted(std::ssize(result.failures), "finding");
   const bool cut_short = result.verdict == Verdict::fail && result.blocked;
-  return indented(fmt::format("warpcheck: {} [{}]  {}{}", result.subject,
-                              result.device == Device::sim ? "simulator" : "gpu: " + gpu, outcome,
-                              cut_short ? "; not run to the end: " + result.reason : ""),
-                  0);
+  return indented(
+      fmt::format("warpcheck: {} [{}]  {}{}", result.subject, device_label(result.device, gpu),
+                  outcome, cut_short ? "; not run to the end: " + result.reason : ""),
+      0);
 }
 
 }  // namespace
@@ -127,7 +131,7 @@ int run_program(const std::vector<std::string>& words, const Options& options,
     command.environment[protocol::variable::memory_limit] = std::to_string(memory_limit);
 
   Report report{.seed = options.seed};
-  write_json_report(report, options.out);
+  write_reports(report, options);
   const Gpu gpu = options.devices == Devices::sim ? Gpu{} : find_gpu();
   if (options.devices == Devices::gpu && gpu.name.empty())
     throw CannotRun("there is no GPU: " + gpu.why_none);
@@ -142,10 +146,11 @@ int run_program(const std::vector<std::string>& words, const Options& options,
     ProgramRun run(words[0], device, options);
     status = std::max(status, run.run(command));
     report.results.push_back(run.result());
-    if (options.log != nullptr) *options.log << closing_line(run.result(), gpu.name);
+    say(options, closing_line(run.result(), gpu.name));
+    log_annotations(run.result(), options);
   }
   report.complete = interrupt_signal() == 0;
-  write_json_report(report, options.out);
+  write_reports(report, options);
   if (report.exit_status() == exit_status::finding) return exit_status::finding;
   return std::ranges::any_of(report.results, &Result::blocked) ? exit_status::could_not_run
                                                                : status;

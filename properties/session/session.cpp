@@ -1,10 +1,7 @@
 #include "session/session.hpp"
 
-#include <ostream>
-
 #include "process/interrupt.hpp"
-#include "report/json_report.hpp"
-#include "report/terminal.hpp"
+#include "report/publish.hpp"
 
 namespace warpcheck {
 
@@ -15,7 +12,7 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
                     const std::function<void(Report&)>& finish) {
   report_.shard = options_.shard;
   report_.seed = options_.seed;
-  write_json_report(report_, options_.out);
+  write_reports(report_, options_);
   if (options_.devices != Devices::sim) {
     const Gpu gpu = find_gpu();
     report_.gpu = gpu.name;
@@ -48,8 +45,8 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
 
   if (finish) finish(report_);
   report_.complete = interrupt_signal() == 0;
-  write_json_report(report_, options_.out);
-  if (options_.log != nullptr) *options_.log << summary(report_) << std::flush;
+  write_reports(report_, options_);
+  log_summary(report_, options_);
   return report_;
 }
 
@@ -68,9 +65,9 @@ void Session::publish(Result result) {
   } else if (result.cases > 0 && result.reason.empty()) {
     result.verdict = Verdict::pass;
   }
-  if (options_.log != nullptr) *options_.log << to_terminal(result, report_.gpu) << std::flush;
+  log_result(result, report_.gpu, options_);
   report_.results.push_back(std::move(result));
-  write_json_report(report_, options_.out);
+  write_reports(report_, options_);
 }
 
 }  // namespace warpcheck

@@ -4,7 +4,6 @@
 
 #include <fstream>
 #include <map>
-#include <ostream>
 #include <set>
 #include <sstream>
 
@@ -15,9 +14,8 @@
 #include "formats/input_error.hpp"
 #include "fuzzing/corpus.hpp"
 #include "model/text.hpp"
-#include "report/json_report.hpp"
+#include "report/publish.hpp"
 #include "report/report_reader.hpp"
-#include "report/terminal.hpp"
 
 namespace warpcheck {
 namespace {
@@ -99,6 +97,12 @@ void join(std::vector<std::string>& lines, const std::vector<std::string>& more)
   }
 }
 
+void join(PassMaps& sum, const PassMaps& part) {
+  for (const auto& [shape, tally] : part.shapes) sum.shapes[shape] += tally;
+  for (const auto& [size, tally] : part.sizes) sum.sizes[size] += tally;
+  if (!part.sizes.empty()) sum.size_name = part.size_name;
+}
+
 /// Copies the case, and makes the failure name the copy.
 void move_case(Failure& failure, const Result& result, const fs::path& from, const fs::path& to) {
   const fs::path name = fs::path(failure.case_file).filename();
@@ -141,6 +145,7 @@ Result join_results(std::vector<Piece>& pieces, std::size_t index, const fs::pat
     join(sum.warnings, part.warnings);
     join(sum.notes, part.notes);
     join(sum.mutation, part.mutation);
+    join(sum.maps, part.maps);
     // Every case is kept. As in one run, a check lists only those that show a new kind.
     for (Failure failure : part.failures) {
       move_case(failure, part, folder, out);
@@ -196,10 +201,9 @@ Report merge(const std::vector<std::string>& folders, const Options& options,
     report.results.push_back(join_results(pieces, report.results.size(), out));
   }
 
-  write_json_report(report, out);
-  if (options.log == nullptr) return report;
-  for (const Result& result : report.results) *options.log << to_terminal(result, report.gpu);
-  *options.log << summary(report) << std::flush;
+  write_reports(report, options);
+  for (const Result& result : report.results) log_result(result, report.gpu, options);
+  log_summary(report, options);
   return report;
 }
 

@@ -5,14 +5,15 @@ target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_C
 warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
 
 add_subdirectory(programs)
-warpcheck_unit_test(command_test SOURCES command_test.cpp ctest_test.cpp setup_test.cpp unruly_test.cpp
+warpcheck_unit_test(command_test SOURCES command_test.cpp ctest_test.cpp report_test.cpp setup_test.cpp unruly_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 target_compile_definitions(command_test PRIVATE
+  WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}"
   WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}"
   WARPCHECK_CTEST="${CMAKE_CTEST_COMMAND}"
   WARPCHECK_UNRULY_SCRIPT="${CMAKE_CURRENT_BINARY_DIR}/programs/unruly_checks_tests.cmake")
 add_dependencies(command_test
-  warpcheck_command warpcheck_module_unruly unruly_checks own_main scale scale_static)
+  warpcheck_command warpcheck_module_reported warpcheck_module_unruly unruly_checks own_main scale scale_static)
 set_target_properties(engine_test command_test PROPERTIES UNITY_BUILD ON)
 
 # The shipped kernels, checked as a user's would be.

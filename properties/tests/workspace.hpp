@@ -28,9 +28,9 @@ class Workspace : public testing::Test {
   int run(const std::string& line) {
     const auto tests = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     write("line.sh", line + "\n");
-    const std::string command =
-        "cd '" + folder.string() + "' && TESTS='" + tests.string() +
-        "' && export TESTS && PATH=\"$TESTS/../bin:$PATH\" bash line.sh >printed 2>&1";
+    const std::string command = "cd '" + folder.string() + "' && TESTS='" + tests.string() +
+                                "' && export TESTS && GITHUB_ACTIONS= PATH=\"$TESTS/../bin:$PATH\" "
+                                "bash line.sh >printed 2>&1";
     const int status = std::system(command.c_str());
     output = read("printed");
     return WEXITSTATUS(status);

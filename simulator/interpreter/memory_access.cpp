@@ -1,6 +1,8 @@
 #include "interpreter/memory_access.hpp"
 
+#include "instruments/watch.hpp"
 #include "interpreter/diagnosis.hpp"
+#include "report/settings.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -96,6 +98,7 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
     ByteSet& written = atomic ? footprint->atomically_written : footprint->written;
     (writes ? written : read).add(offsets, which, bytes_);
     if (writes && instruction_.destination_count != 0) read.add(offsets, which, bytes_);
+    if (writes && settings().watched_offset) note_stores(warp_, instruction_, *this, which, bytes_);
   }
 
   const BlockOrder& order = warp_.block->order;

@@ -4,6 +4,7 @@
 #include <execinfo.h>
 
 #include <array>
+#include <warpcheck/protocol/channel.hpp>
 
 #include "report/text.hpp"
 
@@ -21,7 +22,7 @@ std::string describe_host_caller() {
     if (path.find("/libc.so") != std::string_view::npos) continue;
     // A return address is just past its call.
     const auto offset = static_cast<char*>(frames[i]) - static_cast<char*>(object.dli_fbase) - 1;
-    return text("\n  in host code at ", path, "+", hex(offset),
+    return text(protocol::host_place, path, "+", hex(offset),
                 object.dli_sname != nullptr ? ", " + demangle(object.dli_sname) : "");
   }
   return "";

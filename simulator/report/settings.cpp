@@ -39,7 +39,9 @@ Settings read_environment() {
           .portable = number_in(variable::portable).value_or(0) != 0,
           .seed = number_in(variable::seed).value_or(0),
           .instruction_budget = number_in(variable::instruction_budget),
-          .memory_limit = number_in(variable::memory_limit).value_or(Settings().memory_limit)};
+          .memory_limit = number_in(variable::memory_limit).value_or(Settings().memory_limit),
+          .watched_array = value_of(variable::watched_array),
+          .watched_offset = number_in(variable::watched_offset)};
 }
 
 }  // namespace

@@ -15,6 +15,8 @@ struct Settings {
   std::uint64_t seed = 0;
   std::optional<std::uint64_t> instruction_budget;
   std::uint64_t memory_limit = std::uint64_t{4} << 30;
+  std::string watched_array;
+  std::optional<std::uint64_t> watched_offset;
   /// The program runs case after case, and wants each one's result whatever the kernel did.
   bool runs_cases = false;
   std::uint64_t instructions_in_case = 0;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -27,8 +26,6 @@ struct FuzzOptions {
   bool unguided = false;
   /// Runs each case twice and compares the outputs, as on a GPU.
   bool repeat = false;
-  /// A terminal for the line that shows progress, if there is one.
-  std::ostream* progress = nullptr;
 };
 
 struct MutateOptions {
@@ -40,7 +37,7 @@ struct MutateOptions {
   bool conventional = false;
 };
 
-/// Like `check`, these write `report.json` to `options.out` and throw on bad input.
+/// Like `check`, these write the reports to `options.out` and throw on bad input.
 Report fuzz(const Options& options, const FuzzOptions& fuzzing);
 Report mutate(const Options& options, const MutateOptions& mutation);
 

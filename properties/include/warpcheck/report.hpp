@@ -1,4 +1,4 @@
-// What a check found. `report.json` and the terminal show the same.
+// What a check found. The terminal and the report files show the same.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <warpcheck/drawings.hpp>
 #include <warpcheck/measures.hpp>
 
 namespace warpcheck {
@@ -61,6 +62,7 @@ struct Failure {
   std::string replay_command;
   /// It was seen, but did not repeat.
   bool intermittent = false;
+  std::optional<Picture> picture;
 };
 
 /// One subject on one device.
@@ -83,6 +85,7 @@ struct Result {
   /// Of the kernels that it launches, from `mutate`.
   std::optional<MutationScore> mutation;
   std::optional<ShardProgress> progress;
+  PassMaps maps;
 
   bool shows(Kind kind) const;
 };

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <utility>
 
-#include "formats/matrix_market.hpp"
 #include "model/text.hpp"
 #include "operations/common/matrix_edits.hpp"
 
@@ -194,9 +193,10 @@ void PreconditionerProblem::read(FieldReader& fields) {
   in_place = fields.flag("in_place");
 }
 
-void PreconditionerProblem::write_matrix_market(const std::string& stem) const {
-  formats::write_matrix(stem + "-A.mtx", a);
-  if (std::ssize(rhs) == a.block_rows() * a.n_var) formats::write_vector(stem + "-rhs.mtx", rhs);
+Operands PreconditionerProblem::operands() const {
+  Operands all{a};
+  if (std::ssize(rhs) == a.block_rows() * a.n_var) all.vectors.push_back({"rhs", rhs});
+  return all;
 }
 
 }  // namespace warpcheck

@@ -28,7 +28,8 @@ class PreconditionerProblem : public Problem, public reference::PreconditionerPr
   bool huge() const override { return layout.leading_rows > 0; }
   std::string describe(const Contract& contract) const override;
   void write(FieldWriter& fields) const override;
-  void write_matrix_market(const std::string& stem) const override;
+  Extents extents() const override { return extents_of(a); }
+  Operands operands() const override;
 
  protected:
   void fit_to(const Contract& contract);

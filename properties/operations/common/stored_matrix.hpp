@@ -49,6 +49,10 @@ void write_stored(FieldWriter& fields, const BlockMatrix& a, const BlockLayout& 
                   bool square);
 void read_stored(FieldReader& fields, BlockMatrix& a, BlockLayout& layout, bool square);
 
+inline Extents extents_of(const BlockMatrix& a) {
+  return {"block rows", a.block_rows(), a.n_var, a.n_eqn};
+}
+
 inline std::span<const int64_t> columns_of(const BlockMatrix& a, int64_t row) {
   return std::span(a.col_ind).subspan(a.row_ptr[row], a.row_ptr[row + 1] - a.row_ptr[row]);
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "formats/matrix_market.hpp"
 #include "model/text.hpp"
 #include "operations/common/matrix_edits.hpp"
 
@@ -181,10 +180,10 @@ ProblemPtr SpmvProblem::read(FieldReader& fields) {
   return problem;
 }
 
-void SpmvProblem::write_matrix_market(const std::string& stem) const {
-  formats::write_matrix(stem + "-A.mtx", a);
-  formats::write_vector(stem + "-x.mtx", x);
-  if (beta != 0) formats::write_vector(stem + "-y.mtx", y);
+Operands SpmvProblem::operands() const {
+  Operands all{a, {{"x", x, Operands::Vector::Along::columns}}};
+  if (beta != 0) all.vectors.push_back({"y", y});
+  return all;
 }
 
 }  // namespace warpcheck

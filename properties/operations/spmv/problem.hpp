@@ -27,7 +27,8 @@ class SpmvProblem final : public Problem, public reference::SpmvProblem {
   bool huge() const override { return layout.leading_rows > 0; }
   std::string describe(const Contract& contract) const override;
   void write(FieldWriter& fields) const override;
-  void write_matrix_market(const std::string& stem) const override;
+  Extents extents() const override { return extents_of(a); }
+  Operands operands() const override;
 
   int64_t y_size() const { return a.block_rows() * a.n_var; }
   int64_t x_size() const { return a.block_cols * a.n_eqn; }

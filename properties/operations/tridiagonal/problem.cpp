@@ -5,7 +5,6 @@
 #include <cmath>
 #include <utility>
 
-#include "formats/matrix_market.hpp"
 #include "model/text.hpp"
 
 namespace warpcheck {
@@ -204,7 +203,7 @@ ProblemPtr TridiagonalProblem::read(FieldReader& fields) {
 }
 
 /// The systems become the diagonal blocks of one matrix.
-void TridiagonalProblem::write_matrix_market(const std::string& stem) const {
+Operands TridiagonalProblem::operands() const {
   reference::BlockMatrix a{.block_cols = n * batch};
   const auto store = [&](int64_t column, double value) {
     a.col_ind.push_back(column);
@@ -216,8 +215,7 @@ void TridiagonalProblem::write_matrix_market(const std::string& stem) const {
     if (i % n < n - 1) store(i + 1, upper[i]);
     a.row_ptr.push_back(a.blocks());
   }
-  formats::write_matrix(stem + "-A.mtx", a);
-  formats::write_vector(stem + "-rhs.mtx", rhs);
+  return {std::move(a), {{"rhs", rhs}}};
 }
 
 }  // namespace warpcheck

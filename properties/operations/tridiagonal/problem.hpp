@@ -31,7 +31,8 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
   bool huge() const override { return leading_systems > 0; }
   std::string describe(const Contract& contract) const override;
   void write(FieldWriter& fields) const override;
-  void write_matrix_market(const std::string& stem) const override;
+  Extents extents() const override { return {"n", n}; }
+  Operands operands() const override;
 
   void set_corners(double value);
   /// Sets the right-hand side for which x is the solution.

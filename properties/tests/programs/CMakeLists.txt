@@ -3,6 +3,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
 
 warpcheck_add_module(unruly SOURCES unruly_subjects.cpp DIRECTORY "${WARPCHECK_TEST_DIR}")
 
+warpcheck_add_module(reported SOURCES reported.cu DIRECTORY "${WARPCHECK_TEST_DIR}")
+target_compile_options(warpcheck_module_reported PRIVATE -g)
+
 add_executable(own_main own_main.cpp unruly_subjects.cpp)
 target_link_libraries(own_main PRIVATE warpcheck::warpcheck)
 

@@ -31,6 +31,9 @@ inline constexpr const char* instruction_budget = "WARPCHECK_INSTRUCTION_BUDGET"
 inline constexpr const char* memory_limit = "WARPCHECK_MEMORY_LIMIT";
 /// "1" keeps the interpreter from using AVX2, as on a processor that lacks it.
 inline constexpr const char* portable = "WARPCHECK_PORTABLE";
+/// The name of an array, and an offset in bytes. If both are set, `store` records are sent.
+inline constexpr const char* watched_array = "WARPCHECK_WATCHED_ARRAY";
+inline constexpr const char* watched_offset = "WARPCHECK_WATCHED_OFFSET";
 }  // namespace variable
 
 /// The types of record. A reader skips the types and fields that it does not know.
@@ -46,11 +49,18 @@ inline constexpr std::string_view finding = "finding";
 inline constexpr std::string_view warning = "warning";
 /// Where a case first made a NaN from operands that were not NaN. Fields: message, file, line.
 inline constexpr std::string_view first_nan = "first-nan";
+/// A line has stored to global memory. Sent once a case for each line and array, and once more if
+/// it stores to the watched byte. Fields: kernel, file, line, array (empty if unnamed), watched (0
+/// or 1).
+inline constexpr std::string_view store = "store";
 /// The program needs what the simulator lacks, and ends with `cannot_run_status`. Fields: message.
 inline constexpr std::string_view unsupported = "unsupported";
 }  // namespace record
 
 inline constexpr int cannot_run_status = 3;
+
+/// In a message, what comes before PROGRAM+0xOFFSET.
+inline constexpr std::string_view host_place = "\n  in host code at ";
 
 struct Record {
   std::string type;

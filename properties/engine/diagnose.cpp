@@ -1,0 +1,101 @@
+#include "engine/diagnose.hpp"
+
+#include <fmt/format.h>
+
+#include "process/host_lines.hpp"
+
+namespace warpcheck {
+namespace {
+
+void probe_wrong_value(const Target& target, Evidence& evidence) {
+  Trial& trial = evidence.trial;
+  const auto wrong = std::ranges::find(trial.findings, Kind::wrong_value, &Finding::kind);
+  // A probe of a subject that is erratic, or keeps state, would say nothing of this call.
+  if (wrong == trial.findings.end() || !trial.output) return;
+  if (evidence.intermittent || evidence.calls.size() > 1) return;
+
+  Runner runner(target);
+  const Probe probe = [&](const ProblemPtr& problem) {
+    Case calls = evidence.calls;
+    calls.back().problem = problem;
+    return runner.run(calls).output;
+  };
+  const Problem& problem = *evidence.calls.back().problem;
+  if (auto cause =
+          problem.diagnose(target.contract(), trial.expectation.solution, *trial.output, probe)) {
+    *wrong = std::move(*cause);
+  }
+}
+
+bool is_about_output(Kind kind) {
+  return kind == Kind::wrong_value || kind == Kind::misrouted || kind == Kind::non_finite ||
+         kind == Kind::unwritten_output;
+}
+
+/// The stores of the last call, with one entry of its output watched.
+std::vector<protocol::Record> stores_of(const Target& target, const Case& calls,
+                                        const Array& output, int64_t entry) {
+  const int64_t stored = entry / output.used * output.stride + entry % output.used;
+  const Instruments watch{
+      {{protocol::variable::watched_array, output.name},
+       {protocol::variable::watched_offset, std::to_string(stored * size_of(output.type))}}};
+  Target watched = target;
+  watched.instruments = &watch;
+  Trial trial = Runner(watched).run(calls);
+  if (trial.calls_made != calls.size()) return {};
+  std::erase_if(trial.stores, [](const protocol::Record& store) { return store["file"].empty(); });
+  return std::move(trial.stores);
+}
+
+void find_source_lines(const Target& target, Evidence& evidence) {
+  Trial& trial = evidence.trial;
+  const auto lacks_line = [](const Finding& finding) {
+    return finding.file.empty() &&
+           (is_about_output(finding.kind) || finding.kind == Kind::input_modified);
+  };
+  if (target.device != Device::sim || std::ranges::none_of(trial.findings, lacks_line)) return;
+
+  const Arguments arguments = evidence.calls.back().problem->arguments(target.contract());
+  const Array& output = arguments.output();
+  const std::vector<std::size_t> wrong = trial.wrong_entries();
+  const auto entry = static_cast<int64_t>(wrong.empty() ? 0 : wrong[0]);
+  const std::vector<protocol::Record> stores = stores_of(target, evidence.calls, output, entry);
+
+  // Of the lines that qualify, the one that was reached last.
+  const auto place = [&](Finding& finding, auto what, auto qualifies) {
+    const auto store = std::find_if(stores.rbegin(), stores.rend(), qualifies);
+    if (store == stores.rend() || !finding.file.empty()) return;
+    finding.file = (*store)["file"];
+    finding.line = std::stoi((*store)["line"]);
+    finding.message +=
+        fmt::format("\n{} is written at {}:{}", what(*store), finding.file, finding.line);
+  };
+  const auto its_array = [](const protocol::Record& store) { return store["array"]; };
+  for (Finding& finding : trial.findings) {
+    if (finding.kind == Kind::input_modified) {
+      place(finding, its_array, [&](const auto& store) {
+        return finding.message.starts_with("the input " + store["array"] + "[");
+      });
+    }
+    if (!is_about_output(finding.kind)) continue;
+    place(
+        finding, [&](const auto&) { return fmt::format("{}[{}]", output.name, entry); },
+        [&](const auto& store) { return !wrong.empty() && store["watched"] == "1"; });
+    place(
+        finding, [&](const auto&) { return (wrong.empty() ? "" : "the rest of ") + output.name; },
+        [&](const auto& store) { return store["array"] == output.name; });
+    place(
+        finding, [](const auto&) { return "the subject's own memory"; },
+        [](const auto& store) { return store["array"].empty(); });
+  }
+}
+
+}  // namespace
+
+void diagnose(const Target& target, Evidence& evidence) {
+  probe_wrong_value(target, evidence);
+  find_source_lines(target, evidence);
+  for (Finding& finding : evidence.trial.findings) name_host_line(finding);
+}
+
+}  // namespace warpcheck
