@@ -1,4 +1,4 @@
-warpcheck_unit_test(engine_test SOURCES case_file_test.cpp sweep_test.cpp
+warpcheck_unit_test(engine_test SOURCES case_file_test.cpp progress_test.cpp sweep_test.cpp
   LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol)
 target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -14,6 +14,8 @@ target_compile_definitions(command_test PRIVATE
   WARPCHECK_UNRULY_SCRIPT="${CMAKE_CURRENT_BINARY_DIR}/programs/unruly_checks_tests.cmake")
 add_dependencies(command_test
   warpcheck_command warpcheck_module_reported warpcheck_module_unruly unruly_checks own_main scale scale_static)
+set_tests_properties(Reports.TheBrowserFindsTheMapAndTheFailure Reports.JunitHasACaseForEachResult
+  PROPERTIES SKIP_REGULAR_EXPRESSION "run ci/setup reports")
 set_target_properties(engine_test command_test PROPERTIES UNITY_BUILD ON)
 
 # The shipped kernels, checked as a user's would be.
