@@ -18,7 +18,7 @@ install(DIRECTORY kernels/include/ DESTINATION include)
 install(FILES LICENSE README.md DESTINATION share/doc/warpcheck)
 install(DIRECTORY ci/templates DESTINATION share/doc/warpcheck/ci)
 install(DIRECTORY docs examples DESTINATION share/doc/warpcheck
-  REGEX "/(snippets|tests|build[^/]*|warpcheck-out)$" EXCLUDE)
+  REGEX "/(docs/CMakeLists.txt|snippets|tests|build[^/]*|warpcheck-out)$" EXCLUDE)
 
 set(rapidcheck_is_bundled OFF)
 if(WARPCHECK_BUILD_HARNESS)

@@ -11,9 +11,6 @@ add_library(warpcheck_simulator_core OBJECT
   checkers/transfers.cpp
   instruments/mutants.cpp
   instruments/outline.cpp
-  instruments/probes.cpp
-  instruments/survey.cpp
-  instruments/watch.cpp
   interpreter/block_order.cpp
   interpreter/builtins.cpp
   interpreter/calls.cpp
@@ -42,10 +39,13 @@ add_library(warpcheck_simulator_core OBJECT
   interpreter/memory_access.cpp
   interpreter/module.cpp
   interpreter/operands.cpp
+  interpreter/probes.cpp
   interpreter/register_assignment.cpp
   interpreter/scheduler.cpp
+  interpreter/survey.cpp
   interpreter/synchronization.cpp
   interpreter/warp.cpp
+  interpreter/watch.cpp
   memory/address_space.cpp
   memory/allocation.cpp
   ptx/body.cpp

@@ -86,5 +86,19 @@ TEST_F(Cusparse, SaysWhatItCannotDo) {
   EXPECT_THAT([&] { cusparse::Ilu0<double>(handle, wide); }, throws<Unsupported>("64-bit indices"));
 }
 
+TEST_F(Cusparse, RefusesTooManyValuesForNarrowIndices) {
+  const BlockShape shape{1, 1 << 21, 1 << 21, 32, 32};
+  std::size_t free = 0;
+  std::size_t total = 0;
+  ASSERT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+  if (free < 5 * shape.values()) GTEST_SKIP() << "it needs 10 GiB on the card";
+
+  const DeviceVector<int> indices(shape.blocks);
+  const DeviceVector<float> values(shape.values());
+  const auto a =
+      BlockMatrixView<float>::from_device(shape, indices.data(), indices.data(), values.data());
+  EXPECT_THAT([&] { cusparse::Spmv<float>(handle, a); }, throws<Unsupported>("2^31 values"));
+}
+
 }  // namespace
 }  // namespace warpcheck::kernels::tests

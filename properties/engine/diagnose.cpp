@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "process/host_lines.hpp"
 
 namespace warpcheck {
@@ -30,6 +32,14 @@ void probe_wrong_value(const Target& target, Evidence& evidence) {
 bool is_about_output(Kind kind) {
   return kind == Kind::wrong_value || kind == Kind::misrouted || kind == Kind::non_finite ||
          kind == Kind::unwritten_output;
+}
+
+/// Relative, if the file is below the working folder.
+std::string short_path(const std::filesystem::path& file) {
+  std::error_code unknown;
+  const std::filesystem::path relative =
+      file.lexically_relative(std::filesystem::current_path(unknown));
+  return relative.empty() || *relative.begin() == ".." ? file : relative;
 }
 
 /// The stores of the last call, with one entry of its output watched.
@@ -67,8 +77,8 @@ void find_source_lines(const Target& target, Evidence& evidence) {
     if (store == stores.rend() || !finding.file.empty()) return;
     finding.file = (*store)["file"];
     finding.line = std::stoi((*store)["line"]);
-    finding.message +=
-        fmt::format("\n{} is written at {}:{}", what(*store), finding.file, finding.line);
+    finding.message += fmt::format("\n{} is written at {}:{}", what(*store),
+                                   short_path(finding.file), finding.line);
   };
   const auto its_array = [](const protocol::Record& store) { return store["array"]; };
   for (Finding& finding : trial.findings) {

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "instruments/mutants.hpp"
-#include "instruments/probes.hpp"
 #include "interpreter/launch.hpp"
+#include "interpreter/probes.hpp"
 #include "ptx/error.hpp"
 #include "report/findings.hpp"
 #include "report/text.hpp"

@@ -1,7 +1,7 @@
 #include "interpreter/memory_access.hpp"
 
-#include "instruments/watch.hpp"
 #include "interpreter/diagnosis.hpp"
+#include "interpreter/watch.hpp"
 #include "report/settings.hpp"
 
 namespace warpcheck::sim {

@@ -1,7 +1,7 @@
 #include "runtime/registry.hpp"
 
 #include "checkers/linkage.hpp"
-#include "instruments/survey.hpp"
+#include "interpreter/survey.hpp"
 #include "memory/address_space.hpp"
 #include "ptx/error.hpp"
 #include "ptx/fat_binary.hpp"

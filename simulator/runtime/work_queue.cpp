@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "instruments/probes.hpp"
+#include "interpreter/probes.hpp"
 #include "report/settings.hpp"
 #include "runtime/entry.hpp"
 

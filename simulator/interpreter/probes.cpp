@@ -1,4 +1,4 @@
-#include "instruments/probes.hpp"
+#include "interpreter/probes.hpp"
 
 #include <bit>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "instruments/survey.hpp"
+#include "interpreter/survey.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "instruments/watch.hpp"
+#include "interpreter/watch.hpp"
 
 #include <warpcheck/protocol/channel.hpp>
 
