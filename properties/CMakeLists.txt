@@ -64,7 +64,8 @@ foreach(original IN LISTS originals)
   else()
     string(REGEX REPLACE ".*/include/" "${PROJECT_BINARY_DIR}/include/" copy "${original}")
   endif()
-  add_custom_command(OUTPUT "${copy}" DEPENDS "${original}" COMMENT "" VERBATIM
+  cmake_path(GET copy FILENAME name)
+  add_custom_command(OUTPUT "${copy}" DEPENDS "${original}" COMMENT "Copying ${name}" VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E copy "${original}" "${copy}")
   list(APPEND copies "${copy}")
 endforeach()

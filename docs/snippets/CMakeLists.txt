@@ -9,7 +9,7 @@ target_link_libraries(solver PRIVATE warpcheck::kernels)
 add_executable(unit_tests matvec_test.cpp matvec.cu)
 target_link_libraries(unit_tests PRIVATE warpcheck::warpcheck GTest::gtest_main)
 warpcheck_make_simulatable(unit_tests)
-target_compile_definitions(unit_tests PRIVATE CASES="${PROJECT_SOURCE_DIR}/examples/cases")
+configure_file(../../examples/cases/halo_point/case.json cases/halo_point/case.json COPYONLY)
 
 add_test(NAME Docs.KernelSnippetsGiveTheirResults COMMAND warpcheck::command run -- $<TARGET_FILE:solver>)
 add_test(NAME Docs.SubjectSnippetsPass COMMAND unit_tests)

@@ -18,5 +18,5 @@ const auto my_matvec = warpcheck::spmv<double, unsigned long>("my_matvec")
 TEST(Matvec, KeepsItsContract) { EXPECT_TRUE(warpcheck::passes(my_matvec)); }
 
 TEST(Matvec, ReadsHaloPoints) {
-  EXPECT_TRUE(warpcheck::passes_case(my_matvec, CASES "/halo_point/case.json"));
+  EXPECT_TRUE(warpcheck::passes_case(my_matvec, "cases/halo_point/case.json"));
 }
