@@ -1,6 +1,6 @@
-// The same three operations through cuSPARSE, in the target warpcheck::kernels_cusparse. What
-// cuSPARSE cannot do is refused with Unsupported. T is float or double. Copies of an object share
-// its state.
+// SpMV, tridiagonal solves and ILU0 through cuSPARSE, in the target warpcheck::kernels_cusparse.
+// What cuSPARSE cannot do is refused with Unsupported. T is float or double. Copies of an object
+// share its state.
 #pragma once
 
 #include <memory>
