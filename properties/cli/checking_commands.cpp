@@ -18,9 +18,7 @@ void add_check(Commands& commands) {
       [&] { return check(options.matrix.empty() ? commands.sharded() : options).exit_status(); });
   commands.add_cases(app);
   commands.add_coverage(app);
-  app.add_option("--random-cases", options.random_cases, "How many follow the sweep")
-      ->check(CLI::Range(0, 1'000'000))
-      ->capture_default_str();
+  commands.add_random_cases(app);
   app.add_option("--seeds", options.seeds, "Draw them for this many seeds, from --seed up")
       ->check(CLI::Range(1, 1000));
   app.add_flag("--skip-sweep", options.skip_sweep, "Run the random cases alone");

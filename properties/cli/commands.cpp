@@ -106,6 +106,12 @@ void Commands::add_cases(CLI::App& to) {
               "Show the results of saved cases and matrices that pass");
 }
 
+void Commands::add_random_cases(CLI::App& to) {
+  to.add_option("--random-cases", options_.random_cases, "How many follow the sweep")
+      ->check(CLI::Range(0, 1'000'000))
+      ->capture_default_str();
+}
+
 void Commands::add_coverage(CLI::App& to) {
   to.add_flag("--coverage", options_.coverage, "Write kernel coverage to OUT/coverage.info (lcov)");
 }

@@ -25,6 +25,7 @@ class Commands {
   void add_running(CLI::App& to);
   /// Both of those, --huge and --verbose.
   void add_cases(CLI::App& to);
+  void add_random_cases(CLI::App& to);
   void add_coverage(CLI::App& to);
   void add_color(CLI::App& to);
   CLI::Option* add_shard(CLI::App& to);

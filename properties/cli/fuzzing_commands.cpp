@@ -66,6 +66,7 @@ void add_mutate(Commands& commands) {
   commands.add_sources(app);
   commands.add_running(app);
   commands.add_shard(app);
+  commands.add_random_cases(app);
   add_least_score(app, flags->least_score);
   app.add_option("--sample", flags->sample, "Draw this many mutants by --seed, not all")
       ->check(CLI::PositiveNumber);
