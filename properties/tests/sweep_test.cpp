@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "cases/case_file.hpp"
 #include "engine/pairwise.hpp"
 #include "engine/plan.hpp"
 #include "engine/shrink.hpp"
@@ -138,6 +139,38 @@ TEST(Pivoting, ASystemThatAStableSolverMayOverflowOnIsNotJudged) {
   EXPECT_TRUE(judged(0x1p103, 0x1p103));
   EXPECT_TRUE(judged(0x1p30, 1));
   EXPECT_FALSE(judged(0x1p103, 1));
+}
+
+TEST(Pivoting, AnUnjudgedSystemExcusesNoOtherOfItsBatch) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_overflow.json");
+  const Case& calls = found.cases.at(0).calls;
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  EXPECT_EQ(prepare(calls, contract).index(), 0);
+  contract.value = Scalar::f32;
+  EXPECT_NE(prepare(calls, contract).index(), 0);
+
+  // The second system says x = 1.
+  TridiagonalProblem two = first_problem<TridiagonalProblem>(calls);
+  two.batch = 2;
+  for (Vector* const array : {&two.lower, &two.upper}) array->resize(2 * two.n, 0);
+  for (Vector* const array : {&two.diag, &two.rhs}) array->resize(2 * two.n, 1);
+  const reference::Solution solution = two.expect(contract).solution;
+  Vector x(two.n, std::numeric_limits<double>::infinity());
+  x.resize(2 * two.n, 1);
+  EXPECT_FALSE(two.mismatch(contract, solution, "x", x));
+  x.back() = 1.01;
+  EXPECT_TRUE(two.mismatch(contract, solution, "x", x));
+}
+
+TEST(Pivoting, EverySystemOfTheSweepIsJudged) {
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  contract.value = Scalar::f32;
+  for (const Case& calls : cases_of(contract)) {
+    const Problem& problem = *calls.front().problem;
+    const auto bounds = problem.expect(contract).solution.bound;
+    ASSERT_FALSE(bounds.empty()) << problem.describe(contract);
+    ASSERT_TRUE(std::isfinite(std::ranges::max(bounds))) << problem.describe(contract);
+  }
 }
 
 TEST(Pairwise, EveryPairMeetsInFewRecipes) {
