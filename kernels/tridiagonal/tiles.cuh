@@ -3,7 +3,7 @@
 // A thread holds Count consecutive equations, and a team of threads holds a tile. A short system is
 // one tile, and a CTA solves as many as it has teams for. A long system takes three launches: each
 // tile is reduced to a segment, the segments are joined, which gives the edges between tiles, and
-// each tile is solved between its edges.
+// each tile is solved between its edges. The shortest systems need no team.
 #pragma once
 
 #include <cstdint>
@@ -122,6 +122,37 @@ class Transposer {
   std::uint64_t range_;
 };
 
+/// Clears the corners that a thread holds. The system has `remaining` equations from its first.
+template <class T, int Count>
+__device__ void clear_corners(Equation<T> (&equations)[Count], bool begins_system, int remaining) {
+  if (begins_system) equations[0].lower = 0;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    if (remaining == i + 1) equations[i].upper = 0;
+  }
+}
+
+/// A thread for each system of at most Count equations.
+template <class Method, int Count>
+__global__ void __launch_bounds__(Method::max_threads) solve_in_threads(Tiles<Method> a) {
+  using T = typename Method::Value;
+  const std::int64_t system = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const int n = system < a.shape.batch ? a.shape.n : 0;
+  const Transposer<Method, Count> transposer(shared_array<Cell<Method, Count>>(),
+                                             system * a.shape.stride, n);
+  Equation<T> equations[Count];
+  transposer.load(a, equations);
+  clear_corners(equations, true, n);
+
+  RegisterTree<Method, Count> own;
+  typename Method::Edge left;
+  typename Method::Edge right;
+  Method::close(own.reduce(equations), left, right);
+  T unknowns[Count];
+  own.expand(left, right, unknowns);
+  transposer.store(unknowns, a.x);
+}
+
 template <class Method, int Count>
 __global__ void __launch_bounds__(Method::max_threads) solve_tiles(Tiles<Method> a) {
   using T = typename Method::Value;
@@ -146,11 +177,7 @@ __global__ void __launch_bounds__(Method::max_threads) solve_tiles(Tiles<Method>
                                              min(remaining, Count));
   Equation<T> equations[Count];
   transposer.load(a, equations);
-  if (first == 0) equations[0].lower = 0;
-#pragma unroll
-  for (int i = 0; i < Count; ++i) {
-    if (remaining == i + 1) equations[i].upper = 0;
-  }
+  clear_corners(equations, first == 0, remaining);
 
   RegisterTree<Method, Count> own;
   TeamTree<Method, Count> tree(cells + threadIdx.x - rank, rank, a.team_size.value, member);

@@ -25,11 +25,18 @@ std::size_t workspace_bytes(const TridiagonalShape& shape) {
   return tiles == 1 ? 0 : shape.batch * tiles * sizeof(TileRecord<Method>);
 }
 
-template <int Count, class Method>
+template <class Method>
+void solve_shortest(const Tiles<Method>& tiles, cudaStream_t stream) {
+  Grid grid = thread_per_item(tiles.shape.batch, tile_threads);
+  grid.shared_bytes = grid.threads * sizeof(Cell<Method, short_chunk>);
+  launch("solve_tridiagonal", solve_in_threads<Method, short_chunk>, grid, stream, tiles);
+}
+
+template <class Method>
 void launch_tiles(const Tiles<Method>& tiles, std::int64_t ctas, cudaStream_t stream) {
   const int threads = whole_warps(tiles.teams * tiles.team_size.value);
-  launch("solve_tridiagonal", solve_tiles<Method, Count>,
-         {ctas, threads, threads * sizeof(Cell<Method, Count>)}, stream, tiles);
+  launch("solve_tridiagonal", solve_tiles<Method, long_chunk>,
+         {ctas, threads, threads * sizeof(Cell<Method, long_chunk>)}, stream, tiles);
 }
 
 /// The number of teams that leaves the fewest lanes idle, in a CTA of about 128 threads.
@@ -45,13 +52,13 @@ int teams_per_cta(int team_size) {
   return best;
 }
 
-template <int Count, class Method>
+template <class Method>
 void solve_short(Tiles<Method> tiles, cudaStream_t stream) {
-  const std::int64_t team_size = ceil_div(tiles.shape.n, Count);
+  const std::int64_t team_size = ceil_div(tiles.shape.n, long_chunk);
   tiles.pass = Pass::whole;
   tiles.team_size = SmallDivisor::of(team_size);
   tiles.teams = std::min<std::int64_t>(teams_per_cta(team_size), tiles.shape.batch);
-  launch_tiles<Count>(tiles, ceil_div(tiles.shape.batch, tiles.teams), stream);
+  launch_tiles(tiles, ceil_div(tiles.shape.batch, tiles.teams), stream);
 }
 
 template <class Method>
@@ -59,7 +66,7 @@ void solve_long(Tiles<Method> tiles, cudaStream_t stream) {
   tiles.team_size = SmallDivisor::of(tile_threads);
   tiles.teams = 1;
   tiles.pass = Pass::reduce;
-  launch_tiles<long_chunk>(tiles, tiles.shape.batch * tiles.system_tiles, stream);
+  launch_tiles(tiles, tiles.shape.batch * tiles.system_tiles, stream);
 
   const unsigned thread_tiles =
       std::max<std::int64_t>(min_thread_tiles, ceil_div(tiles.system_tiles, Method::max_threads));
@@ -69,7 +76,7 @@ void solve_long(Tiles<Method> tiles, cudaStream_t stream) {
          {tiles.records, tiles.system_tiles, thread_tiles});
 
   tiles.pass = Pass::expand;
-  launch_tiles<long_chunk>(tiles, tiles.shape.batch * tiles.system_tiles, stream);
+  launch_tiles(tiles, tiles.shape.batch * tiles.system_tiles, stream);
 }
 
 template <class Method, class T>
@@ -103,9 +110,9 @@ void solve(const TridiagonalBatch<T>& a, DeviceSpan<const T> rhs, DeviceSpan<T> 
   if (tiles.system_tiles > 1) {
     solve_long(tiles, stream);
   } else if (shape.n > short_chunk) {
-    solve_short<long_chunk>(tiles, stream);
+    solve_short(tiles, stream);
   } else {
-    solve_short<short_chunk>(tiles, stream);
+    solve_shortest(tiles, stream);
   }
 }
 
