@@ -42,7 +42,12 @@ Indices row_lengths(const Recipe& recipe, int64_t rows, int64_t length, Random& 
   for (int64_t& each : lengths) {
     if (pattern == uneven) each = random.integer(0, 2 * length);
     if (pattern == mostly_empty && !random.one_in(5)) each = 0;
-    if (pattern == one_long) each = recipe.get("short_length", random.integer(0, 2));
+    if (pattern == one_long || pattern == long_last)
+      each = recipe.get("short_length", random.integer(0, 2));
+  }
+  if (pattern == long_last) {
+    lengths[std::max<int64_t>(rows - 2, 0)] = length - length / 128;
+    lengths.back() = length;
   }
   if (pattern == one_long) lengths[random.integer(0, rows - 1)] = length;
   const int64_t run = std::max<int64_t>(rows - 8, 0) / 3;
@@ -159,6 +164,7 @@ int64_t work(const Contract& contract, const Recipe& recipe) {
   const int64_t pattern = recipe.get("pattern", uniform);
   const int64_t blocks = pattern == every_length                        ? length * length / 2
                          : pattern == edge_lengths                      ? 6 * length
+                         : pattern == long_last                         ? rows + 2 * length
                          : pattern == one_long || pattern == empty_runs ? rows + length
                                                                         : rows * length;
   // A matrix with no block at all is a poor first example of a fault that every matrix shows.

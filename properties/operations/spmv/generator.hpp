@@ -23,6 +23,8 @@ enum Pattern : int64_t {
   every_length,
   /// One row for each side of each power of two, from 8 up to that length.
   edge_lengths,
+  /// As one_long, but that row is the last, and the one before it is nearly as long.
+  long_last,
 };
 
 /// "data".

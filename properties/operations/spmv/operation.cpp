@@ -61,14 +61,6 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
     recipes.push_back(shape.with({{"most_work", 4'000}}, Use::dressed));
   }
 
-  // A kernel may leave its usual path for one row that is far longer than the rest.
-  for (const int64_t rest : {2, 12}) {
-    if (!shape.square() || !shape.small()) break;
-    recipes.push_back(
-        shape.with({{"rows", 70}, {"length", 300}, {"pattern", one_long}, {"short_length", rest}}));
-    recipes.back().with_options = rest == 2;
-  }
-
   const bool every = shape.small() && (shape.square() || shape.area() <= 8);
   if (every) {
     recipes.push_back(shape.with({{"pattern", every_length}, {"length", 130}, {"data", integers}}));
@@ -77,6 +69,30 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
   recipes.push_back(
       shape.with({{"pattern", edge_lengths}, {"length", longest}, {"data", integers}}));
   recipes.back().with_options = shape.square() && shape.n_var <= 3;
+}
+
+/// A kernel may leave its usual path for rows that are far longer than the rest, and choose the
+/// usual one by the mean. A read past the end of a row shows only in the last.
+void add_long_rows(const Contract& contract, const Shape& shape, std::vector<Recipe>& recipes) {
+  if (!shape.small() || (!shape.square() && shape.area() > 8)) return;
+  const auto add = [&](int64_t pattern, int64_t rows, int64_t length, int64_t rest, bool options) {
+    Recipe& recipe = recipes.emplace_back(shape.with(
+        {{"pattern", pattern}, {"rows", rows}, {"length", length}, {"short_length", rest}}));
+    recipe.values["one_based"] = options ? 1 : 0;
+    if (options && contract.has("alpha_beta"))
+      recipe.values.insert({{"alpha", other_factor}, {"beta", other_factor}});
+  };
+  add(one_long, 70, 300, 2, false);
+  recipes.back().with_options = shape.square();
+  add(one_long, 70, 300, 12, true);
+  if (!shape.square()) return;
+  // So few rows that a launch sized by them has a part of a thread block.
+  add(one_long, 5, 260, 1, false);
+  add(long_last, 11, 270, 1, true);
+  const int64_t longest = shape.n_var <= 2 ? 1'300 : 400;
+  for (int64_t length = 290, turn = 0; length <= longest; length += length / 9, ++turn) {
+    add(long_last, length / 3, length, shape.n_var == 1 && turn % 3 == 2 ? 12 : 1, turn % 2 == 0);
+  }
 }
 
 void add_each_count(const Contract& contract, std::vector<Shape> shapes,
@@ -164,7 +180,10 @@ class Spmv final : public Operation {
   std::vector<Recipe> sweep(const Contract& contract) const override {
     const std::vector<Shape> shapes = shapes_of(contract);
     std::vector<Recipe> recipes;
-    for (const Shape& shape : shapes) add_each_shape(shape, recipes);
+    for (const Shape& shape : shapes) {
+      add_each_shape(shape, recipes);
+      add_long_rows(contract, shape, recipes);
+    }
     add_each_count(contract, shapes, recipes);
     add_large(shapes, !contract.has("square_matrices"), recipes);
     // Matrices with no block take shortcuts, which must still honour beta.

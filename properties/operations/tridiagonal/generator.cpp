@@ -71,6 +71,25 @@ void draw_exchanged(const System& system, double condition, Random& random) {
   }
 }
 
+/// Pairs of exchanged rows start anywhere, so some straddle any cut that a solver makes. The other
+/// entries are of all sizes down to none, so that each wrong choice of a pivot can cost digits.
+void draw_shuffled(const System& system, Random& random) {
+  for (const auto& array : {system.lower, system.diag, system.upper}) {
+    for (double& entry : array) {
+      const int64_t exponent = random.one_in(2) ? 3 : random.integer(4, 24);
+      entry = random.one_in(8) ? 0 : std::ldexp(random.near_one(), -static_cast<int>(exponent));
+    }
+  }
+  for (int64_t i = 0; i < system.n(); ++i) {
+    if (i + 1 == system.n() || random.one_in(2)) {
+      system.diag[i] = random.near_one();
+    } else {
+      system.upper[i] = random.near_one();
+      system.lower[++i] = random.near_one();
+    }
+  }
+}
+
 /// After LAPACK's tests of xGTSV: 1 is diagonal; 2 to 4 have condition 2, sqrt(0.1/u) and 0.1/u; 7
 /// is uniformly random; 8 to 10 are 7 with the first, the last or the last half of the columns
 /// zero; 5, 6 and 11, 12 are 2 and 7 near underflow and near overflow.
@@ -102,6 +121,8 @@ void draw_system(const System& system, int64_t matrix, const Contract& contract,
   const auto factor = static_cast<double>(random.integer(16, 63)) / 32;
   if (matrix > lapack) {
     draw_lapack(system, matrix - lapack, contract.precision(), random);
+  } else if (matrix == shuffled) {
+    draw_shuffled(system, random);
   } else if (matrix == barely_dominant) {
     draw_barely_dominant(system, random);
   } else if (matrix == poisson) {

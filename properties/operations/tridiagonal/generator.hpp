@@ -20,6 +20,8 @@ enum Matrix : int64_t {
   mixed,
   /// Dominant, but for a column of zeros somewhere in the system "singular_system".
   one_singular,
+  /// Well conditioned, but with rows exchanged here and there, and so with few good pivots.
+  shuffled,
   /// LAPACK's types 1 to 12 follow this value. All but the first need pivoting.
   lapack = 100,
 };

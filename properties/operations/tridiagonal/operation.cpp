@@ -21,6 +21,7 @@ Indices matrices_of(const Contract& contract) {
     if (type < 8 || type > 10 || contract.has("refuses_singular"))
       matrices.push_back(lapack + type);
   }
+  if (contract.has("pivoting")) matrices.push_back(shuffled);
   return matrices;
 }
 
@@ -79,6 +80,16 @@ void add_each_batch(const Contract& contract, std::vector<Recipe>& recipes) {
   for (const auto& [n, batch] :
        {std::pair{3, 70'001}, {65, 1'100}, {257, 140}, {1'025, 35}, {4'097, 9}}) {
     recipes.push_back(with_options({{{"n", n}, {"batch", batch}}}));
+  }
+}
+
+/// Which rows a solver exchanges depends on the data, so each length needs many systems.
+void add_pivot_orders(std::vector<Recipe>& recipes) {
+  for (const int64_t matrix : {int64_t{shuffled}, lapack + 7}) {
+    for (const int64_t n : {2, 3, 4, 5, 8, 16, 33, 130, 1'025, 4'097}) {
+      recipes.push_back(
+          {{{"n", n}, {"batch", std::max<int64_t>(1'600 / n, 8)}, {"matrix", matrix}}});
+    }
   }
 }
 
@@ -142,6 +153,7 @@ class Tridiagonal final : public Operation {
     std::vector<Recipe> recipes;
     add_each_size(contract, recipes);
     add_each_batch(contract, recipes);
+    if (contract.has("pivoting")) add_pivot_orders(recipes);
     if (contract.has("refuses_singular")) add_singular(recipes);
     if (contract.has("empty_problems")) {
       recipes.insert(recipes.end(), {{{{"n", 0}}}, {{{"batch", 0}}}, {{{"n", 0}, {"batch", 0}}}});
