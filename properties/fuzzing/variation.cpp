@@ -58,6 +58,16 @@ int64_t aimed(const Dimension& dimension, int64_t value, const protocol::NearMis
   return reach_of(dimension).clamp(std::llround(guess) + past);
 }
 
+/// The cheapest input is often a degenerate one, such as a single row that its pattern leaves
+/// empty, where a size changes nothing.
+void redraw_some_choices(Recipe& recipe, const std::vector<Dimension>& dimensions, Random& random) {
+  for (const Dimension& dimension : dimensions) {
+    if (dimension.wide || random.one_in(2)) continue;
+    recipe.values[dimension.name] =
+        random.one_in(2) ? dimension.values.front() : random.pick(dimension.values);
+  }
+}
+
 int64_t value_in(const Recipe& recipe, const Dimension& dimension) {
   return recipe.get(dimension.name, dimension.values.front());
 }
@@ -105,6 +115,7 @@ std::optional<Input> Variation::steer(const Input& parent, const protocol::NearM
   // A guess that ends at the limit is far from any that would do, and costly.
   if (value == largest_size) return std::nullopt;
   recipe.values[size.name] = value;
+  if (random.one_in(2)) redraw_some_choices(recipe, dimensions_, random);
   const int64_t work = target_.operation.work(target_.contract(), *parent.recipe);
   const int64_t most = random.one_in(4) ? most_steered_work : std::max<int64_t>(20'000, work);
   return finish(std::move(recipe), std::min(most, most_steered_work), &size, random);
