@@ -11,6 +11,7 @@ constexpr std::size_t most_promising = 64;
 /// A larger case, whose file takes a megabyte or so, is kept only if it reaches new code.
 constexpr int64_t most_work_for_grades = 8'000;
 constexpr int turns_for_new_code = 48;
+constexpr std::uint64_t children_until_stale = 64;
 
 /// A feature is a counter and one of these, plus a grade below 256.
 enum Aspect : std::uint64_t { reached, repeated, nearly_below, nearly_above, launched };
@@ -48,23 +49,46 @@ Pool::Entry* Pool::find(std::uint64_t serial) {
   return found != entries_.end() && found->serial == serial ? &*found : nullptr;
 }
 
+/// An entry may be a dead end, as when it is too degenerate to be steered further. After many
+/// children it therefore gives way to one that reaches all of its code, even at twice the cost.
+bool Pool::may_succeed(const Entry& parent, const Trace& trace, std::uint64_t cost) const {
+  if (parent.children < children_until_stale || parent.code.empty()) return false;
+  return std::ranges::all_of(parent.code, [&](Counter counter) {
+    return cost <= 2 * owners_.at(feature(counter, reached)).cost &&
+           std::ranges::find(trace.hits, counter, &Trace::Hit::counter) != trace.hits.end();
+  });
+}
+
 std::optional<std::uint64_t> Pool::offer(Input input, const Trace& trace,
                                          std::optional<std::uint64_t> parent) {
   const std::uint64_t cost = 2'000 * input.calls.size() +
                              static_cast<std::uint64_t>(work(input.calls)) + trace.instructions;
-  if (Entry* const from = parent ? find(*parent) : nullptr) from->spent += cost;
   Entry entry{++serials_, nullptr, {}, cost};
   // Only a recipe can be steered in its sizes, so an input without one displaces no other.
   const bool may_displace = input.recipe.has_value();
   const bool is_large = work(input.calls) > most_work_for_grades;
+  bool succeeds = false;
+  if (Entry* const from = parent ? find(*parent) : nullptr) {
+    ++from->children;
+    from->spent += cost;
+    succeeds = !is_large && may_succeed(*from, trace, cost);
+  }
   for (const std::uint64_t each : features_of(trace)) {
-    if (is_large && static_cast<std::uint32_t>(each) != reached) continue;
+    const bool is_code = static_cast<std::uint32_t>(each) == reached;
+    const auto counter = static_cast<Counter>(each >> 32);
+    if (is_large && !is_code) continue;
     const auto [place, is_new] = owners_.try_emplace(each, Owner{entry.serial, cost});
     Owner& owner = place->second;
-    if (!is_new && (!may_displace || 4 * cost >= 3 * owner.cost)) continue;
-    if (!is_new) --find(owner.serial)->owned;
-    owner = {entry.serial, cost};
+    if (!is_new) {
+      const bool inherits = succeeds && owner.serial == parent;
+      if (!may_displace || (!inherits && 4 * cost >= 3 * owner.cost)) continue;
+      Entry& displaced = *find(owner.serial);
+      --displaced.owned;
+      if (is_code) std::erase(displaced.code, counter);
+    }
+    owner = {entry.serial, std::min(cost, owner.cost)};
     ++entry.owned;
+    if (is_code) entry.code.push_back(counter);
   }
   bool is_new_code = false;
   for (const Trace::Hit& hit : trace.hits) {
@@ -102,6 +126,8 @@ std::optional<Pool::Choice> Pool::choose(Random& random) {
     const auto& misses = entry->misses;
     choice.miss = std::ranges::min({random.pick(misses), random.pick(misses), random.pick(misses)},
                                    {}, [&](auto& miss) { return cases_reaching_[miss.counter]; });
+    // What many other cases meet may be the part of a conjunction that this one lacks.
+    if (random.one_in(2)) choice.miss = random.pick(misses);
   }
   return choice;
 }

@@ -22,7 +22,10 @@ class Pool {
     std::uint64_t cost;
     /// The features for which no input is much cheaper.
     std::size_t owned = 0;
-    /// The cost of the cases made from it.
+    /// Those of them that are pieces of code reached.
+    std::vector<Counter> code;
+    /// The cases made from it, and their cost.
+    std::uint64_t children = 0;
     std::uint64_t spent = 0;
   };
 
@@ -48,9 +51,11 @@ class Pool {
  private:
   std::vector<std::uint64_t> features_of(const Trace& trace) const;
   Entry* find(std::uint64_t serial);
+  bool may_succeed(const Entry& parent, const Trace& trace, std::uint64_t cost) const;
 
   struct Owner {
     std::uint64_t serial;
+    /// The least of any owner so far.
     std::uint64_t cost;
   };
 
