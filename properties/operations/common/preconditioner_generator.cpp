@@ -51,7 +51,24 @@ class Graph {
   bool symmetric_;
 };
 
+/// Each pairing of a long and a short row occurs, with any number of columns in common.
+void draw_hubs(Graph& graph, int64_t length, Random& random) {
+  const int64_t rows = graph.rows();
+  for (const int64_t hub : {int64_t{0}, int64_t{1}, rows - 2, rows - 1}) {
+    for (int64_t other = 0; other < rows; ++other) {
+      if (!random.one_in(hub % 2 == 0 ? 8 : 3)) graph.point(hub, other);
+      if (random.one_in(2)) graph.point(other, hub);
+    }
+  }
+  for (int64_t row = 2; row < rows - 2; ++row) {
+    for (int64_t left = random.integer(0, length); left > 0; --left) {
+      graph.point(row, random.integer(row, rows - 1));
+    }
+  }
+}
+
 void draw_edges(Graph& graph, int64_t pattern, int64_t length, Random& random) {
+  if (pattern == hubs) return draw_hubs(graph, length, random);
   const int64_t rows = graph.rows();
   const auto width = std::max<int64_t>(2, std::llround(std::sqrt(rows)));
   const int64_t third = rows / 3;
@@ -65,6 +82,7 @@ void draw_edges(Graph& graph, int64_t pattern, int64_t length, Random& random) {
     }
     for (int64_t k = 1; k < length; ++k) {
       if (pattern == scattered) graph.point(row, random.integer(0, rows - 1));
+      if (pattern == red_black) graph.join(row, random.integer(0, rows / 2) * 2 + 1 - row % 2);
       if (pattern == lower_only) graph.point(row, random.integer(0, row));
       if (pattern == upper_only) graph.point(row, random.integer(row, rows - 1));
     }
@@ -178,8 +196,10 @@ void expand(const Contract& contract, const Recipe& recipe, Random& random,
     if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
   }
   if (data == scaled) scale(problem, contract.value, random);
-  if (const int64_t fault = recipe.get("fault", no_fault))
-    plant(a, fault, recipe.get("fault_row", 0));
+  for (const char* const which : {"fault_row", "second_fault_row"}) {
+    if (recipe.values.contains(which))
+      plant(a, recipe.get("fault", no_fault), recipe.get(which, 0));
+  }
   problem.relaxation = recipe.get("relaxed", 0) != 0 ? random.real(0.6, 0.95) : 1;
   problem.in_place = recipe.get("in_place", 0) != 0;
   problem.layout = lay_out(a, recipe, random);
@@ -190,7 +210,8 @@ int64_t work(const Contract& contract, const Recipe& recipe) {
   const int64_t rows = rows_of(contract, recipe, n_var);
   const int64_t pattern = recipe.get("pattern", triangles);
   const int64_t length = std::min(recipe.get("length", 3), rows);
-  const bool drawn = pattern == scattered || pattern == lower_only || pattern == upper_only;
+  const bool drawn = pattern == scattered || pattern == lower_only || pattern == upper_only ||
+                     pattern == hubs || pattern == red_black;
   const int64_t row_blocks = pattern == diagonal ? 1
                              : pattern == dense  ? rows
                                                  : std::max<int64_t>(4, drawn ? length : 0);

@@ -24,12 +24,17 @@ enum Pattern : int64_t {
   long_row,
   /// Three levels, each a third of the rows.
   wide,
+  /// The first two rows and the last two are long, with gaps. The others have up to "length"
+  /// blocks.
+  hubs,
+  /// Symmetric, with edges only between odd and even rows: no triangle, however long the rows.
+  red_black,
 };
 
 /// "data". All are dominant by rows before they are scaled.
 enum Data : int64_t { mixed_signs, m_matrix, scaled, with_zeros };
 
-/// "fault", in the block row "fault_row".
+/// "fault", in the block row "fault_row", and in "second_fault_row" if that is given.
 enum Fault : int64_t {
   no_fault,
   missing_diagonal,

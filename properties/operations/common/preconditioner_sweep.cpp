@@ -18,6 +18,8 @@ void add_each_size(int64_t n_var, std::vector<Recipe>& recipes) {
   add(scattered, 5, Use::map);
   recipes.insert(recipes.end(), n_var <= 8 ? 6 : 1,
                  {{{"n_var", n_var}, {"most_work", 2'000}}, Use::dressed});
+  // Beyond 8 one code usually serves all sizes, with several rows in a warp up to 16.
+  if (n_var <= 12) add(red_black, n_var <= 8 ? 24 : 12, Use::plain, 5);
   if (n_var > 8) return;
 
   add(chain, 2, Use::map);
@@ -75,6 +77,11 @@ void add_faults(const Contract& contract, const Indices& sizes, std::vector<Reci
     };
     for (const int64_t n_var : sizes) {
       for (const int64_t row : {0, 2, 3}) add(n_var, 4, row);
+      if (fault == cancelled_block) continue;
+      // Two rows that nothing orders, and that both report.
+      add(n_var, 4, 1);
+      recipes.back().values["pattern"] = diagonal;
+      recipes.back().values["second_fault_row"] = 3;
     }
     add(sizes[0], 1, 0);
     add(sizes[0], 300, 277);

@@ -34,6 +34,8 @@ Indices row_lengths(const Recipe& recipe, int64_t rows, int64_t length, Random& 
       lengths.insert(lengths.end(), {power - 1, power, power + 1});
     }
     std::erase_if(lengths, [&](int64_t each) { return each > length; });
+    if (const int64_t rest = recipe.get("short_length", 0))
+      lengths.insert(lengths.end(), rows, rest);
     random.shuffle(lengths.begin(), lengths.end());
     return lengths;
   }

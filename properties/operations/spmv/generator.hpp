@@ -21,7 +21,8 @@ enum Pattern : int64_t {
   banded,
   /// Each of the telling counts up to that length, once, in any order.
   every_length,
-  /// One row for each side of each power of two, from 8 up to that length.
+  /// One row for each side of each power of two, from 8 up to that length. Given a "short_length",
+  /// they lie among "rows" rows of that.
   edge_lengths,
   /// As one_long, but that row is the last, and the one before it is nearly as long.
   long_last,

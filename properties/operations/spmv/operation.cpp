@@ -86,6 +86,7 @@ void add_long_rows(const Contract& contract, const Shape& shape, std::vector<Rec
   recipes.back().with_options = shape.square();
   add(one_long, 70, 300, 12, true);
   if (!shape.square()) return;
+  add(edge_lengths, 200, 257, 1, true);
   // So few rows that a launch sized by them has a part of a thread block.
   add(one_long, 5, 260, 1, false);
   add(long_last, 11, 270, 1, true);
