@@ -87,9 +87,11 @@ void add_long_rows(const Contract& contract, const Shape& shape, std::vector<Rec
   add(one_long, 70, 300, 12, true);
   if (!shape.square()) return;
   add(edge_lengths, 200, 257, 1, true);
+  if (shape.n_var == 1) add(edge_lengths, 200, 257, 12, true);
   // So few rows that a launch sized by them has a part of a thread block.
   add(one_long, 5, 260, 1, false);
   add(long_last, 11, 270, 1, true);
+  add(long_last, 33, 280, 1, false);
   const int64_t longest = shape.n_var <= 2 ? 1'300 : 400;
   for (int64_t length = 290, turn = 0; length <= longest; length += length / 9, ++turn) {
     add(long_last, length / 3, length, shape.n_var == 1 && turn % 3 == 2 ? 12 : 1, turn % 2 == 0);

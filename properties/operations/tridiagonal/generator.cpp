@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <span>
 
 #include "operations/tridiagonal/problem.hpp"
@@ -90,6 +91,16 @@ void draw_shuffled(const System& system, Random& random) {
   }
 }
 
+/// Halfway between two resonances, which gives a condition of about n. Scaling the rows varies the
+/// pivots.
+void draw_helmholtz(const System& system, Random& random) {
+  const int64_t n = system.n();
+  const double half_waves = static_cast<double>(random.integer(n / 4, n * 3 / 4)) + 0.5;
+  const double angle = std::numbers::pi * half_waves / static_cast<double>(n + 1);
+  system.set_constant(-1, 2 * std::cos(angle), -1);
+  for (int64_t i = 0; i < n; ++i) system.scale_row(i, random.power_of_two(2));
+}
+
 /// After LAPACK's tests of xGTSV: 1 is diagonal; 2 to 4 have condition 2, sqrt(0.1/u) and 0.1/u; 7
 /// is uniformly random; 8 to 10 are 7 with the first, the last or the last half of the columns
 /// zero; 5, 6 and 11, 12 are 2 and 7 near underflow and near overflow.
@@ -123,6 +134,8 @@ void draw_system(const System& system, int64_t matrix, const Contract& contract,
     draw_lapack(system, matrix - lapack, contract.precision(), random);
   } else if (matrix == shuffled) {
     draw_shuffled(system, random);
+  } else if (matrix == helmholtz) {
+    draw_helmholtz(system, random);
   } else if (matrix == barely_dominant) {
     draw_barely_dominant(system, random);
   } else if (matrix == poisson) {

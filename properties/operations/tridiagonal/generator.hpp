@@ -22,6 +22,8 @@ enum Matrix : int64_t {
   one_singular,
   /// Well conditioned, but with rows exchanged here and there, and so with few good pivots.
   shuffled,
+  /// Indefinite. Of those that need pivoting, it alone reaches from end to end of a long system.
+  helmholtz,
   /// LAPACK's types 1 to 12 follow this value. All but the first need pivoting.
   lapack = 100,
 };

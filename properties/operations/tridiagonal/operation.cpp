@@ -21,7 +21,7 @@ Indices matrices_of(const Contract& contract) {
     if (type < 8 || type > 10 || contract.has("refuses_singular"))
       matrices.push_back(lapack + type);
   }
-  if (contract.has("pivoting")) matrices.push_back(shuffled);
+  if (contract.has("pivoting")) matrices.insert(matrices.end(), {shuffled, helmholtz});
   return matrices;
 }
 
@@ -45,7 +45,9 @@ void add_each_size(const Contract& contract, std::vector<Recipe>& recipes) {
     if (n > 4097) {
       add(upwind, n <= 16'385 ? 2 : 1, Use::plain);
       recipes.back().with_options = n % 4 == 1;
-      if (contract.has("pivoting")) add(lapack + 7, 1, Use::plain);
+      if (!contract.has("pivoting")) continue;
+      add(lapack + 7, 1, Use::plain);
+      add(helmholtz, n <= 16'385 ? 3 : 1, Use::plain);
       continue;
     }
     add(dominant, 3, Use::map);
@@ -85,7 +87,7 @@ void add_each_batch(const Contract& contract, std::vector<Recipe>& recipes) {
 
 /// Which rows a solver exchanges depends on the data, so each length needs many systems.
 void add_pivot_orders(std::vector<Recipe>& recipes) {
-  for (const int64_t matrix : {int64_t{shuffled}, lapack + 7}) {
+  for (const int64_t matrix : Indices{shuffled, helmholtz, lapack + 7}) {
     for (const int64_t n : {2, 3, 4, 5, 8, 16, 33, 130, 1'025, 4'097}) {
       recipes.push_back(
           {{{"n", n}, {"batch", std::max<int64_t>(1'600 / n, 8)}, {"matrix", matrix}}});
