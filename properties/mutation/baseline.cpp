@@ -1,10 +1,13 @@
 #include "mutation/baseline.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <mutex>
 #include <unordered_set>
 
 #include "engine/lanes.hpp"
+#include "process/log.hpp"
 
 namespace warpcheck {
 namespace {
@@ -29,6 +32,7 @@ Baseline::Baseline(const Target& target, Plan plan, const DeviceCode& code)
   Target probed = target;
   probed.instruments = &probes;
   std::mutex mutex;
+  Progress progress(target.options, target.subject.name);
   const auto run_case = [&](Runner& runner, std::size_t position) {
     const Trial trial = runner.run(plan_[position].make());
     const Trace trace = code.trace(trial);
@@ -39,6 +43,7 @@ Baseline::Baseline(const Target& target, Plan plan, const DeviceCode& code)
     run.reached.erase(std::ranges::unique(run.reached).begin(), run.reached.end());
 
     const std::scoped_lock lock(mutex);
+    if (position % 16 == 0) progress.show(fmt::format("case {} of {}", position + 1, plan_.size()));
     trace.add_to(counts_);
     passed_ = passed_ && !trial.failed() && trial.state != Trial::State::blocked;
     return passed_;

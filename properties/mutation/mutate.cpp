@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <mutex>
 
 #include <warpcheck/fuzz.hpp>
 
@@ -11,6 +12,7 @@
 #include "model/text.hpp"
 #include "mutation/baseline.hpp"
 #include "mutation/conventional.hpp"
+#include "process/log.hpp"
 #include "session/examination.hpp"
 #include "session/session.hpp"
 
@@ -97,12 +99,7 @@ class MutationRun {
     for (Mutant& mutant : mutants_) {
       if (examinee.functions.contains(mutant.function)) own.push_back(&mutant);
     }
-    std::vector<Fate> fates(own.size());
-    const auto run = [&](Options& limits, std::size_t i) {
-      fates[i] = try_mutant(target, limits, cases, *own[i]);
-      return true;
-    };
-    for_each_in_lanes(target, own.size(), [&] { return options_; }, run);
+    const std::vector<Fate> fates = try_mutants(target, cases, own);
 
     MutationScore& score = result.mutation.emplace();
     for (std::size_t i = 0; i < own.size(); ++i) {
@@ -174,6 +171,22 @@ class MutationRun {
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (options_.shard.holds(i)) mutants_.push_back(all[i]);
     }
+  }
+
+  std::vector<Fate> try_mutants(const Target& target, const Baseline& cases,
+                                const std::vector<Mutant*>& mutants) const {
+    std::vector<Fate> fates(mutants.size());
+    std::mutex mutex;
+    Progress progress(options_, target.subject.name);
+    std::size_t tried = 0;
+    const auto run = [&](Options& limits, std::size_t i) {
+      fates[i] = try_mutant(target, limits, cases, *mutants[i]);
+      const std::scoped_lock lock(mutex);
+      progress.show(fmt::format("{} of {} mutants tried", ++tried, mutants.size()));
+      return true;
+    };
+    for_each_in_lanes(target, mutants.size(), [&] { return options_; }, run);
+    return fates;
   }
 
   /// In a worker of its own, so that what one mutant leaves behind cannot kill the next.
