@@ -92,6 +92,30 @@ TEST(Sweep, Ilu0HasEveryRowLength) {
   EXPECT_THAT(lengths, IsSupersetOf(up_to(1, 65)));
 }
 
+TEST(Sweep, Ilu0EliminatesALongRowWithAnotherAtEveryBlockSize) {
+  std::set<int64_t> sizes;
+  for (const Case& calls : cases_of(contract_of("ilu0"))) {
+    const BlockMatrix& a = first_problem<PreconditionerProblem>(calls).a;
+    for (int64_t row = 0; row < a.block_rows(); ++row) {
+      if (columns_of(a, row).size() <= 40) continue;
+      for (const int64_t k : columns_of(a, row)) {
+        if (k < row && columns_of(a, k).size() > 40) sizes.insert(a.n_var);
+      }
+    }
+  }
+  EXPECT_THAT(sizes, IsSupersetOf(up_to(1, 8)));
+}
+
+TEST(Sweep, SpmvEndsInALongRowAmongShortOnesAtEveryBlockSize) {
+  std::set<int64_t> sizes;
+  for (const Case& calls : cases_of(contract_of("spmv", {"square_blocks"}))) {
+    const BlockMatrix& a = first_problem<SpmvProblem>(calls).a;
+    if (columns_of(a, a.block_rows() - 1).size() > 256 && a.blocks() < 10 * a.block_rows())
+      sizes.insert(a.n_var);
+  }
+  EXPECT_THAT(sizes, IsSupersetOf(up_to(1, 8)));
+}
+
 // A case outside the contract is left out in silence, so a generator that strays thins the sweep.
 TEST(Sweep, HardlyAnyCaseFallsOutsideTheContract) {
   std::vector<Contract> contracts = {
