@@ -72,6 +72,20 @@ Tampering read_tampering(JsonFields fields) {
   return tampering;
 }
 
+std::set<std::string> read_moved(JsonFields& fields, const Operation& operation) {
+  std::set<std::string> moved;
+  if (!fields.has("moved")) return moved;
+  const std::vector<std::string> arrays = operation.arrays();
+  for (const Json& item : fields.require("moved", Json::value_t::array)) {
+    if (!item.is_string() || std::ranges::count(arrays, item.get<std::string>()) == 0) {
+      fields.fail("moved",
+                  fmt::format("{} is not one of {}", item.dump(), fmt::join(arrays, ", ")));
+    }
+    moved.insert(item.get<std::string>());
+  }
+  return moved;
+}
+
 Call read_call(JsonFields& fields, const Operation& operation) {
   Call call{operation.read(fields)};
   read_placement(fields, operation, call);
@@ -101,6 +115,7 @@ SavedCase read_case(const Json& json, JsonFields fields) {
   for (const Json& changes : later) {
     const std::string place = fmt::format("then[{}]", saved.calls.size() - 1);
     const std::string step = fields.nested(changes, place).text("step");
+    merged.erase("moved");
     merged.update(changes);
     merged.erase("step");
     JsonFields call_fields = fields.nested(merged, place);
@@ -110,6 +125,10 @@ SavedCase read_case(const Json& json, JsonFields fields) {
     }
     saved.calls.push_back(read_call(call_fields, *saved.operation));
     saved.calls.back().step = static_cast<Step>(known - step_names.begin());
+    saved.calls.back().moved = read_moved(call_fields, *saved.operation);
+    if (saved.calls.back().step == Step::back && !predecessors(saved.calls).back()) {
+      call_fields.fail("step", "is back, but no earlier step beside has set an object aside");
+    }
     call_fields.refuse_unknown();
   }
   return saved;

@@ -63,6 +63,7 @@ Json case_to_json(const SavedCase& saved) {
   for (auto call = saved.calls.begin() + 1; call != saved.calls.end(); ++call) {
     Json now = call_to_json(*call);
     Json changes = {{"step", step_names.at(static_cast<std::size_t>(call->step))}};
+    if (!call->moved.empty()) changes["moved"] = call->moved;
     for (const auto& [name, value] : now.items()) {
       // As text, since 0 and -0 compare equal.
       if (!before.contains(name) || before[name].dump() != value.dump()) changes[name] = value;

@@ -143,7 +143,7 @@ std::string set_arguments(const Request& request, const Request* before, Scalar 
       text += fmt::format("  a.{} = nullptr;\n", array.name);
       continue;
     }
-    const bool stays = before != nullptr && request.step != Step::fresh &&
+    const bool stays = before != nullptr && !request.moved.contains(array.name) &&
                        before->places == request.places &&
                        before->arguments.arrays[i].size() == array.size();
     if (!stays) {
@@ -185,10 +185,24 @@ std::string reproducer(const CaseFile& file, const std::vector<PreparedCall>& ca
   text += fmt::format("using T = {};\nusing Index = {};\n\n", name_of(file.value_type),
                       name_of(file.index_type));
   text += arguments_type(calls.back().request.arguments) + reproducer_tools;
-  const Request* before = nullptr;
-  for (const PreparedCall& call : calls) {
-    text += set_arguments(call.request, before, file.value_type) + check_outcome(call);
-    before = &call.request;
+  std::vector<std::size_t> set_aside;
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    const Request& request = calls[i].request;
+    const Request* before = nullptr;
+    if (request.step == Step::beside) {
+      set_aside.push_back(i - 1);
+      text += fmt::format(
+          "\n  // A second object. The first is used again at `a = call_{0}`.\n  [[maybe_unused]] "
+          "const Arguments call_{0} = a;",
+          i);
+    } else if (request.step == Step::back) {
+      before = &calls[set_aside.back()].request;
+      text += fmt::format("\n  a = call_{};", set_aside.back() + 1);
+      set_aside.pop_back();
+    } else if (request.step != Step::fresh) {
+      before = &calls[i - 1].request;
+    }
+    text += set_arguments(request, before, file.value_type) + check_outcome(calls[i]);
   }
   return text + "\n  std::puts(right ? \"right\" : \"wrong\");\n  return right ? 0 : 1;\n}\n";
 }

@@ -30,6 +30,13 @@ class Budget {
   int64_t left_;
 };
 
+/// A subject that returns at once from an empty problem has not been shown to lack a check.
+bool spoils_empty_problem(const Call& call, const Contract& contract) {
+  return call.tampering &&
+         std::ranges::any_of(call.problem->arguments(contract).arrays,
+                             [](const Array& array) { return array.bytes.empty(); });
+}
+
 class Investigation {
  public:
   Investigation(const Target& target, Evidence& evidence)
@@ -70,6 +77,7 @@ class Investigation {
     const long double least_error = std::min(evidence_.trial.error_over_bound / 2, 1'000.0L);
     shrink(evidence_.calls, [&](const Case& calls) {
       if (budget.spent()) return Attempt::out_of_budget;
+      if (spoils_empty_problem(calls.back(), target_.contract())) return Attempt::lost;
       Trial trial = fresh_workers ? runner_.run_fresh(calls) : runner_.run(calls);
       budget.pay(calls, trial, fresh_workers && trial.ran());
       if (!std::ranges::includes(trial.kinds(), kinds_) || trial.error_over_bound < least_error)

@@ -32,34 +32,85 @@ std::vector<Dimension> all_dimensions(const Target& target) {
   return dimensions;
 }
 
-Case realize(const Target& target, const Recipe& recipe) {
-  const Contract& contract = target.contract();
-  Random random(recipe.get("seed", 0));
-  Call call{target.operation.expand(contract, recipe, random)};
+namespace {
+
+/// With a value for each dimension that it does not name.
+Recipe dressed(Recipe recipe, const std::vector<Dimension>& dimensions, Random& random) {
+  recipe.values.try_emplace("sequence", single);
+  for (const Dimension& dimension : dimensions) {
+    recipe.values.try_emplace(dimension.name, random.pick(dimension.values));
+  }
+  return recipe;
+}
+
+enum class Size { least, largest };
+
+Recipe sized(Recipe recipe, const std::vector<Dimension>& dimensions, Size size) {
+  for (const Dimension& dimension : dimensions) {
+    if (!dimension.wide) continue;
+    const auto [least, largest] = std::ranges::minmax(dimension.values);
+    recipe.values[dimension.name] = size == Size::least ? least : largest;
+  }
+  return recipe;
+}
+
+Call first_call(const Target& target, const Recipe& recipe, Random& random) {
+  Call call{target.operation.expand(target.contract(), recipe, random)};
   for (const std::string& array : target.operation.arrays()) {
     if (const auto kind = recipe.get(memory_of(array), 0))
       call.memory[array] = static_cast<Memory>(kind);
     if (const auto offset = recipe.get(offset_of(array), 0)) call.offsets[array] = offset;
   }
   call.busy_stream = recipe.get("busy stream", 0) != 0;
+  return call;
+}
 
+}  // namespace
+
+Case realize(const Target& target, const Recipe& recipe) {
+  const Contract& contract = target.contract();
+  Random random(recipe.get("seed", 0));
+  Call call = first_call(target, recipe, random);
   Case calls = {call};
   const auto then = [&](Step step, Part part) {
     call.problem = call.problem->varied(contract, part, random);
     call.step = step;
     calls.push_back(call);
   };
-  if (recipe.get("sequence", single) == new_patterns) then(Step::again, Part::pattern);
-  if (recipe.get("sequence", single) == new_values) {
+  const int64_t sequence = recipe.get("sequence", single);
+  if (sequence == new_patterns) then(Step::again, Part::pattern);
+  if (sequence == new_values) {
     then(Step::apply, Part::vectors);
     then(Step::update, Part::matrix);
     then(Step::update, Part::matrix);
     then(Step::apply, Part::vectors);
   }
-  if (recipe.get("sequence", single) == by_update) {
+  if (sequence == by_update) {
     then(Step::fresh, Part::matrix);
     calls[0].step = Step::update;
     std::swap(calls[0], calls[1]);
+  }
+  if (sequence == new_addresses) {
+    const Arguments arguments = call.problem->fitted(contract)->arguments(contract);
+    for (const Array& array : arguments.arrays) {
+      call.moved = {array.name};
+      if (array.part == Part::vectors) then(Step::apply, Part::vectors);
+    }
+    call.moved = {arguments.output().name};
+    then(Step::update, Part::matrix);
+  }
+  if (sequence == twin_objects || sequence == unlike_objects) {
+    const std::vector<Dimension> dimensions = all_dimensions(target);
+    const Recipe small{{{"most_work", most_pairwise_work}}};
+    const Recipe other = recipe.get("growing", 0) != 0 ? sized(small, dimensions, Size::largest)
+                                                       : dressed(small, dimensions, random);
+    Call second = sequence == twin_objects ? call : first_call(target, other, random);
+    if (sequence == twin_objects)
+      second.problem = call.problem->varied(contract, Part::pattern, random);
+    second.step = Step::beside;
+    calls.push_back(second);
+    then(Step::back, Part::vectors);
+    then(Step::update, Part::matrix);
   }
   return fitted(std::move(calls), contract);
 }
@@ -75,6 +126,7 @@ class Planner {
     if (!options.skip_sweep) {
       add_sweep();
       add_refusals();
+      add_lifetimes();
       std::ranges::stable_sort(plan_, {}, [&](const PlannedCase& planned) {
         return target_.operation.work(target_.contract(), planned.recipe);
       });
@@ -100,12 +152,7 @@ class Planner {
   void add_sweep() {
     Random random(0);
     for (Recipe& recipe : target_.operation.sweep(target_.contract())) {
-      if (recipe.use == Recipe::Use::dressed) {
-        recipe.values.try_emplace("sequence", single);
-        for (const Dimension& dimension : dimensions_) {
-          recipe.values.try_emplace(dimension.name, random.pick(dimension.values));
-        }
-      }
+      if (recipe.use == Recipe::Use::dressed) recipe = dressed(recipe, dimensions_, random);
       add(recipe);
       if (recipe.with_options) add_with_options(recipe);
       if (recipe.with_options) add_invalid_patterns(recipe);
@@ -182,6 +229,25 @@ class Planner {
     }
     for (const Tampering& tampering : tamperings) {
       if (contract.has(tampering.promise())) add(valid, tampering);
+    }
+  }
+
+  /// For faults in what a subject keeps: addresses, and state that its objects share.
+  void add_lifetimes() {
+    const Contract& contract = target_.contract();
+    std::vector<int64_t> sequences;
+    if (!contract.has("fixed_vectors")) sequences.push_back(new_addresses);
+    if (contract.has("set_up") && !contract.has("one_object_at_a_time")) {
+      sequences.insert(sequences.end(), {twin_objects, unlike_objects});
+      // This one runs early, so its second object is the largest yet, and what they share must
+      // grow.
+      add(sized({{{"sequence", unlike_objects}, {"growing", 1}}}, dimensions_, Size::least));
+    }
+    Random random(0);
+    for (const int64_t sequence : sequences) {
+      const Recipe plain{{{"sequence", sequence}, {"most_work", most_pairwise_work}}};
+      add(plain);
+      for (int repeat = 0; repeat < 10; ++repeat) add(dressed(plain, dimensions_, random));
     }
   }
 

@@ -122,10 +122,15 @@ class Search {
       const bool failed = outcomes_[position] == Trial::State::failed;
       if (!wanted(position) || (!failed && outcomes_[position] != Trial::State::passed)) continue;
       ++result_.cases;
-      enter(extents_[position], {failed ? 0 : 1, failed ? 1 : 0}, result_.maps);
+      const Tally tally{failed ? 0 : 1, failed ? 1 : 0};
+      enter(extents_[position], tally, result_.maps);
       const Recipe& recipe = plan_[position].recipe;
-      if (recipe.use == Recipe::Use::map) result_.samples.push_back({recipe, failed});
-      if (recipe.use != Recipe::Use::map) result_.progress.positions.push_back(position);
+      if (recipe.use == Recipe::Use::map) {
+        result_.samples.push_back({recipe, failed});
+        enter(extents_[position], tally, result_.sample_maps);
+      } else {
+        result_.progress.positions.push_back(position);
+      }
     }
     if (first_failure_ < plan_.size()) result_.progress.first_failure = first_failure_;
     std::set<Kind> shown;

@@ -24,6 +24,8 @@ struct SearchResult {
   std::vector<Sighting> sightings;
   std::vector<Sample> samples;
   PassMaps maps;
+  /// Of the samples alone.
+  PassMaps sample_maps;
   /// Failures cost too many workers to finish the map.
   bool map_cut_short = false;
   /// Kept for a plan of one case.

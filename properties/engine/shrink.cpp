@@ -5,11 +5,22 @@
 namespace warpcheck {
 namespace {
 
-/// The calls [first, last) of a case.
-struct Group {
-  std::size_t first;
-  std::size_t last;
-};
+/// The positions of some calls of a case, ascending.
+using Group = std::vector<std::size_t>;
+
+/// What was invalid in the old problem may be valid in the new, so that is spoiled in the like way.
+bool give_problem(Call& call, const ProblemPtr& problem) {
+  if (call.tampering && call.tampering->value) {
+    const std::vector<Tampering> old_ways = call.problem->tamperings();
+    const std::vector<Tampering> new_ways = problem->tamperings();
+    const auto way = std::ranges::find(old_ways, *call.tampering) - old_ways.begin();
+    if (way == std::ssize(old_ways) || way >= std::ssize(new_ways)) return false;
+    if (new_ways[way].argument != call.tampering->argument) return false;
+    call.tampering = new_ways[way];
+  }
+  call.problem = problem;
+  return true;
+}
 
 class Shrinker {
  public:
@@ -22,8 +33,8 @@ class Shrinker {
       do {
         before = gains_;
         drop_calls(most_pieces);
-        for (const Group group : groups()) simplify_placement(group);
-        for (const Group group : groups()) reduce_problems(group, most_pieces);
+        for (const Group& group : groups()) simplify_placement(group);
+        for (const Group& group : groups()) reduce_problems(group, most_pieces);
       } while (gains_ > before && !spent_);
     }
     return best_;
@@ -56,37 +67,53 @@ class Shrinker {
       Case fewer = best_;
       fewer.erase(fewer.begin() + first, fewer.begin() + last);
       fewer.front().step = Step::fresh;
+      fewer.front().moved.clear();
       return fewer;
     };
     cut([&] { return std::ssize(best_) - 1; }, without, most_pieces);
   }
 
-  /// Calls that share buffers must shrink in step; after that, each is tried by itself.
+  /// Calls that share buffers must shrink in step, and objects that share state may have to; after
+  /// that, each call is tried by itself.
   std::vector<Group> groups() const {
-    std::vector<Group> linked;
-    std::vector<Group> single;
+    std::vector<Group> between_fresh;
+    std::vector<Group> by_buffers;
+    const auto earlier = predecessors(best_);
     for (std::size_t i = 0; i < best_.size(); ++i) {
-      if (i == 0 || best_[i].step == Step::fresh) linked.push_back({i, i});
-      ++linked.back().last;
-      single.push_back({i, i + 1});
+      if (i == 0 || best_[i].step == Step::fresh) between_fresh.emplace_back();
+      between_fresh.back().push_back(i);
+      const auto continued = std::ranges::find_if(
+          by_buffers, [&](const Group& group) { return group.back() == earlier[i]; });
+      (continued == by_buffers.end() ? by_buffers.emplace_back() : *continued).push_back(i);
     }
-    std::erase_if(linked, [](Group group) { return group.last - group.first == 1; });
-    linked.insert(linked.end(), single.rbegin(), single.rend());
-    return linked;
+    std::vector<Group> all;
+    const auto add = [&](const Group& group) {
+      if (group.size() > 1 && std::ranges::count(all, group) == 0) all.push_back(group);
+    };
+    std::ranges::for_each(between_fresh, add);
+    std::ranges::for_each(by_buffers, add);
+    for (std::size_t i = best_.size(); i-- > 0;) all.push_back({i});
+    return all;
   }
 
   /// Empty if `change` reports no change for any call of the group.
   template <class Change>
-  std::optional<Case> changed(Group group, Change change) const {
+  std::optional<Case> changed(const Group& group, Change change) const {
     Case candidate = best_;
     bool any = false;
-    for (std::size_t i = group.first; i < group.last; ++i) any = change(candidate[i]) || any;
+    for (const std::size_t i : group) any = change(candidate[i]) || any;
     return any ? std::optional(std::move(candidate)) : std::nullopt;
   }
 
-  void simplify_placement(Group group) {
-    const Call last = best_[group.last - 1];
+  void simplify_placement(const Group& group) {
+    const Call last = best_[group.back()];
     keep(changed(group, [](Call& call) { return std::exchange(call.busy_stream, false); }));
+    keep(changed(group, [](Call& call) { return !std::exchange(call.moved, {}).empty(); }));
+    keep(changed(group, [](Call& call) {
+      const bool beside = call.step == Step::beside;
+      if (beside) call.step = Step::fresh;
+      return beside;
+    }));
     for (const auto& named : last.memory) {
       keep(changed(group, [&](Call& call) { return call.memory.erase(named.first) > 0; }));
     }
@@ -98,19 +125,14 @@ class Shrinker {
     }
   }
 
-  void reduce_problems(Group group, int64_t most_pieces) {
-    // In a smaller problem, the argument that was made invalid might be valid.
-    for (std::size_t i = group.first; i < group.last; ++i) {
-      if (best_[i].tampering) return;
-    }
-    const auto axes = [&] { return best_[group.last - 1].problem->axes(); };
+  void reduce_problems(const Group& group, int64_t most_pieces) {
+    const auto axes = [&] { return best_[group.back()].problem->axes(); };
     for (int axis = 0; axis < std::ssize(axes()); ++axis) {
       const auto without = [&](int64_t first, int64_t last) {
         return changed(group, [&](Call& call) {
           if (last > call.problem->axes()[axis]) return false;
-          ProblemPtr reduced = call.problem->reduced(axis, first, last);
-          if (reduced) call.problem = reduced;
-          return reduced != nullptr;
+          const ProblemPtr reduced = call.problem->reduced(axis, first, last);
+          return reduced && give_problem(call, reduced);
         });
       };
       cut([&] { return axes()[axis]; }, without, most_pieces);

@@ -41,6 +41,19 @@ void place(const Call& call, const Contract& contract, PreparedCall& prepared) {
   }
 }
 
+void move_vectors(const Call& call, const Contract& contract, PreparedCall& prepared) {
+  for (const Array& array : prepared.request.arguments.arrays) {
+    if (!call.moved.contains(array.name) && !call.moved.contains(array.alias)) continue;
+    prepared.request.moved.insert(array.name);
+    if (first_new_part(call.step) == Part::pattern) continue;
+    if (array.part != Part::vectors) {
+      prepared.expectation = Expectation::outside("the matrix of an object cannot move");
+    } else if (contract.has("fixed_vectors")) {
+      prepared.expectation = Expectation::outside("it says fixed_vectors()");
+    }
+  }
+}
+
 /// Says what is now wrong; empty if the call has no such argument, or its type no such value.
 std::string tamper(const Tampering& tampering, const Contract& contract, Request& request) {
   const auto& [name, value, index] = tampering;
@@ -57,7 +70,8 @@ std::string tamper(const Tampering& tampering, const Contract& contract, Request
     arguments.integers[name] = *value;
     return fmt::format("{} is {}", name, *value);
   }
-  if (array == nullptr || array->part != Part::pattern || *index >= array->size()) return {};
+  if (array == nullptr || array->part != Part::pattern || *index < 0 || *index >= array->size())
+    return {};
   std::ranges::copy(pack(array->type, std::span(&*value, 1)),
                     &array->bytes[*index * size_of(array->type)]);
   return fmt::format("{}[{}] is {}", name, *index, *value);
@@ -83,6 +97,7 @@ PreparedCall prepare(const Call& call, const Contract& contract) {
   prepared.request.step = call.step;
   prepared.request.busy_stream = call.busy_stream;
   place(call, contract, prepared);
+  move_vectors(call, contract, prepared);
   if (call.tampering) {
     const std::string fault = tamper(*call.tampering, contract, prepared.request);
     demand_refusal(prepared.expectation, contract, call.tampering->promise(), fault);
@@ -94,8 +109,8 @@ PreparedCall prepare(const Call& call, const Contract& contract) {
 
 /// An update or an apply must leave alone what an object may have kept.
 bool follows(const Request& earlier, const Request& later) {
-  if (later.step != Step::update && later.step != Step::apply) return true;
-  const Part first_new = later.step == Step::update ? Part::matrix : Part::vectors;
+  const Part first_new = first_new_part(later.step);
+  if (first_new == Part::pattern) return true;
   const auto kept = [&](const Array& a, const Array& b) {
     return a.name == b.name && a.size() == b.size() && (a.part >= first_new || a.bytes == b.bytes);
   };
@@ -110,16 +125,19 @@ bool follows(const Request& earlier, const Request& later) {
 std::variant<std::vector<PreparedCall>, std::string> prepare(const Case& calls,
                                                              const Contract& contract) {
   std::vector<PreparedCall> prepared;
-  for (const Call& call : calls) {
-    PreparedCall next = prepare(call, contract);
+  for (const std::optional<std::size_t> earlier : predecessors(calls)) {
+    PreparedCall next = prepare(calls[prepared.size()], contract);
     if (next.expectation.is_outside()) return next.expectation.reason;
-    if (prepared.empty()) {
-      next.request.step = Step::fresh;
-    } else if (!follows(prepared.back().request, next.request)) {
-      return "an update may change only values, and an apply only vectors";
-    } else {
-      prepared.back().request.ends_case = next.request.step == Step::fresh;
+    Step& step = next.request.step;
+    if (prepared.empty()) step = Step::fresh;
+    if (step == Step::beside && contract.has("one_object_at_a_time")) {
+      return "it says one_object_at_a_time()";
     }
+    if (step == Step::back && !earlier) return "no object was set aside to go back to";
+    if (earlier && !follows(prepared[*earlier].request, next.request)) {
+      return "an update may change only values, and an apply only vectors";
+    }
+    if (!prepared.empty()) prepared.back().request.ends_case = step == Step::fresh;
     prepared.push_back(std::move(next));
   }
   return prepared;

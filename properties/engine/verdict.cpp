@@ -69,19 +69,21 @@ void unpack_output(Trial& trial, const Array& sent, const Bytes& got) {
 
 void judge_output(Trial& trial, const Problem& problem, const Contract& contract,
                   const std::optional<protocol::Record>& first_nan) {
-  const reference::Solution& solution = trial.expectation.solution;
-  // Entries that are reported here are given their right value, so as not to be reported twice.
-  std::vector<double> finite = *trial.output;
+  // An entry that is reported here is not judged again.
+  reference::Solution solution = trial.expectation.solution;
+  std::vector<double> output = *trial.output;
   std::vector<std::size_t> unwritten;
   std::vector<std::size_t> non_finite;
-  for (std::size_t i = 0; i < finite.size(); ++i) {
-    if (std::isfinite(finite[i])) continue;
+  for (std::size_t i = 0; i < output.size(); ++i) {
+    if (std::isfinite(output[i])) continue;
     if (trial.unwritten[i]) {
       unwritten.push_back(i);
     } else if (!std::isinf(solution.bound[i])) {
       non_finite.push_back(i);
+    } else {
+      output[i] = static_cast<double>(solution.value[i]);
     }
-    finite[i] = static_cast<double>(solution.value[i]);
+    solution.bound[i] = std::numeric_limits<long double>::infinity();
   }
   const auto entries = [&](const std::vector<std::size_t>& all) {
     return fmt::format("{}[{}]{}", trial.output_name, all[0],
@@ -104,9 +106,9 @@ void judge_output(Trial& trial, const Problem& problem, const Contract& contract
     }
     add(trial, finding);
   }
-  if (const auto message = problem.mismatch(contract, solution, trial.output_name, finite)) {
+  if (const auto message = problem.mismatch(contract, solution, trial.output_name, output)) {
     add(trial, {Kind::wrong_value, *message});
-    trial.error_over_bound = compare(solution, finite).ratio;
+    trial.error_over_bound = compare(solution, output).ratio;
   }
 }
 

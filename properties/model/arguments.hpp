@@ -75,12 +75,20 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
-/// How a call follows the one before it. All but `fresh` use the same buffers where they fit.
+/// How a call follows the one before it. Unless said, it uses the same buffers where they fit.
 enum class Step {
   fresh,   ///< New buffers, and a new object.
   again,   ///< A new object.
   update,  ///< The same pattern and object.
   apply,   ///< The same matrix and object.
+  beside,  ///< New buffers and a new object, while those before are set aside and live on.
+  back,    ///< The object ends, and the one last set aside is applied, in its own buffers.
 };
+
+/// The first part that the step brings anew.
+constexpr Part first_new_part(Step step) {
+  if (step == Step::apply || step == Step::back) return Part::vectors;
+  return step == Step::update ? Part::matrix : Part::pattern;
+}
 
 }  // namespace warpcheck

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Call {
   /// The stream is non-blocking, and still writing the inputs.
   bool busy_stream = false;
   std::optional<Tampering> tampering;
+  /// Vectors that are given a new buffer, though the step would keep theirs.
+  std::set<std::string> moved;
 };
 
 /// Calls made one after another in one process. Most cases have one.
@@ -35,6 +38,26 @@ inline Case fitted(Case calls, const Contract& contract) {
   return calls;
 }
 
-inline constexpr std::array<std::string_view, 4> step_names = {"fresh", "again", "update", "apply"};
+/// For each call, the earlier one whose buffers it takes over, if any.
+inline std::vector<std::optional<std::size_t>> predecessors(const Case& calls) {
+  std::vector<std::optional<std::size_t>> found(calls.size());
+  std::vector<std::size_t> set_aside;
+  for (std::size_t i = 1; i < calls.size(); ++i) {
+    if (calls[i].step == Step::fresh) {
+      set_aside.clear();
+    } else if (calls[i].step == Step::beside) {
+      set_aside.push_back(i - 1);
+    } else if (calls[i].step != Step::back) {
+      found[i] = i - 1;
+    } else if (!set_aside.empty()) {
+      found[i] = set_aside.back();
+      set_aside.pop_back();
+    }
+  }
+  return found;
+}
+
+inline constexpr std::array<std::string_view, 6> step_names = {"fresh", "again",  "update",
+                                                               "apply", "beside", "back"};
 
 }  // namespace warpcheck

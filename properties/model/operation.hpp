@@ -43,6 +43,12 @@ enum Sequence : int64_t {
   new_values,
   /// The problem arrives as an update of another.
   by_update,
+  /// Then applies, with one vector after another at a new address.
+  new_addresses,
+  /// Then a second object with equal counts, and the first once more.
+  twin_objects,
+  /// Likewise, with a second object of any other shape.
+  unlike_objects,
 };
 
 struct Dimension {

@@ -46,6 +46,8 @@ struct Tampering {
            : index ? "refuses_invalid_pattern"
                    : "refuses_invalid_sizes";
   }
+
+  bool operator==(const Tampering&) const = default;
 };
 
 struct Comparison {
@@ -96,10 +98,11 @@ class Problem {
   virtual ProblemPtr fitted(const Contract& contract) const = 0;
   virtual Expectation expect(const Contract& contract) const = 0;
   virtual Arguments arguments(const Contract& contract) const = 0;
-  /// Ways to make the sizes or the pattern invalid.
+  /// Ways to make the sizes or the pattern invalid. Each has the same position for every problem.
   virtual std::vector<Tampering> tamperings() const = 0;
 
-  /// Says how a finite output is wrong, if it is. Unless overridden: entry by entry.
+  /// Says how an output is wrong, if it is. Unless overridden: entry by entry. An entry that is not
+  /// finite has been reported as such, and has an infinite bound.
   virtual std::optional<std::string> mismatch(const Contract& contract,
                                               const reference::Solution& solution,
                                               const std::string& name,

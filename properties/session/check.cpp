@@ -45,6 +45,18 @@ std::optional<UserMatrix> read_user_matrix(const Options& options) {
   return user;
 }
 
+/// Names the block shape or, with no blocks, the size, if the map says that it passes.
+std::optional<std::string> passing_place(const PassMaps& maps, const Extents& at) {
+  const auto passes = [](const auto& tallies, const auto& key) {
+    return tallies.contains(key) && tallies.at(key).failed == 0;
+  };
+  if (at.n_var == 0 && passes(maps.sizes, at.size))
+    return fmt::format("{} = {}", at.size_name, at.size);
+  if (passes(maps.shapes, std::pair(at.n_var, at.n_eqn)))
+    return fmt::format("{}x{}", at.n_var, at.n_eqn);
+  return std::nullopt;
+}
+
 class Examination {
  public:
   Examination(const Target& target, bool name_subject, Result& result)
@@ -61,6 +73,12 @@ class Examination {
     }
     result_.maps = found.maps;
     conclude(plan, found);
+    const auto place = passing_place(found.sample_maps, last_failure_);
+    if (place && !result_.failure_map.empty()) {
+      result_.failure_map += fmt::format(
+          "\nthat is for the sweep's plain cases: with other data or options, {} fails too",
+          *place);
+    }
     if (needs_earlier_calls_) {
       result_.failure_map.clear();
       result_.maps = {};
@@ -111,6 +129,7 @@ class Examination {
     failure.replay_command = replay_command(target_, file, name_subject_);
     if (std::ranges::count(result_.failures, failure.case_file, &Failure::case_file) > 0) return;
     result_.failures.push_back(std::move(failure));
+    last_failure_ = evidence.calls.back().problem->extents();
   }
 
  private:
@@ -140,6 +159,8 @@ class Examination {
   Result& result_;
   /// Then the map would show the order of the cases, not their shapes.
   bool needs_earlier_calls_ = false;
+  /// The map is printed under it.
+  Extents last_failure_;
 };
 
 }  // namespace

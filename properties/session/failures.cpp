@@ -20,9 +20,19 @@ std::string describe_handover(const Call& call, const Contract& contract) {
   for (const auto& [array, offset] : call.offsets) {
     parts.push_back(fmt::format("{} is {} past alignment", array, counted(offset, "element")));
   }
+  const bool object = contract.has("set_up");
+  for (const std::string& array : call.moved) {
+    parts.push_back(array + " is at a new address" +
+                    (object ? ", which fixed_vectors() would rule out" : ""));
+  }
+  if (call.step == Step::beside && object) {
+    parts.emplace_back("the earlier object lives on, which one_object_at_a_time() would rule out");
+  }
   if (call.tampering) parts.push_back("then " + call.tampering->argument + " is made invalid");
   if (call.busy_stream)
-    parts.emplace_back("the stream is non-blocking, and still writing the inputs");
+    parts.emplace_back(
+        "the stream is non-blocking, and still writing the inputs; a copy in it then fetches the "
+        "result");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
@@ -45,7 +55,9 @@ void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>&
 }  // namespace
 
 std::vector<std::string> describe(const Target& target, const Case& calls, const Trial& trial) {
-  constexpr std::array steps = {"", ", same buffers", ", update", ", apply"};
+  constexpr std::array steps = {
+      "",        ", same buffers",   ", update",
+      ", apply", ", another object", ", apply of the earlier object, after the other's end"};
   std::vector<std::string> lines;
   const std::size_t first = calls.size() - std::min(calls.size(), most_calls_shown);
   if (first > 0) lines.push_back("after " + counted(static_cast<int64_t>(first), "other call"));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <span>
 
 #include "model/text.hpp"
 
@@ -27,21 +28,28 @@ std::vector<int64_t> choose_rows(const BlockMatrix& a, int64_t focus) {
   return rows;
 }
 
-/// Unless all fit, those in which the rows have blocks, the row in focus going first.
+/// Unless all fit, those in which the rows have blocks. Blocks with a nonzero in the row go first,
+/// since a shrunk case may have just one, at the end of a long row; and so does the row in focus.
 std::vector<int64_t> choose_columns(const BlockMatrix& a, std::vector<int64_t> rows,
                                     int64_t focus) {
   std::set<int64_t> columns;
-  const auto add = [&](int64_t block_column) {
+  const auto add = [&](int64_t block_column, int64_t first) {
     for (int64_t j = 0; j < a.n_eqn && std::ssize(columns) < most_shown; ++j) {
-      columns.insert(block_column * a.n_eqn + j);
+      columns.insert(block_column * a.n_eqn + (first + j) % a.n_eqn);
     }
   };
   for (int64_t column = 0; a.block_cols * a.n_eqn <= most_shown && column < a.block_cols; ++column)
-    add(column);
+    add(column, 0);
   std::ranges::sort(rows, {}, [&](int64_t row) { return std::abs(row - focus); });
-  for (const int64_t row : rows) {
-    for (int64_t k = a.row_ptr[row / a.n_var]; k < a.row_ptr[row / a.n_var + 1]; ++k)
-      add(a.col_ind[k]);
+  for (const bool zeros_too : {false, true}) {
+    for (const int64_t row : rows) {
+      for (int64_t k = a.row_ptr[row / a.n_var]; k < a.row_ptr[row / a.n_var + 1]; ++k) {
+        const auto entries =
+            std::span(a.values).subspan((k * a.n_var + row % a.n_var) * a.n_eqn, a.n_eqn);
+        const auto nonzero = std::ranges::find_if(entries, [](double entry) { return entry != 0; });
+        if (zeros_too || nonzero != entries.end()) add(a.col_ind[k], nonzero - entries.begin());
+      }
+    }
   }
   return {columns.begin(), columns.end()};
 }
@@ -69,6 +77,10 @@ void add_results(const Trial& trial, const std::vector<std::size_t>& wrong, Scal
   std::vector<Picture::Vector> expected(per_row, {"expected " + trial.output_name});
   std::vector<Picture::Vector> got(per_row, {"got " + trial.output_name});
   for (std::size_t k = 0; k < per_row; ++k) {
+    // As they are stored, which need not be as the matrix is drawn.
+    const std::string index = per_row > 1 ? fmt::format("[{} row + {}]", per_row, k) : "";
+    expected[k].name += index;
+    got[k].name += index;
     for (const int64_t row : picture.rows) {
       const std::size_t i = row * per_row + k;
       if (std::ranges::count(wrong, i) > 0) got[k].wrong.push_back(std::ssize(got[k].entries));

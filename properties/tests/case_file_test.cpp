@@ -124,6 +124,16 @@ TEST(CaseFile, FormatOneOfJacobiOpensWhole) {
   }
 }
 
+TEST(CaseFile, FormatOneOfMovedVectorsAndTwoObjectsOpensWhole) {
+  for (const CaseFile& file : read_and_reread("lifetimes.json")) {
+    const Case& calls = file.cases.at(0).calls;
+    EXPECT_THAT(calls.at(1).moved, ElementsAre("x"));
+    EXPECT_TRUE(calls.at(2).moved.empty());
+    EXPECT_THAT(predecessors(calls), ElementsAre(std::nullopt, 0U, std::nullopt, 1U));
+    EXPECT_THAT(problem_of<SpmvProblem>(file, 0, 3).a.values, ElementsAre(2));
+  }
+}
+
 TEST(CaseFile, EveryDoubleComesBackToTheBit) {
   auto problem = std::make_shared<SpmvProblem>();
   problem->x = {0.0, -0.0, 0.1, 1e15, 1e300, 5e-324, -0x1p63, 0x1p64, INFINITY, -INFINITY, -NAN};
@@ -174,6 +184,9 @@ TEST(CaseFile, AMalformedFileNamesTheFieldAndTheCause) {
       {file_with(one_by_one + R"(, "memory": "host")"), "memory: must be pageable,"},
       {file_with(one_by_one + R"(, "memory": {"z": "device"})"), "memory.z: is not a field here"},
       {file_with(one_by_one + R"(, "then": [{"x": [1]}])"), "then[0].step: must be one of"},
+      {file_with(one_by_one + R"(, "then": [{"step": "back"}])"), "then[0].step: is back, but"},
+      {file_with(one_by_one + R"(, "then": [{"step": "apply", "moved": ["z"]}])"),
+       R"(then[0].moved: "z" is not one of)"},
       {file_with(one_by_one + R"(, "block_cols": 1e12)"), "block_cols: must be from 0 to"},
       {file_with(pattern + R"("values": [1], "block_cols": 1e8, "x": {})"), "may leave only"},
       {file_with(pattern + R"("values": ["1,5"], "x": [1])"), "values[0]: must be a number"},

@@ -137,6 +137,26 @@ TEST_F(Command, ACaseOfInversesIsExportedAsSuchAndReplayedOnAnyJacobi) {
   EXPECT_THAT(output, HasSubstr("expected x = [1, -1]"));
 }
 
+TEST_F(Command, AnExportedSequenceMovesVectorsAndGoesBackToTheFirstBuffers) {
+  ASSERT_EQ(run("warpcheck export '" WARPCHECK_TESTS_SOURCE "/format_1/lifetimes.json' --out ."),
+            0);
+  run(R"(grep -o 'a\.[a-z_]* = allocate\|Arguments call_2 = a\|^  a = call_2' lifetimes.cu |
+         sed 's/ = allocate//' | xargs)");
+  EXPECT_EQ(output,
+            "a.row_ptr a.col_ind a.values a.x a.y a.x Arguments call_2 = a "
+            "a.row_ptr a.col_ind a.values a.x a.y a = call_2\n");
+}
+
+TEST_F(Command, ALaunchThatFailsIsPlacedAtItsOwnLine) {
+  write("grid.cu", R"(#include <warpcheck/spmv.hpp>
+    __global__ void idle() {}
+    const auto subject = warpcheck::spmv<double>("no_grid").sizes(1, 1).block_sizes(1, 1).run(
+        [](const auto&) { idle<<<0, 32>>>(); });)");
+  EXPECT_EQ(run("warpcheck check grid.cu --device sim"), 1);
+  EXPECT_THAT(output, HasSubstr("grid.cu:4\n"));
+  EXPECT_EQ(result().at("findings").at(0).at("line"), 4);
+}
+
 TEST_F(Command, KeepNamesACaseAndReplacesNone) {
   write("case.json", two_equations);
   EXPECT_EQ(run("warpcheck keep case.json --name two --url https://example.org/1 --into kept"), 0);

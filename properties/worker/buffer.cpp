@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace warpcheck {
 namespace {
 
@@ -62,7 +64,20 @@ Buffer::Buffer(const Array& array, const Place& place, const protocol::Control& 
   show_guards(false);
 }
 
-Buffer::~Buffer() { show_guards(true); }
+// Memory that CUDA frees keeps a name, for a subject that still uses it. Other memory may be
+// anybody's at once.
+Buffer::~Buffer() {
+  if (place_.kind == Memory::pageable || place_.kind == Memory::registered) {
+    show_guards(true);
+  } else {
+    retire();
+  }
+}
+
+void Buffer::retire() {
+  if (!std::exchange(retired_, true)) name_ = "an earlier call's " + name_;
+  show_guards(false);
+}
 
 void Buffer::show_guards(bool shown) const {
   simulator_.name_memory(allocation_.data() + front_, filler_ + own_,

@@ -27,6 +27,9 @@ class Buffer {
   /// The index of the element at `address`, if that is in the untouchable page behind the array.
   std::optional<int64_t> overrun_at(const void* address) const;
 
+  /// From now on, findings say that it is not the present call's.
+  void retire();
+
   void load(const Array& array);
   /// Leaves zeros in device memory, and keeps the elements for `deliver` to write in stream order.
   void load_late(const Array& array);
@@ -43,6 +46,7 @@ class Buffer {
 
   const protocol::Control& simulator_;
   std::string name_;
+  bool retired_ = false;
   Place place_;
   /// The bytes of each part, in order. The rest of the allocation is the back guard.
   std::size_t front_;

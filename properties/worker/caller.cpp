@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace warpcheck {
 namespace {
@@ -38,7 +39,7 @@ Reply Caller::call(const Request& request) {
   try {
     const protocol::CaseSettings settings{request.instruction_budget, 1};
     simulator_.begin_case(&settings);
-    const Step step = step_taken();
+    const Step step = take_step();
     place(step);
     try {
       invoke(step);
@@ -51,10 +52,11 @@ Reply Caller::call(const Request& request) {
     } catch (...) {
       reply.refusal = "an exception that is not a std::exception";
     }
+    // Reading the error back would tell its code, but not which launch failed, or why.
+    if (!reply.refusal) simulator_.report_failed_launches();
     read_back(reply);
     if (request.ends_case && !reply.sticky) {
-      instance_.reset();
-      buffers_.clear();
+      let_go();
       collect_errors(reply);
     }
   } catch (const std::exception& trouble) {
@@ -63,28 +65,38 @@ Reply Caller::call(const Request& request) {
   return reply;
 }
 
-/// A function is given everything at each call, and so is an object that cannot do with less.
-Step Caller::step_taken() const {
+void Caller::let_go() {
+  while (!held_.empty()) held_.pop_back();
+}
+
+/// Ends what the step ends, and gives the step that is left to do. A function is given everything
+/// at each call, and so is an object that cannot do with less.
+Step Caller::take_step() {
   const Step step = request_->step;
-  if (step == Step::fresh) return step;
-  return !instance_ || (step == Step::update && !subject_.on_update) ? Step::again : step;
+  if (step == Step::fresh) let_go();
+  if (step == Step::back) held_.pop_back();
+  if (step == Step::fresh || step == Step::beside) held_.emplace_back();
+
+  auto& instance = held_.back().instance;
+  if (step == Step::again || (step == Step::update && !subject_.on_update)) instance.reset();
+  return instance ? step : Step::again;
 }
 
 void Caller::place(Step step) {
-  if (step == Step::fresh || step == Step::again) instance_.reset();
-  if (step == Step::fresh) buffers_.clear();
-  const Part first_new = step == Step::apply    ? Part::vectors
-                         : step == Step::update ? Part::matrix
-                                                : Part::pattern;
   const std::vector<Array>& arrays = request_->arguments.arrays;
-  buffers_.resize(arrays.size());
+  Holding& holding = held_.back();
+  holding.buffers.resize(arrays.size());
 
   std::vector<Buffer*> late;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    std::unique_ptr<Buffer>& buffer = buffers_[i];
+    std::unique_ptr<Buffer>& buffer = holding.buffers[i];
+    if (buffer && request_->moved.contains(arrays[i].name)) {
+      buffer->retire();
+      holding.vacated.push_back(std::exchange(buffer, nullptr));
+    }
     if (!buffer || !buffer->fits(arrays[i], request_->places[i])) {
       buffer = std::make_unique<Buffer>(arrays[i], request_->places[i], simulator_);
-    } else if (arrays[i].part < first_new) {
+    } else if (arrays[i].part < first_new_part(step)) {
       continue;
     }
     if (request_->busy_stream && arrays[i].role != Role::output) {
@@ -106,14 +118,16 @@ void Caller::place(Step step) {
 }
 
 void Caller::invoke(Step step) {
-  if (subject_.on_set_up && !instance_) instance_.reset((*subject_.on_set_up)(nullptr, *this));
-  if (step == Step::update) (*subject_.on_update)(instance_.get(), *this);
-  (*subject_.on_apply)(instance_.get(), *this);
+  auto& instance = held_.back().instance;
+  if (subject_.on_set_up && !instance) instance.reset((*subject_.on_set_up)(nullptr, *this));
+  if (step == Step::update) (*subject_.on_update)(instance.get(), *this);
+  (*subject_.on_apply)(instance.get(), *this);
 }
 
 void Caller::read_back(Reply& reply) {
   const std::vector<Array>& arrays = request_->arguments.arrays;
-  const Buffer& output_buffer = *buffers_.at(&request_->arguments.output() - arrays.data());
+  const auto& buffers = held_.back().buffers;
+  const Buffer& output_buffer = *buffers.at(&request_->arguments.output() - arrays.data());
 
   // Only a subject that takes a stream owes its result in stream order.
   if (request_->busy_stream && !reply.refusal) {
@@ -128,16 +142,17 @@ void Caller::read_back(Reply& reply) {
   if (!reply.output) reply.output = output_buffer.fetch(nullptr);
 
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    buffers_[i]->inspect(arrays[i], reply.findings);
+    buffers[i]->inspect(arrays[i], reply.findings);
     if (arrays[i].role != Role::input || subject_.contract.has("overwrites_inputs")) continue;
-    if (const auto change = find_change(arrays[i], buffers_[i]->fetch(nullptr))) {
+    if (const auto change = find_change(arrays[i], buffers[i]->fetch(nullptr))) {
       reply.findings.push_back(*change);
     }
   }
 }
 
 std::optional<std::string> Caller::explain_overrun(const void* address) const {
-  for (const auto& buffer : buffers_) {
+  if (held_.empty()) return std::nullopt;
+  for (const auto& buffer : held_.back().buffers) {
     if (const auto index = buffer ? buffer->overrun_at(address) : std::nullopt) {
       return fmt::format("host code touched {}[{}], past the end", buffer->name(), *index);
     }
@@ -149,7 +164,7 @@ void* Caller::array(const char* name) const {
   const std::vector<Array>& arrays = request_->arguments.arrays;
   const auto found =
       std::ranges::find_if(arrays, [&](auto& a) { return a.name == name || a.alias == name; });
-  return buffers_.at(found - arrays.begin())->data();
+  return held_.back().buffers.at(found - arrays.begin())->data();
 }
 
 int64_t Caller::integer(const char* name) const { return request_->arguments.integers.at(name); }

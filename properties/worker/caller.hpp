@@ -21,12 +21,20 @@ class Caller final : private detail::Call {
   std::optional<std::string> explain_overrun(const void* address) const;
 
  private:
+  /// An object and the buffers that it has been given, which outlive it.
+  struct Holding {
+    std::vector<std::unique_ptr<Buffer>> buffers;
+    std::vector<std::unique_ptr<Buffer>> vacated;
+    std::unique_ptr<detail::Instance> instance;
+  };
+
   void* array(const char* name) const override;
   int64_t integer(const char* name) const override;
   double real(const char* name) const override;
   cudaStream_t stream() const override;
 
-  Step step_taken() const;
+  void let_go();
+  Step take_step();
   void place(Step step);
   void invoke(Step step);
   void read_back(Reply& reply);
@@ -36,8 +44,8 @@ class Caller final : private detail::Call {
   const protocol::Control& simulator_;
   const Request* request_ = nullptr;
   cudaStream_t busy_stream_ = nullptr;
-  std::vector<std::unique_ptr<Buffer>> buffers_;
-  std::unique_ptr<detail::Instance> instance_;
+  /// The last is that of this call; the others are set aside.
+  std::vector<Holding> held_;
 };
 
 }  // namespace warpcheck

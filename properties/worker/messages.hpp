@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -45,8 +46,10 @@ struct Request {
   /// One for each array.
   std::vector<Place> places;
   Step step = Step::fresh;
+  /// The arrays that get a new buffer, whatever the step.
+  std::set<std::string> moved;
   bool busy_stream = false;
-  /// The object and the buffers are let go before the reply.
+  /// The objects and the buffers are let go before the reply.
   bool ends_case = true;
   std::uint64_t instruction_budget = 0;
   double time_limit = 0;
@@ -81,8 +84,8 @@ inline auto members(Contract& m) {
                   m.accepted, m.accepted_by_argument);
 }
 inline auto members(Request& m) {
-  return std::tie(m.arguments, m.places, m.step, m.busy_stream, m.ends_case, m.instruction_budget,
-                  m.time_limit);
+  return std::tie(m.arguments, m.places, m.step, m.moved, m.busy_stream, m.ends_case,
+                  m.instruction_budget, m.time_limit);
 }
 inline auto members(Reply& m) {
   return std::tie(m.refusal, m.cuda_error, m.sticky, m.output, m.findings, m.trouble);

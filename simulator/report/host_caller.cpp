@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 
+#include <algorithm>
 #include <array>
 #include <warpcheck/protocol/channel.hpp>
 
@@ -21,8 +22,17 @@ std::string describe_host_caller() {
     const std::string_view path = object.dli_fname;
     if (path.find("/libc.so") != std::string_view::npos) continue;
     // A return address is just past its call.
-    const auto offset = static_cast<char*>(frames[i]) - static_cast<char*>(object.dli_fbase) - 1;
-    return text(protocol::host_place, path, "+", hex(offset),
+    const auto offset = [&](int frame) {
+      return hex(static_cast<char*>(frames[frame]) - static_cast<char*>(object.dli_fbase) - 1);
+    };
+    // The first frames may be the toolkit's wrappers: a launch goes through up to four.
+    std::string offsets = offset(i);
+    for (int outer = i + 1; outer < std::min(count, i + 5); ++outer) {
+      Dl_info caller{};
+      if (dladdr(frames[outer], &caller) == 0 || caller.dli_fbase != object.dli_fbase) break;
+      offsets += " from " + offset(outer);
+    }
+    return text(protocol::host_place, path, "+", offsets,
                 object.dli_sname != nullptr ? ", " + demangle(object.dli_sname) : "");
   }
   return "";

@@ -123,6 +123,11 @@ void name_memory(const void* first, std::size_t bytes, const char* name) {
   address_space().name(address_of(first), bytes, name);
 }
 
+void report_failed_launches() {
+  const std::lock_guard lock(runtime_mutex());
+  report_unchecked_launches();
+}
+
 [[gnu::constructor]] void on_load() {
   send_hello();
   check_linkage();
@@ -160,7 +165,7 @@ extern "C" {
 
 [[gnu::visibility("default")]] const protocol::Control* warpcheck_simulator_control() {
   static constexpr protocol::Control control{protocol::version, begin_case, name_memory,
-                                             Launch::any_is_running};
+                                             Launch::any_is_running, report_failed_launches};
   return &control;
 }
 }

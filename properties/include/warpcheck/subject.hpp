@@ -43,7 +43,7 @@ class [[nodiscard]] ObjectDeclaration {
   }
 
   /// `apply(object, a)` computes the result. It follows each set-up and update, and comes again
-  /// with new vectors.
+  /// with new vectors, which may lie at new addresses.
   template <class Apply>
   Subject apply(const Apply& apply) {
     definition_->apply(on_object(apply));
@@ -114,6 +114,12 @@ class Declaration {
   /// The subject cannot be simulated, as when it calls cuSPARSE.
   [[nodiscard]] Self& needs_gpu() { return with("needs_gpu"); }
 
+  /// An object is applied only to the vectors of its set-up, whose addresses it may keep.
+  [[nodiscard]] Self& fixed_vectors() { return with("fixed_vectors"); }
+
+  /// No object is set up while another lives, so they may share their state.
+  [[nodiscard]] Self& one_object_at_a_time() { return with("one_object_at_a_time"); }
+
   /// Declares a subject that is a function: `function(a)` computes the result.
   template <class Function>
   Subject run(const Function& function) {
@@ -127,7 +133,7 @@ class Declaration {
   }
 
   /// Declares a subject that is an object: `make(a)` returns it, and it need not be movable. The
-  /// arrays of `a` stay where they are for as long as the object lives.
+  /// arrays of the matrix stay where they are for as long as the object lives.
   template <class Make>
   auto set_up(const Make& make) {
     using Object = std::invoke_result_t<Make&, const Arguments&>;

@@ -89,18 +89,28 @@ std::optional<Finding> SpmvProblem::diagnose(const Contract&, const reference::S
 
   std::vector<Term> terms = suspects(a, solution, output);
   terms.resize(std::min(std::ssize(terms), Range{2, 256}.clamp(500'000 / (work() + 1))));
+  const auto name = [&](const Term& term) {
+    const int64_t within = term.value % a.block_area();
+    return fmt::format("values[{}] (block {}, row {}, column {})",
+                       stored_index(a, layout, term.value), term.value / a.block_area(),
+                       within / a.n_eqn, within % a.n_eqn);
+  };
   for (const Term& term : terms) {
     auto one_hot = std::make_shared<SpmvProblem>(blank);
     one_hot->a.values[term.value] = 1;
     const std::optional<Vector> got = probe(one_hot);
     if (!got) return std::nullopt;
-    const int64_t within = term.value % a.block_area();
-    const std::string entry =
-        fmt::format("values[{}] (block {}, row {}, column {})", stored_index(a, layout, term.value),
-                    term.value / a.block_area(), within / a.n_eqn, within % a.n_eqn);
-    if (auto finding = read_probe(term, entry, first_x, *got)) return finding;
+    if (auto finding = read_probe(term, name(term), first_x, *got)) return finding;
   }
-  return std::nullopt;
+
+  // A fault that needs particular numbers escapes the probes, but a lone product is its own probe.
+  const auto is_zero = [](double entry) { return entry == 0; };
+  if (terms.size() != 1 || !std::ranges::all_of(y, is_zero) ||
+      !std::ranges::all_of(output, is_zero))
+    return std::nullopt;
+  return Finding{Kind::wrong_value,
+                 fmt::format("{} * x[{}] was dropped with these numbers, though not with others",
+                             name(terms[0]), terms[0].x)};
 }
 
 }  // namespace warpcheck

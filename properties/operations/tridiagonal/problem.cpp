@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "model/text.hpp"
@@ -115,8 +116,11 @@ std::optional<std::string> TridiagonalProblem::mismatch(const Contract& contract
   const std::vector<bool> exchanges = exchanges_rows(*this);
   reference::Solution owed = solution;
   for (int64_t system = 0; system < batch && n > 0; ++system) {
-    if (std::isinf(solution.bound[system * n])) continue;
-    const bool small = residuals[system] < reference::residual_limit;
+    // With an entry that is not finite, there is no residual to hold against the others.
+    const bool broken = std::ranges::any_of(std::span(output).subspan(system * n, n),
+                                            [](double x) { return !std::isfinite(x); });
+    if (!broken && std::isinf(solution.bound[system * n])) continue;
+    const bool small = broken || residuals[system] < reference::residual_limit;
     if (pivoting && !small) {
       return fmt::format("system {} has a scaled residual of {:.3g}, and the bound is {}", system,
                          residuals[system], reference::residual_limit);

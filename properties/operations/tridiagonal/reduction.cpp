@@ -11,7 +11,7 @@ enum TridiagonalAxis { axis_systems, axis_equations, axis_handover, axis_model_e
 
 }  // namespace
 
-Indices TridiagonalProblem::axes() const { return {batch, n, 3, n * batch}; }
+Indices TridiagonalProblem::axes() const { return {batch, n, 4, n * batch}; }
 
 ProblemPtr TridiagonalProblem::reduced(int axis, int64_t first, int64_t last) const {
   auto problem = std::make_shared<TridiagonalProblem>(*this);
@@ -33,7 +33,9 @@ bool TridiagonalProblem::reduce(int axis, int64_t first, int64_t last) {
       const bool parted = chosen.contains(1) && std::exchange(in_place, false);
       const bool cleared = chosen.contains(2) && has_corners();
       if (cleared) set_corners(0);
-      return packed || parted || cleared;
+      const bool narrowed = chosen.contains(3) && padding > 1;
+      if (narrowed) padding = 1;
+      return packed || parted || cleared || narrowed;
     }
     default:
       return use_model_equations(first, last);

@@ -17,10 +17,23 @@ TEST_F(Diagnosis, SaysWhatBecameOfOneProduct) {
        "values[12] (block 0, row 0, column 12) * x[12] was dropped"},
       {"spmv_one_shape_and_length", Kind::wrong_value,
        "values[144] (block 4, row 0, column 0) * x[24] was doubled in y[0]"},
+      {"spmv_tiny_values", Kind::wrong_value, "* x[0] was dropped with these numbers"},
       {"spmv_halo", Kind::wrong_value, "was multiplied by x[0], not x[1]"},
       {"spmv_transposed", Kind::misrouted,
        "values[1] (block 0, row 0, column 1) met x[0], not x[1], and went to y[1], not y[0]"},
   });
+}
+
+TEST_F(Diagnosis, NamesALaunchThatFailedAndWhy) {
+  const warpcheck::Finding finding = sweep("spmv_no_rows").failures.at(0).findings.at(0);
+  EXPECT_THAT(finding.message,
+              testing::ContainsRegex("kernel .*multiply.* \\(the grid is 0 x 1 x 1\\)"));
+}
+
+TEST_F(Diagnosis, SaysWhenTheCaseFailsWhereTheMapPasses) {
+  EXPECT_EQ(sweep("spmv_two_faults").failure_map,
+            "block sizes: 1 passes; 2 fails with many rows\n"
+            "that is for the sweep's plain cases: with other data or options, 1x1 fails too");
 }
 
 TEST_F(Diagnosis, GivesTheLineThatMadeTheFirstNan) {

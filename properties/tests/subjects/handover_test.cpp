@@ -57,6 +57,39 @@ TEST_F(HandoverFaults, OfStateKeptBetweenCallsAreCaught) {
   });
 }
 
+TEST_F(HandoverFaults, OfOneAddressKeptAreCaught) {
+  expect_caught({
+      {"lifetime_keeps_x", Kind::wrong_value, "x is at a new address, which fixed_vectors()"},
+      {"lifetime_keeps_y", Kind::unwritten_output, "y is at a new address"},
+  });
+}
+
+TEST_F(HandoverFaults, OfStateThatObjectsShareAreCaught) {
+  expect_caught({
+      {"lifetime_shared_matrix", Kind::use_after_free, "one_object_at_a_time()"},
+      {"lifetime_shared_matrix", Kind::use_after_free, "offset 0 of an earlier call's values"},
+      {"lifetime_grown_workspace", Kind::use_after_free, "call 2, another object"},
+      {"lifetime_released_workspace", Kind::use_after_free, "call 3, apply of the earlier object"},
+  });
+}
+
+TEST_F(HandoverFaults, ThatTheContractRulesOutAreNotReported) {
+  for (const char* twin :
+       {"lifetime_recording_twin", "lifetime_fixed_vectors_twin", "lifetime_one_object_twin"}) {
+    expect_passed(sweep(twin));
+  }
+}
+
+TEST_F(HandoverFaults, OfAForgottenCheckShrinkToOneBlock) {
+  expect_caught({
+      {"handover_validation_column_past_end", Kind::not_refused, "row_ptr = [0, 1], col_ind = [0]"},
+      {"handover_validation_column_past_end", Kind::not_refused, "col_ind[0] is 1"},
+      {"handover_validation_last_offset", Kind::not_refused, "row_ptr[1] is 2"},
+      {"handover_validation_null_x", Kind::not_refused, "row_ptr = [0, 1], col_ind = [0]"},
+      {"tridiagonal_short_stride", Kind::not_refused, "1 system of n = 1,"},
+  });
+}
+
 TEST_F(HandoverFaults, OfOneForgottenCheckAreCaught) {
   const auto forgotten = [](const std::string& check, const std::string& evidence) {
     return Caught{"handover_validation_" + check, Kind::not_refused, evidence};

@@ -130,7 +130,7 @@ TEST_F(TridiagonalFaults, OfOneLapackTypeAreCaught) {
 
 TEST_F(TridiagonalFaults, OfTheLayoutAreCaught) {
   expect_caught({
-      {"tridiagonal_stride", Kind::unwritten_output, "2 systems of n = 1, stride = "},
+      {"tridiagonal_stride", Kind::unwritten_output, "2 systems of n = 1, stride = 2 "},
       {"tridiagonal_in_place", Kind::wrong_value, "in place"},
   });
 }

@@ -188,6 +188,19 @@ void put_past(int rows, int length, Fault fault, Contract contract, int at = 0) 
   put_past(1024, 0, Fault::takes_beta_for_one, scalars("many_rows_beta").alpha_beta());
   put_past(2048, 32, Fault::drops_block_of_long_row, scalars("many_rows_and_a_long_one"), 32);
 
+  blocks("two_faults", 1, 2).square_blocks().alpha_beta().run([](const auto& a) {
+    const Fault of_blocks = a.block_rows > 500 ? Fault::transposes_blocks : Fault::none;
+    launch(a, a.n_var == 1 ? Fault::takes_beta_for_one : of_blocks);
+  });
+  scalars("tiny_values").run([](const auto& a) {
+    const auto is_tiny = [](double value) { return value != 0 && std::abs(value) < 1e-12; };
+    const std::vector<double> values = to_host(a.values, a.blocks);
+    launch(
+        a,
+        std::any_of(values.begin(), values.end(), is_tiny) ? Fault::skips_last_column : Fault::none,
+        1);
+  });
+
   put(Fault::adds_to_y, scalars("poisoned_output"));
   put(Fault::scales_x_in_place, scalars("input_changed").alpha_beta());
   put(Fault::prefetches_past_end, scalars("exact_buffers"));

@@ -23,6 +23,8 @@ struct Control {
   void (*name_memory)(const void* first, std::size_t bytes, const char* name);
   /// Whether a kernel is being simulated right now. Any thread may ask.
   bool (*in_kernel)();
+  /// Makes a finding now, rather than at exit, of each failed launch whose error nobody has read.
+  void (*report_failed_launches)();
 };
 
 /// The symbol of an `extern "C" const Control* ()` function.

@@ -1,0 +1,38 @@
+#include "engine/verdict.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "operations/tridiagonal/problem.hpp"
+
+namespace warpcheck {
+namespace {
+
+/// Two systems of [[1, 1], [1, 1 + 2^-20]] x = [2, 2 + 2^-20], each solved by ones.
+std::set<Kind> kinds_for_pivoting_result(const Vector& x) {
+  const Contract contract{.operation = "tridiagonal", .features = {"pivoting"}};
+  auto problem = std::make_shared<TridiagonalProblem>();
+  problem->n = problem->batch = 2;
+  problem->lower = {0, 1, 0, 1};
+  problem->diag = {1, 1 + 0x1p-20, 1, 1 + 0x1p-20};
+  problem->upper = {1, 0, 1, 0};
+  problem->aim_at(Vector(4, 1));
+  const PreparedCall call = std::get<0>(prepare({{problem}}, contract)).at(0);
+  return judge(*problem, contract, call, {Reply{.output = pack(Scalar::f64, x)}}).kinds();
+}
+
+// The first system's residual is small for x = 1 + e, 1 - e, but not for 1 + e, 1.
+TEST(Verdict, ANanIsNotHeldAgainstTheOtherUnknownsOfAPivotingSolver) {
+  constexpr double e = 0x1p-34;
+  using Kinds = std::set<Kind>;
+  EXPECT_EQ(kinds_for_pivoting_result({1 + e, 1 - e, 1, 1}), Kinds{});
+  EXPECT_EQ(kinds_for_pivoting_result({1 + e, 1, 1, 1}), Kinds{Kind::wrong_value});
+  EXPECT_EQ(kinds_for_pivoting_result({1 + e, NAN, 1, 1}), Kinds{Kind::non_finite});
+  EXPECT_EQ(kinds_for_pivoting_result({INFINITY, 1 - e, 1, 1}), Kinds{Kind::non_finite});
+  EXPECT_EQ(kinds_for_pivoting_result({1 + e, NAN, 1, 2}),
+            (Kinds{Kind::non_finite, Kind::wrong_value}));
+}
+
+}  // namespace
+}  // namespace warpcheck
