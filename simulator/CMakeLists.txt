@@ -5,6 +5,7 @@ add_library(warpcheck_simulator_core OBJECT
   checkers/access_history.cpp
   checkers/byte_set.cpp
   checkers/host_faults.cpp
+  checkers/host_races.cpp
   checkers/knowledge.cpp
   checkers/stream_races.cpp
   checkers/thread_order.cpp
@@ -17,6 +18,7 @@ add_library(warpcheck_simulator_core OBJECT
   interpreter/decoder.cpp
   interpreter/definedness.cpp
   interpreter/diagnosis.cpp
+  interpreter/fingerprint.cpp
   interpreter/frame.cpp
   interpreter/instructions/async.cpp
   interpreter/instructions/atomic.cpp

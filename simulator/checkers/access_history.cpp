@@ -161,6 +161,25 @@ void AccessHistory::enter_deferred_reads() {
   drop_deferred_reads();
 }
 
+// The atomic writes of one location have one order, so a plain access needs no fence to follow them
+// all. It may come after an atomic read that saw the last, as when a polled value is read again. Or
+// it may overwrite the last, as when the last block to be counted resets the counter.
+bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
+                                          unsigned lane, const BlockOrder& order,
+                                          const Horizon& horizon) {
+  const std::uint32_t thread = access.stamp.thread + lane;
+  const auto follows = [&](const Stamp& other, bool reads) {
+    return horizon.hides(other, thread) ||
+           order.is_ordered(other, reads, thread - horizon.first_thread, access.coherent);
+  };
+  const Stamp& write = (*page.latest[atomic_write])[cell];
+  if (access.writes && write.time != 0 && follows(write, false)) return true;
+  if (page.latest[atomic_read] == nullptr) return false;
+  // Of the lanes that polled together, only the last is remembered.
+  const Stamp& read = (*page.latest[atomic_read])[cell];
+  return read.time != 0 && (read.thread / warp_size == thread / warp_size || follows(read, true));
+}
+
 template <AccessHistory::Sort sort>
 void AccessHistory::check(const WarpAccess& access, const BlockOrder& order, const Horizon& horizon,
                           std::vector<Race>& races) {
@@ -196,12 +215,20 @@ void AccessHistory::check(const WarpAccess& access, const BlockOrder& order, con
         }
       };
       compare_all(plain_write);
-      compare_all(atomic_write);
+      if (page.latest[atomic_write] != nullptr &&
+          (sort >= atomic_read ||
+           !follows_atomic_writes(page, cell, access, lane, order, horizon))) {
+        compare_all(atomic_write);
+      }
       if constexpr (writes) {
         compare_all(plain_read);
         compare_all(atomic_read);
       }
       remember(page, sort, cell, stamp, horizon);
+      // The latest atomic read is always one that saw the latest atomic write.
+      if (sort == atomic_write && page.latest[atomic_read] != nullptr) {
+        remember(page, atomic_read, cell, {.thread = stamp.thread}, horizon);
+      }
     }
   }
 }

@@ -93,6 +93,8 @@ class AccessHistory {
   std::uint64_t deferred_bytes() const;
   void drop_deferred_reads();
   static void remember(Page& page, Sort sort, unsigned cell, Stamp stamp, const Horizon& horizon);
+  static bool follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
+                                    unsigned lane, const BlockOrder& order, const Horizon& horizon);
   template <Sort sort>
   void check(const WarpAccess& access, const BlockOrder& order, const Horizon& horizon,
              std::vector<Race>& races);

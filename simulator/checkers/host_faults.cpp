@@ -14,6 +14,7 @@ namespace warpcheck::sim {
 namespace {
 
 struct sigaction previous_action;
+Reopen reopen_page = nullptr;
 
 // This allocates, which a handler may not in general. But the fault is the thread's own, and no
 // allocator touches device memory, so none was interrupted.
@@ -29,10 +30,14 @@ void report_if_device_memory(Address address, bool writes) {
 
 void on_fault(int signal, siginfo_t* information, void* context) {
   constexpr greg_t write_bit = 2;
+  constexpr greg_t fetch_bit = 16;
   const bool is_fault = information->si_code > 0;
   if (is_fault) {
     const auto error = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR];
-    report_if_device_memory(address_of(information->si_addr), (error & write_bit) != 0);
+    const Address address = address_of(information->si_addr);
+    const bool writes = (error & write_bit) != 0;
+    if (reopen_page != nullptr && (error & fetch_bit) == 0 && reopen_page(address, writes)) return;
+    report_if_device_memory(address, writes);
   }
   if (previous_action.sa_handler == SIG_DFL || previous_action.sa_handler == SIG_IGN) {
     std::signal(signal, SIG_DFL);
@@ -46,9 +51,10 @@ void on_fault(int signal, siginfo_t* information, void* context) {
 
 }  // namespace
 
-void watch_host_faults() {
+void watch_host_faults(Reopen reopen) {
   static std::once_flag once;
-  std::call_once(once, [] {
+  std::call_once(once, [reopen] {
+    reopen_page = reopen;
     struct sigaction action{};
     action.sa_sigaction = on_fault;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;

@@ -44,20 +44,21 @@ bool includes(const Footprint& a, const Footprint& b) {
 void report(const WorkIdentity& earlier, const WorkIdentity& later, const Allocation& allocation,
             const Conflict& conflict) {
   if (!is_new(kind::stream_race, {cause(earlier.name), cause(later.name)})) return;
-  const auto side = [](const WorkIdentity& work, bool writes) {
-    return text("\n  ", writes ? "written" : "read", " by ", work.is_kernel ? "kernel " : "",
-                work.name, " on ", work.stream);
-  };
   const WorkIdentity& kernel = later.is_kernel ? later : earlier;
-  send_finding(
-      {.kind = kind::stream_race,
-       .message = text("no event or synchronization orders two uses of ",
-                       allocation.describe(allocation.base + conflict.offset),
-                       side(earlier, conflict.earlier_writes), side(later, conflict.later_writes)),
-       .kernel = kernel.is_kernel ? kernel.name : ""});
+  send_finding({.kind = kind::stream_race,
+                .message = text("no event or synchronization orders two uses of ",
+                                allocation.describe(allocation.base + conflict.offset),
+                                earlier.describe_use(conflict.earlier_writes),
+                                later.describe_use(conflict.later_writes)),
+                .kernel = kernel.is_kernel ? kernel.name : ""});
 }
 
 }  // namespace
+
+std::string WorkIdentity::describe_use(bool writes) const {
+  return text("\n  ", writes ? "written" : "read", " by ", is_kernel ? "kernel " : "", name, " on ",
+              stream);
+}
 
 void StreamClock::set(std::size_t slot, std::uint64_t count) {
   if (slot >= counts_.size()) counts_.resize(slot + 1);

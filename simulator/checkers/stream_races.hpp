@@ -44,6 +44,9 @@ struct Footprint {
 };
 
 struct WorkIdentity {
+  /// A line for a message, such as "written by kernel fill on stream 1".
+  std::string describe_use(bool writes) const;
+
   /// The call, or the kernel's name.
   std::string name;
   bool is_kernel = false;

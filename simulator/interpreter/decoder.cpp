@@ -27,10 +27,6 @@ void stop_at_unsupported(Warp& warp, const Instruction& instruction, LaneMask /*
                   warp.kernel().location(warp.location(instruction)).describe()));
 }
 
-}  // namespace
-
-namespace {
-
 /// A toolkit may be anywhere, but its folder of headers holds the runtime's.
 bool is_under_cuda_headers(std::string_view path) {
   constexpr std::string_view folder = "/include/";

@@ -1,6 +1,7 @@
 #include "interpreter/definedness.hpp"
 
 #include "interpreter/diagnosis.hpp"
+#include "interpreter/library_kernels.hpp"
 #include "interpreter/windows.hpp"
 #include "report/text.hpp"
 
@@ -98,8 +99,7 @@ Shadow result_shadow(Frame& frame, const Instruction& instruction, unsigned lane
 
 /// The kernels of CUB and Thrust work through the unused end of a last tile, and drop the results.
 bool is_library_scratch(const Warp& warp, const Shadow& shadow) {
-  const std::string& name = warp.kernel().name();
-  return (name.starts_with("cub::") || name.starts_with("thrust::")) &&
+  return is_library_kernel(warp.kernel()) &&
          (shadow.source != Shadow::memory || window_of(shadow.address) != 0);
 }
 

@@ -50,6 +50,12 @@ std::string describe_shared(const Warp& warp, Address address) {
               shared_name(arrays[region].name), " (", count_of(bytes, "byte"), ")");
 }
 
+/// Cooperative groups keep the scratch space of large tiles there.
+bool is_toolkit_memory(const Kernel& kernel, Address address) {
+  return window_of(address) == shared_window &&
+         kernel.shared_arrays()[region_of(address - shared_window)].name == "%reserved_smem";
+}
+
 std::string describe_local(const Warp& warp, Address address) {
   const std::uint64_t region = region_of(address);
   for (const Frame* frame = warp.frame; frame != nullptr; frame = frame->caller) {
@@ -170,6 +176,7 @@ void report_misaligned(Warp& warp, const Instruction& instruction, const StrayAc
 void report_race(const Warp& warp, const Instruction& instruction, const Race& race,
                  Address address, bool writes, bool same_value) {
   const Kernel& kernel = warp.kernel();
+  if (same_value && is_toolkit_memory(kernel, address)) return;
   const std::uint32_t here = warp.location(instruction);
   const std::uint32_t there = race.earlier.location;
   if (!is_new(kind::data_race,

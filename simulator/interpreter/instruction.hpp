@@ -89,6 +89,8 @@ struct MemoryAccess {
   bool coherent = false;
   /// One of CUDA C's atomic functions, which name no memory order.
   bool unqualified = false;
+  /// Volatile or of system scope, and so a way to talk to host code.
+  bool reaches_host = false;
   /// Added to the first source to make the address.
   std::uint64_t offset = 0;
 

@@ -97,6 +97,8 @@ class Launch {
   std::uint64_t changes = 0;
   std::uint64_t spins = 0;
   bool releases = false;
+  /// It used a fence, or a flag in the host's sight, by which host code may have waited for it.
+  bool talks_to_host = false;
   Fault fault = Fault::none;
   std::unordered_map<Address, Signal> signals;
   std::vector<Race> races;

@@ -98,6 +98,9 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
     ByteSet& written = atomic ? footprint->atomically_written : footprint->written;
     (writes ? written : read).add(offsets, which, bytes_);
     if (writes && instruction_.destination_count != 0) read.add(offsets, which, bytes_);
+    if (access.reaches_host && footprint->allocation->kind != MemoryKind::device) {
+      launch.talks_to_host = true;
+    }
     if (writes && settings().watched_offset) note_stores(warp_, instruction_, *this, which, bytes_);
   }
 

@@ -5,6 +5,7 @@
 #include <cfenv>
 
 #include "interpreter/diagnosis.hpp"
+#include "interpreter/fingerprint.hpp"
 #include "interpreter/launch.hpp"
 #include "report/settings.hpp"
 #include "report/text.hpp"
@@ -42,29 +43,6 @@ class KernelEnvironment {
  private:
   std::fenv_t program_{};
 };
-
-std::uint64_t mixed(std::uint64_t value) {
-  value *= 0x9e3779b97f4a7c15;
-  return value ^ value >> 29;
-}
-
-std::uint64_t hash_state(const Warp& warp) {
-  std::uint64_t sum = warp.long_turns;
-  for (const Path& path : warp.paths) {
-    std::uint64_t hash = mixed(mixed(address_of(path.pc)) + path.lanes) + path.state;
-    for (const Frame* frame = path.frame; frame != nullptr; frame = frame->caller) {
-      hash = mixed(hash + address_of(frame->call)) +
-             cause({reinterpret_cast<const char*>(frame->slots.data()),
-                    frame->slots.size() * sizeof(Frame::Slot)});
-      for (const LaneMemory* const memory : {&frame->variables, &frame->parameters}) {
-        hash = mixed(hash) +
-               cause({reinterpret_cast<const char*>(memory->data.data()), memory->data.size()});
-      }
-    }
-    sum += mixed(hash);
-  }
-  return sum;
-}
 
 }  // namespace
 
@@ -168,8 +146,8 @@ bool Launch::repeats_itself(std::uint64_t still_rounds) {
   std::size_t position = 0;
   for (const auto& block : resident_) {
     for (const Warp& warp : block->warps) {
-      if (since == 0) remembered_state_.push_back(hash_state(warp));
-      if (since != 0 && remembered_state_[position++] != hash_state(warp)) return false;
+      if (since == 0) remembered_state_.push_back(fingerprint(warp));
+      if (since != 0 && remembered_state_[position++] != fingerprint(warp)) return false;
     }
   }
   return since != 0;

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstring>
 #include <vector>
 
@@ -15,7 +16,8 @@ namespace {
 
 constexpr std::uint64_t largest_range = std::uint64_t{1} << 42;
 constexpr std::uint64_t alignment = 512;
-constexpr std::uint64_t page_bytes = 4096;
+/// Each takes a few of the 65,530 mappings that Linux allows a process.
+constexpr std::uint64_t most_host_views = 4096;
 constexpr std::size_t most_quarantined = 1024;
 constexpr std::uint64_t most_quarantined_bytes = std::uint64_t{16} << 20;
 
@@ -30,6 +32,8 @@ struct Storage {
   std::shared_ptr<void> owner;
   std::uint8_t* data = nullptr;
   std::uint64_t margin = 0;
+  /// Where host code sees the bytes, if not at `data`.
+  std::uint8_t* host_view = nullptr;
 };
 
 Storage plain_storage(std::uint64_t size, std::uint64_t margin) {
@@ -37,6 +41,25 @@ Storage plain_storage(std::uint64_t size, std::uint64_t margin) {
   if (bytes == nullptr) return {};
   const Address first = margin == 0 ? address_of(bytes) : round_up(address_of(bytes) + margin);
   return {{bytes, FreeStorage()}, static_cast<std::uint8_t*>(pointer_to(first)), margin};
+}
+
+/// Maps the bytes a second time, for the simulator, if the system allows it.
+Storage with_host_view(Storage storage, std::uint64_t size) {
+  static std::atomic<std::uint64_t> views = 0;
+  if (views >= most_host_views) return storage;
+  void* const own = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (own == MAP_FAILED) return storage;
+  if (mremap(own, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, storage.data) == MAP_FAILED) {
+    munmap(own, size);
+    return storage;
+  }
+  ++views;
+  const auto unmap = [size, margins = storage.owner](void* first) {
+    munmap(first, size);
+    --views;
+  };
+  return {{own, unmap}, static_cast<std::uint8_t*>(own), storage.margin, storage.data};
 }
 
 /// A mapping of its own gives wide margins. A program that runs cases allocates too often for
@@ -49,9 +72,10 @@ Storage host_visible_storage(std::uint64_t size) {
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (bytes == MAP_FAILED) return {};
   madvise(bytes, whole, MADV_NOHUGEPAGE);
-  return {{bytes, [whole](void* first) { munmap(first, whole); }},
-          static_cast<std::uint8_t*>(bytes) + margin,
-          margin};
+  return with_host_view({{bytes, [whole](void* first) { munmap(first, whole); }},
+                         static_cast<std::uint8_t*>(bytes) + margin,
+                         margin},
+                        size);
 }
 
 bool counts_against_card(const Allocation& allocation) {
@@ -114,7 +138,9 @@ AddressSpace::Handle AddressSpace::allocate(MemoryKind kind, std::uint64_t size,
       kind == MemoryKind::pinned ? host_memory_bytes() : settings().memory_limit - used_bytes_;
   if (size > std::min(room, largest_range / 4)) return nullptr;
   Storage storage = on_device ? plain_storage(size, 0) : host_visible_storage(size);
-  const Address base = on_device ? next_device_address(size) : address_of(storage.data);
+  const Address base =
+      on_device ? next_device_address(size)
+                : address_of(storage.host_view != nullptr ? storage.host_view : storage.data);
   if (!storage.owner || base == 0) return nullptr;
 
   Handle allocation = record(kind, base, size, source);
@@ -157,6 +183,8 @@ void AddressSpace::free(const Handle& allocation) {
     allocation->storage.reset();
     allocation->data = nullptr;
     allocation->mark_all_undefined();
+  } else if (allocation->has_host_view()) {
+    mprotect(pointer_to(allocation->base), allocation->size, PROT_NONE);
   } else if (!allocation->storage) {
     // The owner may reuse these addresses at once.
     return forget(allocation);

@@ -20,6 +20,8 @@ std::string_view name_of(MemoryKind kind);
 /// What made an allocation, which decides what may free it.
 enum class Origin : std::uint8_t { runtime_call, variable, constant, device_heap, simulator };
 
+inline constexpr std::uint64_t page_bytes = 4096;
+
 struct Allocation {
   Address base = 0;
   std::uint64_t size = 0;
@@ -37,12 +39,16 @@ struct Allocation {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
 
-  /// Where the bytes really are. Null once device memory is freed, and when forwarding to a GPU.
+  /// Where the simulator finds the bytes. Null once device memory is freed, and when forwarding.
   std::uint8_t* data = nullptr;
   std::shared_ptr<void> storage;
   /// The bytes on either side that belong to nothing else.
   std::uint64_t margin = 0;
 
+  /// Host code sees the bytes through a mapping of its own, which can be closed to it.
+  bool has_host_view() const {
+    return kind != MemoryKind::device && data != nullptr && address_of(data) != base;
+  }
   bool contains(Address address) const { return address - base < size; }
   bool in_bounds(Address first, std::uint64_t bytes) const {
     const std::uint64_t offset = first - base;

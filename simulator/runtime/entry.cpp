@@ -9,6 +9,7 @@
 #include "report/findings.hpp"
 #include "report/host_caller.hpp"
 #include "report/text.hpp"
+#include "runtime/work_queue.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -28,7 +29,11 @@ std::vector<FailedLaunch>& failed_launches() {
 
 void start() {
   started = true;
-  watch_host_faults();
+  watch_host_faults([](Address address, bool writes) {
+    if (forked_after_start) return false;
+    const std::lock_guard lock(runtime_mutex());
+    return work_queue().host_races().reopen(address, writes);
+  });
   pthread_atfork(nullptr, nullptr, [] { forked_after_start = true; });
 }
 

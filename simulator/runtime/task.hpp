@@ -81,6 +81,13 @@ void check(const FillTask& fill);
 KernelTask make_kernel_task(const void* function, dim3 grid, dim3 block, void** arguments,
                             std::size_t shared_bytes, bool cooperative);
 CopyTask linear_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction);
+CopyTask linear_copy_to_symbol(const void* symbol, const void* from, std::size_t bytes,
+                               std::size_t offset, cudaMemcpyKind direction);
+CopyTask linear_copy_from_symbol(void* to, const void* symbol, std::size_t bytes,
+                                 std::size_t offset, cudaMemcpyKind direction);
 CopyTask make_copy_task(const cudaMemcpy3DParms* copy);
+/// Sets the pointer at once. For no bytes, that is null and the task does nothing.
+Task make_allocation_task(void** pointer, std::size_t bytes);
+Task make_free_task(void* pointer);
 
 }  // namespace warpcheck::sim

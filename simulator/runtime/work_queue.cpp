@@ -96,6 +96,7 @@ bool WorkQueue::step(Work& work, bool may_pause) {
     return false;
   }
   std::vector<Footprint> footprints = perform(work.task);
+  host_races_.record(work.identity, footprints);
   races_.record(work.identity, work.before, footprints);
   return true;
 }
@@ -108,6 +109,7 @@ bool WorkQueue::step_kernel(Work& work, KernelTask& task, bool may_pause) {
   Launch& launch = *work.launch;
   const std::uint64_t changes = launch.changes;
   const bool ended = launch.run(may_pause);
+  if (launch.talks_to_host) host_races_.retire(work.before);
   memory_changes_ += launch.changes - changes;
   if (!ended) {
     keep_polling_kernels_going();
@@ -120,12 +122,15 @@ bool WorkQueue::step_kernel(Work& work, KernelTask& task, bool may_pause) {
   work.identity->is_kernel = true;
   work.identity->releases = launch.releases;
   std::vector<Footprint> footprints = launch.take_footprints();
+  if (!launch.talks_to_host) host_races_.record(work.identity, footprints);
   races_.record(work.identity, work.before, footprints);
   return true;
 }
 
 void WorkQueue::start_host_function(Work& work) {
   work.on_host_thread = true;
+  // It may use the results of the work before it, or tell another thread that they are there.
+  host_races_.retire(work.before);
   std::thread([this, &work] {
     std::get<HostTask>(work.task.what).function();
     const std::lock_guard lock(runtime_mutex());
@@ -162,6 +167,7 @@ void WorkQueue::synchronize_with(const StreamClock& clock) {
   if (!seen_.covers(clock)) {
     seen_.join(clock);
     races_.retire(seen_);
+    host_races_.retire(seen_);
   }
   if (failure_ != cudaSuccess) throw Failure{sticky_error() = failure_};
 }

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <list>
 
+#include "checkers/host_races.hpp"
 #include "checkers/stream_races.hpp"
 #include "runtime/task.hpp"
 
@@ -35,6 +36,7 @@ class WorkQueue {
   /// At the end of the process, a kernel that still polls never stops.
   void finish_kernels();
   void forget_failure() { failure_ = cudaSuccess; }
+  HostRaces& host_races() { return host_races_; }
 
   std::uint64_t heap_limit = std::uint64_t{8} << 20;
   /// Stands for time in cudaEventElapsedTime.
@@ -64,6 +66,7 @@ class WorkQueue {
   StreamClock completed_;
   StreamClock seen_;
   StreamRaces races_;
+  HostRaces host_races_;
   std::vector<std::size_t> free_slots_;
   std::size_t slots_ = 0;
   /// That of a kernel, until a synchronization makes it the sticky error.

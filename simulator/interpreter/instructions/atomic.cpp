@@ -158,6 +158,7 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
 
 void fence(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const MemoryAccess& access = instruction.access;
+  if (access.reaches_host) warp.launch->talks_to_host = true;
   warp.block->order.fence(warp.index, lanes, access.scope, access.acquires, access.releases);
 }
 
@@ -198,10 +199,9 @@ void decode_fence(Decoder& d) {
     return;
   }
   const auto order = d.take_any({"acquire", "release", "acq_rel", "sc"});
-  const auto scope = take_scope(d);
-  if (!scope) d.refuse();
-  d.emit(fence, Taint::handled, {}, {}).access = {
-      .scope = *scope, .acquires = order != 1U, .releases = order != 0U};
+  MemoryAccess access{.acquires = order != 1U, .releases = order != 0U};
+  if (!take_scope(d, access)) d.refuse();
+  d.emit(fence, Taint::handled, {}, {}).access = access;
 }
 
 }  // namespace

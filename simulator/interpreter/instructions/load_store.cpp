@@ -3,6 +3,7 @@
 
 #include "interpreter/instructions/lanewise.hpp"
 #include "interpreter/instructions/memory_order.hpp"
+#include "interpreter/library_kernels.hpp"
 #include "interpreter/memory_access.hpp"
 
 namespace warpcheck::sim {
@@ -231,12 +232,17 @@ void decode_load(Decoder& d, Type type, MemoryAccess access) {
   instruction.type = type;
 }
 
-/// With -G, nvcc copies a struct word by word, so one store may be all padding.
-bool copies_struct(const Decoder& d) {
-  return std::ranges::count_if(d.companions(), [](const ptx::Statement& statement) {
-           return statement.position && statement.opcode == "st" &&
-                  statement.modifiers == std::vector<std::string_view>{"u32"};
-         }) > 1;
+/// One store of several that copy a struct may be all padding. With -G, nvcc copies word by word.
+/// A struct that is aligned to 32 bytes or more goes four words at a time, and starts with a
+/// member.
+bool copies_struct(const Decoder& d, const MemoryAccess& access) {
+  const auto stores_words = [&](const ptx::Statement& statement) {
+    const auto& words = statement.modifiers;
+    if (statement.opcode != "st" || words.empty() || words.back() != "u32") return false;
+    if (access.elements == 4) return access.offset != 0 && std::ranges::count(words, "v4") != 0;
+    return statement.position && words.size() == 1;
+  };
+  return std::ranges::count_if(d.companions(), stores_words) > 1;
 }
 
 void decode_store(Decoder& d, Type type, MemoryAccess access) {
@@ -245,7 +251,7 @@ void decode_store(Decoder& d, Type type, MemoryAccess access) {
   Instruction& instruction = d.emit(store_of(type), Taint::handled, {}, {});
   instruction.sources = sources;
   instruction.source_count = 1 + access.elements;
-  if (copies_struct(d)) instruction.mode = part_of_struct;
+  if (copies_struct(d, access)) instruction.mode = part_of_struct;
   instruction.access = access;
   instruction.type = type;
 }
@@ -261,6 +267,12 @@ bool decode_load_store(Decoder& decoder) {
   access.elements = 1U << decoder.take_any({"", "v2", "v4"}).value_or(0);
   if (type.bits < 8 || type.bits > 64 || decoder.items(stores).size() != access.elements) {
     decoder.refuse();
+  }
+  // Thrust compacts in place, with no fence between a tile's loads and the status that lets later
+  // tiles overwrite it.
+  if (access.scope == Scope::device && access.space != Space::shared &&
+      is_library_kernel(decoder.kernel())) {
+    (stores ? access.releases : access.acquires) = true;
   }
   stores ? decode_store(decoder, type, access) : decode_load(decoder, type, access);
   return true;

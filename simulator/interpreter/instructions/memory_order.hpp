@@ -6,10 +6,12 @@
 namespace warpcheck::sim {
 
 /// A cluster is always one block here.
-inline std::optional<Scope> take_scope(Decoder& decoder) {
+inline bool take_scope(Decoder& decoder, MemoryAccess& access) {
   const auto index = decoder.take_any({"cta", "cluster", "gpu", "gl", "sys"});
-  if (!index) return std::nullopt;
-  return *index < 2 ? Scope::block : Scope::device;
+  if (!index) return false;
+  access.scope = *index < 2 ? Scope::block : Scope::device;
+  access.reaches_host = *index == 4;
+  return true;
 }
 
 /// Reads the space, the order, the scope and any cache hints.
@@ -21,7 +23,10 @@ inline MemoryAccess take_memory_qualifiers(Decoder& decoder) {
   access.acquires = order == 1U || order == 3U;
   access.releases = order == 2U || order == 3U;
   access.unqualified = !order;
-  access.scope = take_scope(decoder).value_or(order ? Scope::device : Scope::none);
+  if (!take_scope(decoder, access) && order) {
+    access.scope = Scope::device;
+    access.reaches_host = true;
+  }
   access.coherent = decoder.take_any({"cg", "cv"}) || access.scope != Scope::none;
   decoder.take("nc");
   decoder.take_any({"ca", "cs", "lu", "wb", "wt"});

@@ -34,8 +34,9 @@ void submit_copy(CopyTask copy, OnStream handle) {
   const MemoryKind to = kind_at(copy.to.first);
   const MemoryKind from = kind_at(copy.from.first);
   // Even cudaMemcpy does not wait for a copy within the device, and even cudaMemcpyAsync waits for
-  // one into pageable memory.
-  const bool waits = handle ? to == MemoryKind::pageable && !stream.capture
+  // one into pageable memory or within the host.
+  const bool within_host = std::max(to, from) < MemoryKind::managed;
+  const bool waits = handle ? (to == MemoryKind::pageable || within_host) && !stream.capture
                             : to != MemoryKind::device || from != MemoryKind::device;
   if (!waits && from == MemoryKind::pageable && !stream.capture &&
       !work_queue().is_done(streams().position(stream))) {
@@ -79,17 +80,13 @@ constexpr auto copy_3d = [](const cudaMemcpy3DParms* given, OnStream stream = {}
 constexpr auto copy_to_symbol = [](const void* symbol, const void* from, std::size_t bytes,
                                    std::size_t offset, cudaMemcpyKind direction,
                                    OnStream stream = {}) {
-  require(direction != cudaMemcpyHostToHost && direction != cudaMemcpyDeviceToHost,
-          cudaErrorInvalidMemcpyDirection);
-  copy(pointer_to(find_variable(symbol).base + offset), from, bytes, direction, stream);
+  submit_copy(linear_copy_to_symbol(symbol, from, bytes, offset, direction), stream);
 };
 
 constexpr auto copy_from_symbol = [](void* to, const void* symbol, std::size_t bytes,
                                      std::size_t offset, cudaMemcpyKind direction,
                                      OnStream stream = {}) {
-  require(direction != cudaMemcpyHostToHost && direction != cudaMemcpyHostToDevice,
-          cudaErrorInvalidMemcpyDirection);
-  copy(to, pointer_to(find_variable(symbol).base + offset), bytes, direction, stream);
+  submit_copy(linear_copy_from_symbol(to, symbol, bytes, offset, direction), stream);
 };
 
 constexpr auto fill_2d = [](void* to, std::size_t pitch, int value, std::size_t width,
@@ -113,6 +110,20 @@ constexpr auto fill_3d = [](cudaPitchedPtr to, int value, cudaExtent extent, OnS
 
 CopyTask linear_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
   return {{address_of(to), bytes}, {address_of(from), bytes}, {bytes}, direction};
+}
+
+CopyTask linear_copy_to_symbol(const void* symbol, const void* from, std::size_t bytes,
+                               std::size_t offset, cudaMemcpyKind direction) {
+  require(direction != cudaMemcpyHostToHost && direction != cudaMemcpyDeviceToHost,
+          cudaErrorInvalidMemcpyDirection);
+  return linear_copy(pointer_to(find_variable(symbol).base + offset), from, bytes, direction);
+}
+
+CopyTask linear_copy_from_symbol(void* to, const void* symbol, std::size_t bytes,
+                                 std::size_t offset, cudaMemcpyKind direction) {
+  require(direction != cudaMemcpyHostToHost && direction != cudaMemcpyHostToDevice,
+          cudaErrorInvalidMemcpyDirection);
+  return linear_copy(to, pointer_to(find_variable(symbol).base + offset), bytes, direction);
 }
 
 CopyTask make_copy_task(const cudaMemcpy3DParms* copy) {

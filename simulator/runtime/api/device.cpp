@@ -37,7 +37,6 @@ constexpr Attribute attributes[] = {
     {cudaDevAttrMaxPitch, INT32_MAX},
     {cudaDevAttrMaxRegistersPerBlock, 65536},
     {cudaDevAttrMaxRegistersPerMultiprocessor, 65536},
-
     {cudaDevAttrMaxThreadsPerMultiProcessor, card::threads_per_multiprocessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, card::blocks_per_multiprocessor},
     {cudaDevAttrComputeCapabilityMajor, 9},
@@ -179,6 +178,7 @@ Entries device_entries() {
       WARPCHECK_CALL(cudaDeviceGetLimit, get_limit),
       WARPCHECK_CALL(cudaDeviceGetCacheConfig, give<cudaFuncCachePreferNone>),
       WARPCHECK_CALL(cudaDeviceSetCacheConfig, no_effect),
+      WARPCHECK_CALL(cudaDeviceGetSharedMemConfig, give<cudaSharedMemBankSizeFourByte>),
       WARPCHECK_CALL(cudaDeviceSetSharedMemConfig, no_effect),
       WARPCHECK_CALL(cudaCtxResetPersistingL2Cache, no_effect),
       StandIn<"cudaProfilerStart", cudaError_t(), no_effect, Sticky::ignored>::entry(),

@@ -45,6 +45,24 @@ Task task_of(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direc
   return checked(linear_copy(to, from, bytes, direction));
 }
 
+Task task_of(const void* symbol, const void* from, std::size_t bytes, std::size_t offset,
+             cudaMemcpyKind direction) {
+  return checked(linear_copy_to_symbol(symbol, from, bytes, offset, direction));
+}
+
+Task task_of(void* to, const void* symbol, std::size_t bytes, std::size_t offset,
+             cudaMemcpyKind direction) {
+  return checked(linear_copy_from_symbol(to, symbol, bytes, offset, direction));
+}
+
+Task task_of(cudaMemAllocNodeParams* parameters) {
+  cudaMemAllocNodeParams& asked = out(parameters);
+  return make_allocation_task(&asked.dptr, asked.bytesize);
+}
+
+Task task_of(void** pointer, std::size_t bytes) { return make_allocation_task(pointer, bytes); }
+Task task_of(void* doomed) { return make_free_task(doomed); }
+
 Task task_of(const cudaMemsetParams* parameters) {
   const cudaMemsetParams& fill = out(parameters);
   require(fill.elementSize == 1 || fill.elementSize == 2 || fill.elementSize == 4);
@@ -88,6 +106,48 @@ void add_event_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNod
   add_node(node, graph, after, count);
   node_of(*node).*role = event;
 }
+
+#if CUDART_VERSION >= 12020
+/// From CUDA 13 on, the data of the edges comes before the count.
+constexpr auto add_any_node = [](cudaGraphNode_t* node, cudaGraph_t graph,
+                                 const cudaGraphNode_t* after, auto... rest) {
+  const auto count = std::get<std::size_t>(std::tuple(rest...));
+  cudaGraphNodeParams& given = out(std::get<cudaGraphNodeParams*>(std::tuple(rest...)));
+  const auto add = [&](const auto& parameters) {
+    add_node(node, graph, after, count, &parameters);
+  };
+  switch (given.type) {
+    case cudaGraphNodeTypeEmpty:
+      return add_node(node, graph, after, count);
+    case cudaGraphNodeTypeKernel:
+      return add(cudaKernelNodeParams{given.kernel.func, given.kernel.gridDim,
+                                      given.kernel.blockDim, given.kernel.sharedMemBytes,
+                                      given.kernel.kernelParams, given.kernel.extra});
+    case cudaGraphNodeTypeMemcpy:
+      return add(given.memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return add(cudaMemsetParams{given.memset.dst, given.memset.pitch, given.memset.value,
+                                  given.memset.elementSize, given.memset.width,
+                                  given.memset.height});
+    case cudaGraphNodeTypeHost:
+      return add(cudaHostNodeParams{given.host.fn, given.host.userData});
+    case cudaGraphNodeTypeGraph:
+      return add_child(node, graph, after, count, given.graph.graph);
+    case cudaGraphNodeTypeWaitEvent:
+      return add_event_node<&GraphNode::awaited_event>(node, graph, after, count,
+                                                       given.eventWait.event);
+    case cudaGraphNodeTypeEventRecord:
+      return add_event_node<&GraphNode::recorded_event>(node, graph, after, count,
+                                                        given.eventRecord.event);
+    case cudaGraphNodeTypeMemAlloc:
+      return add_node(node, graph, after, count, &given.alloc.dptr, given.alloc.bytesize);
+    case cudaGraphNodeTypeMemFree:
+      return add_node(node, graph, after, count, given.free.dptr);
+    default:
+      cannot_run("the simulator lacks conditional nodes and external semaphores in graphs");
+  }
+};
+#endif
 
 void replace_task(GraphNode& node, Task task) {
   require(node.task.what.index() == task.what.index());
@@ -177,6 +237,13 @@ constexpr auto instantiate = [](cudaGraphExec_t* handle, cudaGraph_t graph, auto
   executables()[*handle] = std::move(executable);
 };
 
+void instantiate_with(cudaGraphExec_t* handle, cudaGraph_t graph,
+                      cudaGraphInstantiateParams* parameters) {
+  out(parameters).result_out = cudaGraphInstantiateError;
+  instantiate(handle, graph, parameters->flags);
+  parameters->result_out = cudaGraphInstantiateSuccess;
+}
+
 void destroy_executable(cudaGraphExec_t handle) { require(executables().erase(handle) != 0); }
 
 void update(cudaGraphExec_t handle, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* information) {
@@ -219,7 +286,14 @@ Entries graph_entries() {
       WARPCHECK_CALL(cudaGraphAddKernelNode, add_node),
       WARPCHECK_CALL(cudaGraphAddMemcpyNode, add_node),
       WARPCHECK_CALL(cudaGraphAddMemcpyNode1D, add_node),
+      WARPCHECK_CALL(cudaGraphAddMemcpyNodeToSymbol, add_node),
+      WARPCHECK_CALL(cudaGraphAddMemcpyNodeFromSymbol, add_node),
       WARPCHECK_CALL(cudaGraphAddMemsetNode, add_node),
+      WARPCHECK_CALL(cudaGraphAddMemAllocNode, add_node),
+      WARPCHECK_CALL(cudaGraphAddMemFreeNode, add_node),
+#if CUDART_VERSION >= 12020
+      WARPCHECK_CALL(cudaGraphAddNode, add_any_node),
+#endif
       WARPCHECK_CALL(cudaGraphAddHostNode, add_node),
       WARPCHECK_CALL(cudaGraphAddChildGraphNode, add_child),
       WARPCHECK_CALL(cudaGraphAddEventRecordNode, add_event_node<&GraphNode::recorded_event>),
@@ -233,16 +307,21 @@ Entries graph_entries() {
       WARPCHECK_CALL(cudaGraphKernelNodeSetParams, set_node),
       WARPCHECK_CALL(cudaGraphMemcpyNodeSetParams, set_node),
       WARPCHECK_CALL(cudaGraphMemcpyNodeSetParams1D, set_node),
+      WARPCHECK_CALL(cudaGraphMemcpyNodeSetParamsToSymbol, set_node),
+      WARPCHECK_CALL(cudaGraphMemcpyNodeSetParamsFromSymbol, set_node),
       WARPCHECK_CALL(cudaGraphMemsetNodeSetParams, set_node),
       WARPCHECK_CALL(cudaGraphHostNodeSetParams, set_node),
       WARPCHECK_CALL(cudaGraphExecKernelNodeSetParams, set_executable_node),
       WARPCHECK_CALL(cudaGraphExecMemcpyNodeSetParams, set_executable_node),
       WARPCHECK_CALL(cudaGraphExecMemcpyNodeSetParams1D, set_executable_node),
+      WARPCHECK_CALL(cudaGraphExecMemcpyNodeSetParamsToSymbol, set_executable_node),
+      WARPCHECK_CALL(cudaGraphExecMemcpyNodeSetParamsFromSymbol, set_executable_node),
       WARPCHECK_CALL(cudaGraphExecMemsetNodeSetParams, set_executable_node),
       WARPCHECK_CALL(cudaGraphExecHostNodeSetParams, set_executable_node),
       WARPCHECK_CALL(cudaGraphNodeSetEnabled, set_enabled),
       WARPCHECK_CALL(cudaGraphInstantiate, instantiate),
       WARPCHECK_CALL(cudaGraphInstantiateWithFlags, instantiate),
+      WARPCHECK_CALL(cudaGraphInstantiateWithParams, instantiate_with),
       WARPCHECK_CALL(cudaGraphExecDestroy, destroy_executable),
       WARPCHECK_CALL(cudaGraphExecUpdate, update),
       WARPCHECK_CALL(cudaGraphUpload, no_effect),

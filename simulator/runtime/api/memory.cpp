@@ -41,9 +41,8 @@ void allocate_3d(cudaPitchedPtr* pointer, cudaExtent extent) {
 
 void allocate_in_stream(void** pointer, std::size_t bytes, cudaStream_t handle) {
   Stream& stream = streams().stream(handle);
-  if (auto allocation = allocate(pointer, bytes, MemoryKind::device, 0)) {
-    streams().submit(stream, {this_thread_state().call, AllocateTask{std::move(allocation)}});
-  }
+  Task task = make_allocation_task(pointer, bytes);
+  if (bytes != 0) streams().submit(stream, std::move(task));
 }
 
 void allocate_from_pool(void** pointer, std::size_t bytes, cudaMemPool_t pool,
@@ -66,10 +65,7 @@ void free_now(void* pointer) {
 
 void free_in_stream(void* pointer, cudaStream_t handle) {
   Stream& stream = streams().stream(handle);
-  if (pointer == nullptr) return;
-  const char* const call = this_thread_state().call;
-  require(check_free(call, address_of(pointer), MemoryKind::device, MemoryKind::managed));
-  streams().submit(stream, {call, FreeTask{address_space().find(address_of(pointer))}});
+  if (pointer != nullptr) streams().submit(stream, make_free_task(pointer));
 }
 
 void register_host(void* pointer, std::size_t bytes, unsigned flags) {
@@ -164,6 +160,18 @@ void get_symbol_size(std::size_t* size, const void* symbol) {
 }
 
 }  // namespace
+
+Task make_allocation_task(void** pointer, std::size_t bytes) {
+  auto allocation = allocate(pointer, bytes, MemoryKind::device, 0);
+  if (!allocation) return {};
+  return {this_thread_state().call, AllocateTask{std::move(allocation)}};
+}
+
+Task make_free_task(void* pointer) {
+  const char* const call = this_thread_state().call;
+  require(check_free(call, address_of(pointer), MemoryKind::device, MemoryKind::managed));
+  return {call, FreeTask{address_space().find(address_of(pointer))}};
+}
 
 Entries memory_entries() {
   using enum MemoryKind;

@@ -71,6 +71,10 @@ constexpr auto record_event = [](cudaEvent_t handle, cudaStream_t on, unsigned f
   }
 };
 
+void add_to_frontier(Stream& stream, GraphNode* node) {
+  if (std::ranges::count(stream.frontier, node) == 0) stream.frontier.push_back(node);
+}
+
 void wait_for_event(cudaStream_t on, cudaEvent_t handle, unsigned flags) {
   const Event& event = streams().event(handle);
   Stream& stream = streams().stream(on);
@@ -80,9 +84,7 @@ void wait_for_event(cudaStream_t on, cudaEvent_t handle, unsigned flags) {
     require(!stream.capture || stream.capture == event.capture, cudaErrorStreamCaptureMerge);
     if (!stream.capture) stream.frontier.clear();
     stream.capture = event.capture;
-    for (GraphNode* const node : event.frontier) {
-      if (std::ranges::count(stream.frontier, node) == 0) stream.frontier.push_back(node);
-    }
+    for (GraphNode* const node : event.frontier) add_to_frontier(stream, node);
   } else if (stream.capture) {
     require(!event.recorded, cudaErrorStreamCaptureIsolation);
   } else {
@@ -119,6 +121,24 @@ cudaError_t get_elapsed_time(float* milliseconds, cudaEvent_t first, cudaEvent_t
 
 void begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   streams().begin_capture(streams().stream(stream), mode, std::make_shared<Graph>());
+}
+
+/// From CUDA 13 on, the data of the edges comes before the count.
+constexpr auto update_frontier = [](cudaStream_t handle, const cudaGraphNode_t* nodes,
+                                    auto... rest) {
+  Stream& stream = streams().stream(handle);
+  require(stream.capture != nullptr, cudaErrorIllegalState);
+  const std::tuple arguments(rest...);
+  if (std::get<unsigned>(arguments) == cudaStreamSetCaptureDependencies) stream.frontier.clear();
+  for (auto* const node : std::span(nodes, std::get<std::size_t>(arguments))) {
+    add_to_frontier(stream, reinterpret_cast<GraphNode*>(node));
+  }
+};
+
+void begin_capture_to(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t* after,
+                      const void* /*edges*/, std::size_t count, cudaStreamCaptureMode mode) {
+  streams().begin_capture(streams().stream(stream), mode, find_graph(graph));
+  update_frontier(stream, after, count, 0U);
 }
 
 void end_capture(cudaStream_t stream, cudaGraph_t* graph) {
@@ -182,6 +202,8 @@ Entries stream_entries() {
       WARPCHECK_CALL(cudaEventQuery, query_event),
       WARPCHECK_CALL(cudaEventElapsedTime, get_elapsed_time),
       WARPCHECK_CALL(cudaStreamBeginCapture, begin_capture),
+      undeclared_entry<"cudaStreamBeginCaptureToGraph", begin_capture_to>(),
+      WARPCHECK_CALL(cudaStreamUpdateCaptureDependencies, update_frontier),
       WARPCHECK_CALL(cudaStreamEndCapture, end_capture),
       WARPCHECK_CALL(cudaStreamIsCapturing, get_capture_status),
       WARPCHECK_CALL(cudaStreamGetCaptureInfo, get_capture_information),

@@ -4,6 +4,7 @@
 #include "cases.cuh"
 #include "flags.cuh"
 #include "host_calls.cuh"
+#include "host_memory.cuh"
 #include "language.cuh"
 #include "progress.cuh"
 #include "races.cuh"

@@ -43,6 +43,54 @@ SCENARIO(last_thread_reduction, finds("data-race")) {
   EXPECT(total.at(0) == 256);
 }
 
+/// As in CUDA's own example, a plain store makes the counter ready for the next launch.
+__global__ void count_and_reset(unsigned resetter, unsigned* arrived) {
+  __shared__ unsigned ticket;
+  __threadfence();
+  if (threadIdx.x == 0) ticket = atomicInc(arrived, gridDim.x);
+  __syncthreads();
+  if (ticket == resetter && threadIdx.x == blockDim.x - 1) *arrived = 0;
+}
+
+SCENARIO(last_block_resets_the_counter, finds("data-race")) {
+  const DeviceArray<unsigned> arrived(1, 0U);
+  count_and_reset<<<20, 64>>>(19 - faulty, arrived);
+  EXPECT(arrived.at(0) == 0);
+}
+
+/// Each block's lanes wait for the value of the block before, which is its own flag.
+__global__ void pass_value_on(bool waits, int* values, int* out) {
+  volatile int* const polled = values;
+  while (waits && polled[blockIdx.x] == 0) {
+  }
+  out[thread_in_grid()] = values[blockIdx.x];
+  if (threadIdx.x == 0) polled[blockIdx.x + 1] = 6;
+}
+
+SCENARIO(polled_value_is_read_again, finds("data-race")) {
+  const Ints values(std::vector<int>{6, 0, 0, 0, 0}), out(4 * 64);
+  pass_value_on<<<4, 64>>>(!faulty, values, out);
+  EXPECT(out.at(4 * 64 - 1) == 6);
+}
+
+/// The offset is 0, and keeps the compiler from reusing what was polled.
+__global__ void poll_before_the_write(bool waits, int offset, int* cells) {
+  __shared__ int cell[2];
+  volatile int& polled = cell[0];
+  if (threadIdx.x == 0) cell[0] = 0;
+  __syncwarp();
+  cells[threadIdx.x] = polled;
+  if (threadIdx.x == 0) polled = 1;
+  if (waits) __syncwarp();
+  cells[32 + threadIdx.x] = cell[offset];
+}
+
+SCENARIO(poll_before_a_write_does_not_order_it, finds("data-race")) {
+  const Ints cells(64);
+  poll_before_the_write<<<1, 32>>>(!faulty, 0, cells);
+  EXPECT(cells.at(63) == 1);
+}
+
 /// The first block waits for the second, so both must be resident.
 __global__ void pass_message(cuda::memory_order store, cuda::memory_order load, int* cells) {
   DeviceFlag flag(cells[0]);

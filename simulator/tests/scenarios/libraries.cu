@@ -9,6 +9,7 @@
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/transform.h>
+#include <thrust/unique.h>
 
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
@@ -33,6 +34,15 @@ SCENARIO(thrust_algorithms, runs_clean()) {
   EXPECT(out.at(14999) == 29999);
   thrust::transform(thrust::device, in, in + size, in, out.get(), cuda::std::plus<int>());
   EXPECT(out.at(size - 1) == 60000);
+}
+
+SCENARIO(thrust_compacts_in_place, runs_clean()) {
+  std::vector<int> runs = counting(20000);
+  for (int& value : runs) value /= 20;
+  const Ints values(runs);
+  int* const first = values;
+  EXPECT(thrust::unique(thrust::device, first, first + runs.size()) - first == 1000);
+  EXPECT(values.at(999) == 999);
 }
 
 SCENARIO(cub_radix_sort, runs_clean()) {
@@ -69,8 +79,7 @@ __global__ void sum_in_wide_tiles(int* out) {
   out[threadIdx.x] = cg::reduce(tile, static_cast<int>(threadIdx.x), cg::plus<int>());
 }
 
-SCENARIO(tiles_of_several_warps, answers("warning:data-race")) {
-  mentions("two writes of the same value");
+SCENARIO(tiles_of_several_warps, runs_clean()) {
   const Ints out(128);
   sum_in_wide_tiles<<<1, 128>>>(out);
   EXPECT(out.at(0) == 2016 && out.at(127) == 6112);

@@ -98,6 +98,40 @@ SCENARIO(flag_that_nobody_sets, finds("hang")) {
   EXPECT(flag.at(0) == 1);
 }
 
+__global__ void count_tries(bool gives_up, volatile int* flag, int* out) {
+  int tries = 0;
+  if (threadIdx.x == 0 && gives_up) {
+    while (*flag == 0 && tries < 5000) ++tries;
+  } else if (threadIdx.x == 0) {
+    while (*flag == 0) ++tries;
+  }
+  __syncthreads();
+  out[threadIdx.x] = tries;
+}
+
+SCENARIO(wait_that_counts_its_tries, finds("hang").with("WARPCHECK_INSTRUCTION_BUDGET=1000000")) {
+  mentions("memory no longer changes");
+  const Ints flag(1, 0), out(64);
+  count_tries<<<1, 64>>>(!faulty, flag, out);
+  EXPECT(out.at(0) == 5000);
+}
+
+__global__ void wait_in_rounds(int rounds, int tries, volatile int* flag, int* out) {
+  int total = 0;
+#pragma unroll 1
+  while (total < rounds * tries) {
+#pragma unroll 1
+    for (int i = 0; i < tries && *flag == 0; ++i) ++total;
+  }
+  *out = total;
+}
+
+SCENARIO(count_that_only_an_outer_loop_looks_at, runs_clean()) {
+  const Ints flag(1, 0), out(1);
+  wait_in_rounds<<<1, 1>>>(1000, 4, flag, out);
+  EXPECT(out.at(0) == 4000);
+}
+
 SCENARIO(waiting_for_a_block_that_cannot_start, finds("hang")) {
   mentions("cannot start, as 264 fill the card");
   const Ints flag(1, 0);

@@ -178,6 +178,62 @@ SCENARIO(graph_built_node_by_node, finds("stream-race")) {
   CHECK(cudaGraphDestroy(graph));
 }
 
+__device__ int graph_results[32];
+
+SCENARIO(graph_that_allocates_and_frees, finds("stream-race")) {
+  constexpr size_t bytes = sizeof graph_results;
+  cudaGraph_t graph = nullptr;
+  cudaGraphNode_t allocating = nullptr, filling = nullptr, copying = nullptr, freeing = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaMemAllocNodeParams scratch{};
+  scratch.poolProps.allocType = cudaMemAllocationTypePinned;
+  scratch.poolProps.location = {cudaMemLocationTypeDevice, 0};
+  scratch.bytesize = bytes;
+  CHECK(cudaGraphCreate(&graph, 0));
+  CHECK(cudaGraphAddMemAllocNode(&allocating, graph, nullptr, 0, &scratch));
+  int value = 8;
+  void* arguments[] = {&scratch.dptr, &value};
+  const cudaKernelNodeParams kernel{reinterpret_cast<void*>(fill), 1, 32, 0, arguments, nullptr};
+  CHECK(cudaGraphAddKernelNode(&filling, graph, &allocating, 1, &kernel));
+  CHECK(cudaGraphAddMemcpyNodeToSymbol(&copying, graph, &filling, 1, graph_results, scratch.dptr,
+                                       bytes, 0, cudaMemcpyDeviceToDevice));
+  CHECK(cudaGraphAddMemFreeNode(&freeing, graph, faulty ? &filling : &copying, 1, scratch.dptr));
+  cudaGraphInstantiateParams parameters{};
+  CHECK(cudaGraphInstantiateWithParams(&executable, graph, &parameters));
+  for (int replay = 0; replay < 2; ++replay) CHECK(cudaGraphLaunch(executable, nullptr));
+  value = 0;
+  CHECK(cudaMemcpyFromSymbol(&value, graph_results, sizeof value, bytes - sizeof value));
+  EXPECT(value == 8);
+  CHECK(cudaGraphExecDestroy(executable));
+  CHECK(cudaGraphDestroy(graph));
+}
+
+SCENARIO(capture_into_a_built_graph, finds("stream-race")) {
+  const Stream stream;
+  const Ints values(32, 0), out(32);
+  cudaGraph_t graph = nullptr;
+  cudaGraphNode_t filling = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphNodeParams pattern{};
+  pattern.type = cudaGraphNodeTypeMemset;
+  pattern.memset = {values, 0, 7, sizeof(int), 32, 1};
+  CHECK(cudaGraphCreate(&graph, 0));
+#if CUDART_VERSION >= 13000
+  CHECK(cudaGraphAddNode(&filling, graph, nullptr, nullptr, 0, &pattern));
+#else
+  CHECK(cudaGraphAddNode(&filling, graph, nullptr, 0, &pattern));
+#endif
+  CHECK(cudaStreamBeginCaptureToGraph(stream, graph, &filling, nullptr, faulty ? 0 : 1,
+                                      cudaStreamCaptureModeGlobal));
+  increment<<<1, 32, 0, stream>>>(values, out);
+  CHECK(cudaStreamEndCapture(stream, &graph));
+  CHECK(cudaGraphInstantiate(&executable, graph, 0));
+  CHECK(cudaGraphLaunch(executable, stream));
+  EXPECT(out.at(31) == 8);
+  CHECK(cudaGraphExecDestroy(executable));
+  CHECK(cudaGraphDestroy(graph));
+}
+
 SCENARIO(synchronizing_spoils_a_capture, runs_clean()) {
   const Stream stream;
   cudaGraph_t graph = nullptr;

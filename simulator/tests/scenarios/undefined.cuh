@@ -180,3 +180,19 @@ SCENARIO(padding_and_bit_fields_are_copied, finds("uninitialized")) {
   read_structs<<<1, 32>>>(padded, points, faulty, out);
   EXPECT(out.at(0) == 2 + 7 + 5 + 1);
 }
+
+struct alignas(64) CacheLine {
+  double value;
+};
+
+__global__ void set_lines(CacheLine* lines) { lines[threadIdx.x].value = 2; }
+__global__ void copy_lines(const CacheLine* from, CacheLine* to) {
+  to[threadIdx.x] = from[threadIdx.x];
+}
+
+SCENARIO(struct_that_is_mostly_padding, finds("uninitialized")) {
+  const DeviceArray<CacheLine> from(32), to(32);
+  set_lines<<<1, 32 - faulty>>>(from);
+  copy_lines<<<1, 32>>>(from, to);
+  EXPECT(to.at(31).value == 2);
+}
