@@ -10,8 +10,9 @@ constexpr std::size_t most_misses = 24;
 constexpr std::size_t most_promising = 64;
 /// A larger case, whose file takes a megabyte or so, is kept only if it reaches new code.
 constexpr int64_t most_work_for_grades = 8'000;
-constexpr int turns_for_new_code = 48;
-constexpr std::uint64_t children_until_stale = 64;
+constexpr std::uint64_t cheap = 20'000;
+constexpr int turns_for_new_code = 96;
+constexpr std::uint64_t children_until_stale = 32;
 
 /// A feature is a counter and one of these, plus a grade below 256.
 enum Aspect : std::uint64_t { reached, repeated, nearly_below, nearly_above, launched };
@@ -47,6 +48,10 @@ std::vector<std::uint64_t> Pool::features_of(const Trace& trace) const {
 Pool::Entry* Pool::find(std::uint64_t serial) {
   const auto found = std::ranges::lower_bound(entries_, serial, {}, &Entry::serial);
   return found != entries_.end() && found->serial == serial ? &*found : nullptr;
+}
+
+Pool::Entry* Pool::owner_of(Counter counter) {
+  return find(owners_.at(feature(counter, reached)).serial);
 }
 
 /// An entry may be a dead end, as when it is too degenerate to be steered further. After many
@@ -90,9 +95,9 @@ std::optional<std::uint64_t> Pool::offer(Input input, const Trace& trace,
     ++entry.owned;
     if (is_code) entry.code.push_back(counter);
   }
-  bool is_new_code = false;
+  std::optional<Counter> new_code;
   for (const Trace::Hit& hit : trace.hits) {
-    is_new_code = cases_reaching_[hit.counter]++ == 0 || is_new_code;
+    if (cases_reaching_[hit.counter]++ == 0) new_code = reached_.emplace_back(hit.counter);
   }
   if (entry.owned == 0) return std::nullopt;
 
@@ -105,7 +110,7 @@ std::optional<std::uint64_t> Pool::offer(Input input, const Trace& trace,
   entry.input = std::make_shared<const Input>(std::move(input));
   std::erase_if(entries_, [](const Entry& each) { return each.owned == 0; });
   entries_.push_back(std::move(entry));
-  if (is_new_code) promising_.emplace_front(serials_, turns_for_new_code);
+  if (new_code) promising_.emplace_front(*new_code, turns_for_new_code);
   if (promising_.size() > most_promising) promising_.pop_back();
   return serials_;
 }
@@ -114,8 +119,15 @@ std::optional<Pool::Choice> Pool::choose(Random& random) {
   if (entries_.empty()) return std::nullopt;
   Entry* entry = nullptr;
   if (!promising_.empty() && random.one_in(2)) {
-    entry = find(promising_.front().first);
-    if (entry == nullptr || --promising_.front().second == 0) promising_.pop_front();
+    entry = owner_of(promising_.front().first);
+    if (--promising_.front().second == 0) promising_.pop_front();
+  } else if (random.one_in(2)) {
+    // Code that few cases reach is the likeliest to lie on the way to more.
+    const auto some = [&] { return random.pick(reached_); };
+    entry = owner_of(std::ranges::min({some(), some(), some(), some(), some(), some()}, {},
+                                      [&](Counter counter) { return cases_reaching_[counter]; }));
+    // A costly owner gets the time of a cheap one, and so fewer turns.
+    if (random.bits() % entry->cost > cheap) entry = nullptr;
   }
   // Otherwise all get about the same time, and so the cheap ones more turns.
   const auto any = [&] { return &entries_[random.integer(0, std::ssize(entries_) - 1)]; };

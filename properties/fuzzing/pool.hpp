@@ -51,6 +51,7 @@ class Pool {
  private:
   std::vector<std::uint64_t> features_of(const Trace& trace) const;
   Entry* find(std::uint64_t serial);
+  Entry* owner_of(Counter counter);
   bool may_succeed(const Entry& parent, const Trace& trace, std::uint64_t cost) const;
 
   struct Owner {
@@ -62,8 +63,9 @@ class Pool {
   std::vector<Entry> entries_;
   std::unordered_map<std::uint64_t, Owner> owners_;
   Counts cases_reaching_;
-  /// Entries that reached new code, with the turns that each has left ahead of the others.
-  std::deque<std::pair<std::uint64_t, int>> promising_;
+  std::vector<Counter> reached_;
+  /// Code that was newly reached, with the turns that its owner has left ahead of the others.
+  std::deque<std::pair<Counter, int>> promising_;
   std::uint64_t serials_ = 0;
 };
 

@@ -27,8 +27,17 @@ TEST_F(Fuzz, FindsOneRowLength) {
 TEST_F(Fuzz, FindsOneNumberOfRows) { expect_found("rare_row_count"); }
 TEST_F(Fuzz, FindsAProductOfSizes) { expect_found("rare_scalar_rows"); }
 TEST_F(Fuzz, FindsADifferenceOfSizes) { expect_found("rare_halo_width"); }
-TEST_F(Fuzz, FindsFourConditionsAtOnce) { expect_found("rare_conjunction"); }
 TEST_F(Fuzz, FindsOneShapeOfBatch) { expect_found("rare_shape"); }
+
+// A search can lose its way between one condition and the next, which one seed would seldom show.
+TEST_F(Fuzz, FindsFourConditionsAtOnceWhateverTheSeed) {
+  for (int seed = 1; seed <= 8; ++seed) {
+    const std::string arguments =
+        rare + "--max-failures 1 --subject rare_conjunction --seed " + std::to_string(seed);
+    ASSERT_EQ(fuzz(arguments, 10'000), 1) << output;
+    std::filesystem::remove_all(folder / "warpcheck-out");
+  }
+}
 
 TEST_F(Fuzz, FindsOneValue) {
   expect_found("rare_value");
