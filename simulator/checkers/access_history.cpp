@@ -161,9 +161,10 @@ void AccessHistory::enter_deferred_reads() {
   drop_deferred_reads();
 }
 
-// The atomic writes of one location have one order, so a plain access needs no fence to follow them
-// all. It may come after an atomic read that saw the last, as when a polled value is read again. Or
-// it may overwrite the last, as when the last block to be counted resets the counter.
+// The atomic writes of one location have one order, so a plain access follows them all if it
+// follows the last, or an atomic read that saw the last. The writers need no fence for that, and
+// neither does a store, as when the last block resets a counter. A load does: ptxas may move it
+// ahead of a poll.
 bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
                                           unsigned lane, const BlockOrder& order,
                                           const Horizon& horizon) {
@@ -177,7 +178,13 @@ bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const
   if (page.latest[atomic_read] == nullptr) return false;
   // Of the lanes that polled together, only the last is remembered.
   const Stamp& read = (*page.latest[atomic_read])[cell];
-  return read.time != 0 && (read.thread / warp_size == thread / warp_size || follows(read, true));
+  if (read.time == 0) return false;
+  const bool own_warp = read.thread / warp_size == thread / warp_size;
+  if (access.writes) return own_warp || follows(read, true);
+  const unsigned in_block = thread - horizon.first_thread;
+  if (!own_warp) return follows(read, false);
+  return read.time < std::max(order.barrier_time(), order.acquire_time(in_block / warp_size)) ||
+         order.is_ordered(read, false, in_block, false);
 }
 
 template <AccessHistory::Sort sort>

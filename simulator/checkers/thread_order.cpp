@@ -51,6 +51,7 @@ void BlockOrder::start(Time& clock, std::uint32_t block, unsigned warps) {
     warp.synchronized.reset();
     warp.converged.reset();
     warp.has_fenced = false;
+    warp.acquire_time = 0;
     warp.lanes.reset();
   }
 }
@@ -116,6 +117,7 @@ void BlockOrder::block_barrier() {
     shared_.join_fenced(pooled);
     block_has_fenced_ = block_has_fenced_ || state.has_fenced;
     state.has_fenced = false;
+    state.acquire_time = 0;
     state.lanes.reset();
   }
 }
@@ -155,6 +157,7 @@ void BlockOrder::fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires
   const bool alike =
       warps_[warp].synchronized.same_for_all_lanes() && warps_[warp].converged.same_for_all_lanes();
   const Time now = ++*clock_;
+  if (acquires) warps_[warp].acquire_time = now;
   Knowledge past;
   const Outlook* previous = nullptr;
   for (const unsigned lane : Each(lanes)) {

@@ -72,6 +72,8 @@ class BlockOrder {
   void fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires, bool releases);
   /// Whether a relaxed write by this warp can pass anything on.
   bool has_fenced(unsigned warp) const { return warps_[warp].has_fenced || block_has_fenced_; }
+  /// When a lane of the warp last passed a fence that acquires.
+  Time acquire_time(unsigned warp) const { return warps_[warp].acquire_time; }
   void publish(unsigned thread, Signal& signal, Scope scope, bool releases);
   void observe(unsigned thread, const Signal& signal, Scope scope, bool acquires);
 
@@ -103,6 +105,7 @@ class BlockOrder {
     LaneClock synchronized;
     LaneClock converged;
     bool has_fenced = false;
+    Time acquire_time = 0;
     std::unique_ptr<Lanes> lanes;
   };
 

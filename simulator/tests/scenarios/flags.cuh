@@ -58,22 +58,24 @@ SCENARIO(last_block_resets_the_counter, finds("data-race")) {
   EXPECT(arrived.at(0) == 0);
 }
 
-/// Each block's lanes wait for the value of the block before, which is its own flag.
-__global__ void pass_value_on(bool waits, int* values, int* out) {
+/// Each block's lanes wait for the value of the block before, which is its own flag. With no fence,
+/// ptxas may load it ahead of the wait. The offset is 0, and keeps the compiler from reusing what
+/// was polled.
+__global__ void pass_value_on(bool fences, int offset, int* values, int* out) {
   volatile int* const polled = values;
-  while (waits && polled[blockIdx.x] == 0) {
+  while (polled[blockIdx.x] == 0) {
   }
-  out[thread_in_grid()] = values[blockIdx.x];
+  if (fences) __threadfence();
+  out[thread_in_grid()] = values[blockIdx.x + offset];
   if (threadIdx.x == 0) polled[blockIdx.x + 1] = 6;
 }
 
 SCENARIO(polled_value_is_read_again, finds("data-race")) {
   const Ints values(std::vector<int>{6, 0, 0, 0, 0}), out(4 * 64);
-  pass_value_on<<<4, 64>>>(!faulty, values, out);
+  pass_value_on<<<4, 64>>>(!faulty, 0, values, out);
   EXPECT(out.at(4 * 64 - 1) == 6);
 }
 
-/// The offset is 0, and keeps the compiler from reusing what was polled.
 __global__ void poll_before_the_write(bool waits, int offset, int* cells) {
   __shared__ int cell[2];
   volatile int& polled = cell[0];
