@@ -38,6 +38,8 @@ class ProgramRun {
       result_.notes.push_back("the program " + ending.describe());
     if (!result_.failures.empty()) {
       result_.verdict = Verdict::fail;
+    } else if (!result_.blocked && ending.signal != 0) {
+      result_.reason = "it " + ending.describe() + ", with no finding up to then";
     } else if (!result_.blocked && result_.cases > 0) {
       result_.verdict = Verdict::pass;
     } else if (!result_.blocked) {
@@ -106,7 +108,8 @@ class ProgramRun {
 };
 
 std::string closing_line(const Result& result, const std::string& gpu) {
-  const std::string outcome = result.verdict == Verdict::not_run ? "not run: " + result.reason
+  const std::string not_run = result.cases > 0 ? "not run to the end: " : "not run: ";
+  const std::string outcome = result.verdict == Verdict::not_run ? not_run + result.reason
                               : result.failures.empty()
                                   ? "no finding"
                                   : counted(std::ssize(result.failures), "finding");
