@@ -174,6 +174,14 @@ TEST(Pivoting, ASystemThatAStableSolverMayOverflowOnIsNotJudged) {
   EXPECT_FALSE(judged(0x1p103, 1));
 }
 
+TEST(Pivoting, ASystemThatIsSingularToWorkingPrecisionIsNotJudged) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_zero_pivot.json");
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  EXPECT_EQ(prepare(found.cases.at(0).calls, contract).index(), 0);
+  contract.value = Scalar::f32;
+  EXPECT_NE(prepare(found.cases.at(0).calls, contract).index(), 0);
+}
+
 TEST(Pivoting, AnUnjudgedSystemExcusesNoOtherOfItsBatch) {
   const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_overflow.json");
   const Case& calls = found.cases.at(0).calls;

@@ -19,6 +19,9 @@ constexpr Index solver_roundings = 32;
 /// Besides, each level of a reduction may rescale an equation that has already come uncoupled.
 constexpr Index level_roundings = 8;
 
+/// The roundings of all rows can add up to a change of one entry by this many.
+constexpr Index singular_roundings = 64;
+
 InputArray slice(const std::vector<double>& batch, Index n, Index system) {
   return {&batch[system * n], n};
 }
@@ -151,6 +154,42 @@ bool bound_error(const System& system, ComparisonMatrix& comparison, Precision p
   return (v < Real{precision.largest} / solver_roundings).all();
 }
 
+/// The determinants of the rows on one side of a row, and of those without the nearest. Only their
+/// ratio matters, so they are kept in range.
+struct Minors {
+  Real whole = 1;
+  Real less_one = 0;
+
+  Minors extended(Real diag, Real coupling) const {
+    const Real next = diag * whole - coupling * less_one;
+    const Real scale = std::max(std::abs(next), std::abs(whole));
+    return scale == 0 ? Minors{0, 0} : Minors{next / scale, whole / scale};
+  }
+};
+
+/// Expanded along a row, the determinant has three terms, each linear in one entry of that row.
+/// `below` is scratch space.
+bool is_nearly_singular(const System& system, Real change, std::vector<Minors>& below) {
+  const Index n = system.size();
+  const auto coupling_above = [&](Index i) {
+    return i > 0 && i < n ? system.lower(i) * system.upper(i - 1) : 0;
+  };
+  below.assign(n, {});
+  for (Index i = n - 1; i > 0; --i) {
+    below[i - 1] = below[i].extended(system.diag(i), coupling_above(i + 1));
+  }
+  Minors above;
+  for (Index i = 0; i < n; ++i) {
+    const Real of_diag = system.diag(i) * above.whole * below[i].whole;
+    const Real of_lower = coupling_above(i) * above.less_one * below[i].whole;
+    const Real of_upper = coupling_above(i + 1) * above.whole * below[i].less_one;
+    const Real largest = std::max({std::abs(of_diag), std::abs(of_lower), std::abs(of_upper)});
+    if (std::abs(of_diag - of_lower - of_upper) <= change * largest) return true;
+    above = above.extended(system.diag(i), coupling_above(i));
+  }
+  return false;
+}
+
 void require_matrices(const TridiagonalProblem& problem) {
   if (problem.n < 0 || problem.batch < 0) {
     throw std::invalid_argument("n and batch must not be negative");
@@ -186,6 +225,18 @@ std::vector<bool> exchanges_rows(const TridiagonalProblem& problem) {
     }
   }
   return exchanges;
+}
+
+std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision precision) {
+  require_matrices(problem);
+  std::vector<bool> singular(problem.batch);
+  System system;
+  std::vector<Minors> scratch;
+  for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
+    system.load_matrix(problem, s);
+    singular[s] = is_nearly_singular(system, roundings(singular_roundings, precision), scratch);
+  }
+  return singular;
 }
 
 Solution solve(const TridiagonalProblem& problem, Precision precision) {

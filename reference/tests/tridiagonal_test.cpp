@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <array>
+#include <numbers>
+
 #include <warpcheck/reference/tridiagonal.hpp>
 
 #include "trial.hpp"
@@ -82,6 +85,51 @@ TEST(TridiagonalReference, SystemsBeyondTheArithmeticAreNotJudged) {
   EXPECT_FALSE(is_judged(solve(toeplitz(1610, -1, 2, -1), in_float)));
   EXPECT_FALSE(is_judged(solve(toeplitz(2, 0x1p68, 0x1p70, 0x1p68), in_float)));
   EXPECT_FALSE(is_judged(solve(toeplitz(2, 0x1p-82, 0x1p-80, 0x1p-82), in_float)));
+}
+
+TEST(TridiagonalReference, NearnessToSingularityDependsOnThePrecisionAndNotOnScaling) {
+  // [1 1; 1 1 + 2^-20], [1 1; 1 1 + 2^-16], each again with a row and a column scaled, and [0 1; 1
+  // 0].
+  const TridiagonalProblem problem{
+      2,
+      5,
+      {0, 1, 0, 1, 0, 0x1p-30, 0, 0x1p-30, 0, 1},
+      {1, 1 + 0x1p-20, 1, 1 + 0x1p-16, 1, 0x1p10 + 0x1p-10, 1, 0x1p10 + 0x1p-6, 0, 0},
+      {1, 0, 1, 0, 0x1p40, 0, 0x1p40, 0, 1, 0}};
+  EXPECT_THAT(nearly_singular(problem, in_float), ElementsAre(true, false, true, false, false));
+  EXPECT_THAT(nearly_singular(problem, in_double), testing::Each(false));
+  EXPECT_THAT(nearly_singular(toeplitz(100000, -1, 2, -1), in_float), ElementsAre(false));
+  EXPECT_THAT(nearly_singular(toeplitz(101, 1, 0, 1), in_double), ElementsAre(true));
+}
+
+/// Whether partial pivoting in float meets a pivot of zero.
+bool breaks_down(const TridiagonalProblem& problem) {
+  using Row = std::array<float, 3>;
+  const auto lower = converted<float>(problem.lower);
+  const auto diag = converted<float>(problem.diag);
+  const auto upper = converted<float>(problem.upper);
+  Row pivot{diag[0], upper[0], 0};
+  for (int i = 1; i < problem.n; ++i) {
+    Row other{lower[i], diag[i], upper[i]};
+    if (std::abs(other[0]) > std::abs(pivot[0])) pivot.swap(other);
+    const float multiplier = other[0] / pivot[0];
+    pivot = {other[1] - multiplier * pivot[1], other[2] - multiplier * pivot[2], 0};
+  }
+  return pivot[0] == 0;
+}
+
+TEST(TridiagonalReference, PivotingBreaksDownOnlyOnNearlySingularSystems) {
+  int breakdowns = 0;
+  for (int n = 2; n <= 200; ++n) {
+    for (int mode = 1; mode <= n; ++mode) {
+      const auto resonance = static_cast<float>(2 * std::cos(std::numbers::pi * mode / (n + 1)));
+      const TridiagonalProblem helmholtz = toeplitz(n, -1, resonance, -1);
+      if (!breaks_down(helmholtz)) continue;
+      ++breakdowns;
+      EXPECT_TRUE(nearly_singular(helmholtz, in_float)[0]) << "n = " << n << ", mode " << mode;
+    }
+  }
+  EXPECT_GT(breakdowns, 500);
 }
 
 TEST(TridiagonalReference, ScaledResidualUsesOneNorms) {

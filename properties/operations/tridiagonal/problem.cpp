@@ -87,18 +87,19 @@ Expectation TridiagonalProblem::expect(const Contract& contract) const {
 
   Expectation expectation{.solution = solve(*this, contract.precision())};
   if (!contract.has("pivoting")) return expectation;
-  // The residual alone decides. These bounds say whether the solution is in range, and give an
+  // The residual alone decides. These bounds say whether a finite solution is owed, and give an
   // exported reproducer something to compare with: half of the digits.
   const reference::Precision precision = contract.precision();
+  const std::vector<bool> singular = nearly_singular(*this, precision);
   auto& [value, bound] = expectation.solution;
   for (int64_t first = 0; first < n * batch; first += n) {
     long double norm = 0;
     for (int64_t i = first; i < first + n; ++i) norm += std::abs(value[i]);
-    const bool in_range =
-        norm < std::sqrt(precision.largest) && amplification(first) * norm / n < precision.largest;
+    const bool owed = !singular[first / n] && norm < std::sqrt(precision.largest) &&
+                      amplification(first) * norm / n < precision.largest;
     std::fill_n(&bound[first], n,
-                in_range ? std::sqrt(precision.unit_roundoff) * norm / n
-                         : std::numeric_limits<long double>::infinity());
+                owed ? std::sqrt(precision.unit_roundoff) * norm / n
+                     : std::numeric_limits<long double>::infinity());
   }
   return expectation;
 }

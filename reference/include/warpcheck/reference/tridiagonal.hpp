@@ -25,6 +25,10 @@ bool needs_pivoting(const TridiagonalProblem& problem);
 /// solver that pivots may miss the bounds of `solve`, and only its residual can be judged.
 std::vector<bool> exchanges_rows(const TridiagonalProblem& problem);
 
+/// For each system, whether a change of one entry by a few roundings makes it singular. A correct
+/// solver may then meet a pivot of exactly zero. Scaling rows or columns makes no difference.
+std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision precision);
+
 /// The bounds hold for solvers that do not pivot, and are infinite for a system that needs it.
 Solution solve(const TridiagonalProblem& problem, Precision precision);
 
