@@ -1,6 +1,7 @@
 // The command `fuzz`: which subjects get how much of the time.
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <warpcheck/fuzz.hpp>
 
@@ -35,6 +36,8 @@ class FuzzRun {
     const DeviceCode* const code = target.device == Device::sim && code_ ? &*code_ : nullptr;
     const bool name_subject = session_.subjects().size() > 1 || !options_.subjects.empty();
     const KernelMemory memory(fuzzing_.corpus, target.subject);
+    // The allocator would keep the last subject's pool and largest cases for the rest of the run.
+    ::malloc_trim(0);
     Campaign campaign(target, fuzzing_, code, name_subject, result);
     campaign.replay_corpus();
 
