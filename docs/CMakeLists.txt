@@ -2,4 +2,6 @@ add_subdirectory(snippets)
 
 add_test(NAME Docs.FoldersAreAsDescribed
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tests/folders.sh" "${PROJECT_SOURCE_DIR}")
-set_tests_properties(Docs.FoldersAreAsDescribed PROPERTIES LABELS docs)
+add_test(NAME Docs.TheReadmeShowsTheRealFailure
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tests/readme.sh" "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:warpcheck::command>)
+set_tests_properties(Docs.FoldersAreAsDescribed Docs.TheReadmeShowsTheRealFailure PROPERTIES LABELS docs)
