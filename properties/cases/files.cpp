@@ -58,6 +58,14 @@ std::pair<fs::path, bool> save_numbered(const fs::path& folder, const std::strin
   }
 }
 
+std::string text_of(const fs::path& file) {
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(file.string() + ": there is no such file");
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return text.str();
+}
+
 bool file_holds(const fs::path& file, const std::string& text) {
   std::error_code error;
   if (fs::file_size(file, error) != text.size()) return false;

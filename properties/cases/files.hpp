@@ -15,6 +15,9 @@ std::pair<std::filesystem::path, bool> save_numbered(const std::filesystem::path
                                                      const std::string& stem,
                                                      const std::string& text);
 
+/// Throws InputError.
+std::string text_of(const std::filesystem::path& file);
+
 bool file_holds(const std::filesystem::path& file, const std::string& text);
 
 /// The name with all but letters, digits, '_' and '-' replaced, and so never a path.

@@ -53,6 +53,7 @@ void add_run(Commands& commands) {
                    });
   app.preparse_callback([&](std::size_t) { commands.options().devices = Devices::sim; });
   commands.add_running(app);
+  app.get_option("--device")->default_str("sim");
   app.add_option("--memory-limit", flags->memory_limit,
                  "Memory of the simulated card, such as 2GiB")
       ->transform(CLI::AsSizeValue(false));

@@ -34,6 +34,12 @@ const DeviceCode::Function* DeviceCode::find(std::uint64_t id) const {
   return found == by_id_.end() ? nullptr : &functions_[found->second];
 }
 
+std::uint64_t DeviceCode::fingerprint() const {
+  std::uint64_t sum = 0;
+  for (const Function& function : functions_) sum += function.is_kernel ? function.fingerprint : 0;
+  return sum;
+}
+
 Trace DeviceCode::trace(const Trial& trial) const {
   Trace trace;
   const auto number = [this](const auto& counted) -> std::optional<Counter> {

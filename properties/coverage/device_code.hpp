@@ -57,6 +57,8 @@ class DeviceCode {
   const std::vector<Function>& functions() const { return functions_; }
   /// Null for code that was loaded after the survey.
   const Function* find(std::uint64_t id) const;
+  /// Of all kernels, whatever their order and line numbers.
+  std::uint64_t fingerprint() const;
   Counts no_counts() const { return Counts(counters_); }
   Trace trace(const Trial& trial) const;
 

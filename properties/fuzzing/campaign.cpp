@@ -80,6 +80,7 @@ void Campaign::replay_corpus() {
 
 void Campaign::search_until(Clock::time_point deadline) {
   if (is_over() || Clock::now() >= deadline) return;
+  searching_ = true;
   sweep_ = plan_check(plain_);
   const auto step = [&](Lane& lane, std::size_t /*index*/) {
     std::optional<Candidate> candidate;
@@ -155,7 +156,7 @@ Campaign::Outcome Campaign::run(Lane& lane, Candidate candidate) {
     }
     if (outcome.passed && pool_) {
       outcome.serial = pool_->offer(std::move(candidate.input), trace, candidate.parent);
-    } else if (outcome.passed && sweep_.empty()) {
+    } else if (outcome.passed && !searching_) {
       replayed_.push_back(std::make_shared<const Input>(std::move(candidate.input)));
     }
     is_new_failure =
@@ -199,6 +200,11 @@ void Campaign::pursue(const Lane& lane, const Case& calls, Trial trial) {
   for (Failure& failure : found.failures) {
     if (std::ranges::count(result_.failures, failure.case_file, &Failure::case_file) > 0) continue;
     result_.failures.push_back(std::move(failure));
+    try {
+      if (searching_ && !fuzzing_.unguided) corpus_.keep(result_.failures.back());
+    } catch (const InputError& trouble) {
+      warn(std::string("the failure is not in the corpus: ") + trouble.what());
+    }
   }
 }
 

@@ -15,7 +15,7 @@ class Campaign {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Without `code` there are no probes, and the corpus does not grow. What is found goes to
+  /// Without `code` there are no probes, and only failures join the corpus. What is found goes to
   /// `result` at once.
   Campaign(const Target& target, const FuzzOptions& fuzzing, const DeviceCode* code,
            bool name_subject, Result& result);
@@ -67,6 +67,8 @@ class Campaign {
   Variation variation_;
   Corpus corpus_;
   Plan sweep_;
+  /// False while the corpus is replayed.
+  bool searching_ = false;
   Clock::time_point start_ = Clock::now();
 
   /// Guards all that follows.

@@ -15,10 +15,16 @@ constexpr std::string_view recipe_note = "drawn from ";
 constexpr std::size_t hash_digits = 16;
 
 /// FNV-1a.
-std::string content_name(const std::string& text) {
+std::string hash_of(const std::string& text) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
-  return fmt::format("{:0{}x}.json", hash, hash_digits);
+  return fmt::format("{:0{}x}", hash, hash_digits);
+}
+
+/// Names that are alike once they are fit for a path, as A*x and A+x are, must not share a folder.
+std::filesystem::path folder_of(const std::filesystem::path& root, const SubjectInfo& subject) {
+  const std::string stem = file_stem(subject.name);
+  return root / (stem == subject.name ? stem : stem + "." + hash_of(subject.name));
 }
 
 /// The recipe is only a hint for varying the case. It is dropped unless it still makes that case.
@@ -54,7 +60,7 @@ std::string memory_line(std::string_view role, const DeviceCode::Function& kerne
 }  // namespace
 
 Corpus::Corpus(const std::filesystem::path& root, const Target& target)
-    : target_(target), root_(root), folder_(root / file_stem(target.subject.name)) {}
+    : target_(target), root_(root), folder_(folder_of(root, target.subject)) {}
 
 std::vector<std::filesystem::path> Corpus::files() const {
   std::vector<std::pair<std::uintmax_t, std::filesystem::path>> by_size;
@@ -86,10 +92,15 @@ std::optional<std::filesystem::path> Corpus::save(const Input& input) const {
   CaseFile saved = to_case_file(target_, input.calls, {});
   if (input.recipe) saved.note = std::string(recipe_note) + Json(input.recipe->values).dump();
   const std::string text = to_text(saved);
-  std::filesystem::path file = folder_ / content_name(text);
+  std::filesystem::path file = folder_ / (hash_of(text) + ".json");
   if (file_holds(file, text)) return std::nullopt;
   write_atomically(file, text);
   return file;
+}
+
+void Corpus::keep(const Failure& failure) const {
+  const std::string text = text_of(std::filesystem::path(target_.options.out) / failure.case_file);
+  write_atomically(folder_ / fmt::format("failure-{}.json", hash_of(text)), text);
 }
 
 bool Corpus::discard(const std::filesystem::path& file) const {
@@ -101,7 +112,7 @@ bool Corpus::discard(const std::filesystem::path& file) const {
 }
 
 KernelMemory::KernelMemory(const std::filesystem::path& root, const SubjectInfo& subject)
-    : file_(root / file_stem(subject.name) / file_name),
+    : file_(folder_of(root, subject) / file_name),
       contract_(fmt::format("contract {}", fmt::join(describe(subject.contract), ", "))) {
   std::ifstream stream(file_);
   for (std::string line; std::getline(stream, line);) lines_.insert(line);

@@ -19,7 +19,9 @@ class Corpus {
   std::vector<Input> read(const std::filesystem::path& file) const;
   /// The name follows from the content. Gives the file if it was not there before.
   std::optional<std::filesystem::path> save(const Input& input) const;
-  /// Removes a file, unless its name shows that a person put it there. True if it is gone.
+  /// Adds its case, under a name that is never discarded.
+  void keep(const Failure& failure) const;
+  /// Removes a file if `save` gave it its name. True if it is gone.
   bool discard(const std::filesystem::path& file) const;
 
  private:

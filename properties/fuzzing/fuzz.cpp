@@ -7,7 +7,10 @@
 
 #include "coverage/coverage_meter.hpp"
 #include "fuzzing/campaign.hpp"
+#include "model/text.hpp"
 #include "process/interrupt.hpp"
+#include "process/log.hpp"
+#include "report/publish.hpp"
 #include "session/session.hpp"
 
 namespace warpcheck {
@@ -28,6 +31,10 @@ class FuzzRun {
       // Without its PTX there is no telling whether a subject has changed.
       const bool compared = fuzzing.changed_only && !subject.contract.has("needs_gpu");
       if (!compared || memory.is_outdated(*code_)) wanted_.insert(&subject);
+      if (!compared) continue;
+      for (const DeviceCode::Function& kernel : code_->functions()) {
+        if (kernel.is_kernel && !memory.knows(kernel)) changed_.insert(&kernel);
+      }
     }
   }
 
@@ -71,6 +78,7 @@ class FuzzRun {
   }
 
   void finish(Report& report) const {
+    note_unlaunched(report);
     if (options_.coverage) SourceCoverage(*code_, counts_).publish(report, options_.out);
   }
 
@@ -96,27 +104,32 @@ class FuzzRun {
     return now + std::max((*end_ - now) / left, duration_of(fuzzing_.seconds) / (4 * all));
   }
 
-  /// Of the changed kernels that the subject launches, or that lie in the same files as those.
+  /// Of the changed kernels that the subject launched.
   void note_unreached(const KernelMemory& memory, const Counts& counts, Result& result) const {
-    std::set<std::string> files;
-    for (const DeviceCode::Function& function : code_->functions()) {
-      if (function.ran(counts) && !function.files.empty()) files.insert(function.files[0]);
+    std::set<const DeviceCode::Function*> launched;
+    for (const DeviceCode::Function* const kernel : changed_) {
+      if (!kernel->ran(counts) || kernel->files.empty() || memory.knows(*kernel)) continue;
+      launched.insert(kernel);
+      for (const std::uint64_t callee : kernel->callees) launched.insert(code_->find(callee));
     }
-    std::set<const DeviceCode::Function*> changed;
-    for (const DeviceCode::Function& kernel : code_->functions()) {
-      if (!kernel.is_kernel || kernel.files.empty() || memory.knows(kernel)) continue;
-      if (!files.contains(kernel.files[0])) continue;
-      changed.insert(&kernel);
-      for (const std::uint64_t callee : kernel.callees) changed.insert(code_->find(callee));
-    }
-    if (changed.empty()) return;
+    if (launched.empty()) return;
     SourceCoverage coverage;
-    for (const DeviceCode::Function* const function : changed) coverage.add(*function, counts);
+    for (const DeviceCode::Function* const function : launched) coverage.add(*function, counts);
     const std::vector<std::string> unreached = coverage.unreached_lines();
     if (unreached.empty())
-      result.notes.emplace_back("every line of the changed kernels was reached");
+      result.notes.emplace_back("every line of the changed kernels that it launched was reached");
     for (const std::string& lines : unreached) {
       result.notes.push_back("in changed kernels, no case reached " + lines);
+    }
+  }
+
+  /// Whose they are is not known, so every result gets the note.
+  void note_unlaunched(Report& report) const {
+    for (const DeviceCode::Function* const kernel : changed_) {
+      if (kernel->ran(counts_) || kernel->files.empty()) continue;
+      const std::string note = "no case launched the changed kernel " + kernel->name;
+      say(options_, indented(note, 0));
+      for (Result& result : report.results) result.notes.push_back(note);
     }
   }
 
@@ -125,6 +138,8 @@ class FuzzRun {
   Session& session_;
   std::optional<DeviceCode> code_;
   Counts counts_;
+  /// With --changed, the kernels that are new to any subject.
+  std::set<const DeviceCode::Function*> changed_;
   /// The subjects that share the time. They lie in one array, in the order of their turns.
   std::set<const SubjectInfo*> wanted_;
   std::optional<Clock::time_point> end_;
@@ -133,6 +148,7 @@ class FuzzRun {
 }  // namespace
 
 Report fuzz(const Options& options, const FuzzOptions& fuzzing) {
+  withdraw_reports(options);
   if (options.coverage) CoverageMeter::refuse_gpu(options);
   if (options.devices == Devices::gpu && (fuzzing.changed_only || fuzzing.minimize)) {
     throw InputError("--changed and --minimize need the simulator; leave out --device gpu");

@@ -87,7 +87,13 @@ std::string shell_quoted(const std::string& word) {
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return word;
   std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  for (const unsigned char c : word) {
+    if (std::iscntrl(c) != 0) {
+      quoted += fmt::format("'$'\\x{:02x}''", c);
+    } else {
+      quoted += c == '\'' ? std::string("'\\''") : std::string(1, static_cast<char>(c));
+    }
+  }
   return quoted + "'";
 }
 

@@ -13,6 +13,7 @@
 #include "mutation/baseline.hpp"
 #include "mutation/conventional.hpp"
 #include "process/log.hpp"
+#include "report/publish.hpp"
 #include "session/examination.hpp"
 #include "session/session.hpp"
 
@@ -231,6 +232,7 @@ class MutationRun {
 }  // namespace
 
 Report mutate(const Options& options, const MutateOptions& mutation) {
+  withdraw_reports(options);
   if (options.devices == Devices::gpu) {
     throw InputError("mutants run in the simulator; leave out --device gpu");
   }

@@ -25,6 +25,8 @@ class Suite {
       ++failures_;
     } else if (result.blocked) {
       outcome = error(result.reason);
+    } else if (result.program_status != 0) {
+      outcome = error(fmt::format("the program ended with status {}", result.program_status));
     } else if (result.verdict == Verdict::not_run) {
       outcome = fmt::format(R"(<skipped message="{}"/>)", escaped(result.reason));
       ++skipped_;

@@ -69,6 +69,7 @@ void add_measures(const Result& result, Json& json) {
 
 void add_measures(const Report& report, Json& json) {
   if (!report.task.empty()) json["task"] = report.task;
+  if (!report.kernels.empty()) json["kernels"] = report.kernels;
   if (report.shard.count > 1) {
     json["shard"] = {{"index", report.shard.index}, {"count", report.shard.count}};
   }
@@ -95,6 +96,7 @@ void read_measures(const Json& json, Result& result) {
 
 void read_measures(const Json& json, Report& report) {
   report.task = json.value("task", "");
+  report.kernels = json.value("kernels", "");
   if (json.contains("shard")) report.shard = {json["shard"].at("index"), json["shard"].at("count")};
   // Its figures are worked out again from the lcov files.
   if (json.contains("coverage")) report.coverage.emplace();

@@ -13,17 +13,27 @@
 namespace warpcheck {
 namespace {
 
-std::filesystem::path page_of(const Options& options) {
-  return std::filesystem::path(options.out) / "report.html";
-}
+struct ReportFiles {
+  explicit ReportFiles(const std::filesystem::path& out)
+      : json(out / "report.json"), junit(out / "junit.xml"), page(out / "report.html") {}
+
+  std::filesystem::path json, junit, page;
+};
 
 }  // namespace
 
 void write_reports(const Report& report, const Options& options) {
-  const std::filesystem::path folder = options.out;
-  write_atomically(folder / "report.json", to_json(report));
-  write_atomically(folder / "junit.xml", to_junit(report));
-  write_atomically(page_of(options), to_html(report));
+  const ReportFiles files(options.out);
+  write_atomically(files.json, to_json(report));
+  write_atomically(files.junit, to_junit(report));
+  write_atomically(files.page, to_html(report));
+}
+
+void withdraw_reports(const Options& options) {
+  const ReportFiles files(options.out);
+  std::error_code absent;
+  for (const auto& file : {files.json, files.junit, files.page})
+    std::filesystem::remove(file, absent);
 }
 
 void log_result(const Result& result, const std::string& gpu, const Options& options) {
@@ -38,7 +48,7 @@ void log_annotations(const Result& result, const Options& options) {
 
 void log_summary(const Report& report, const Options& options) {
   if (report.exit_status() == exit_status::finding) {
-    say(options, indented("report: " + page_of(options).string(), 0));
+    say(options, indented("report: " + ReportFiles(options.out).page.string(), 0));
   }
   say(options, summary(report));
 }

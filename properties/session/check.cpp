@@ -6,6 +6,7 @@
 #include "formats/input_error.hpp"
 #include "formats/matrix_market.hpp"
 #include "process/interrupt.hpp"
+#include "report/publish.hpp"
 #include "session/examination.hpp"
 #include "session/failures.hpp"
 #include "session/session.hpp"
@@ -175,6 +176,7 @@ void pursue_failure(const Target& target, bool name_subject, const Plan& plan,
 }
 
 Report check(const Options& options) {
+  withdraw_reports(options);
   const std::optional<UserMatrix> user = read_user_matrix(options);
   Session session(options);
   const bool name_subject = session.subjects().size() > 1 || !options.subjects.empty();

@@ -2,6 +2,7 @@
 
 #include "engine/diagnose.hpp"
 #include "process/installation.hpp"
+#include "report/publish.hpp"
 #include "session/failures.hpp"
 #include "session/session.hpp"
 
@@ -53,6 +54,7 @@ void replay_on(const Target& target, const CaseFile& file, const std::string& pa
 }  // namespace
 
 Report replay(const std::string& case_file, const Options& options) {
+  withdraw_reports(options);
   const CaseFile file = read_case_file(case_file);
   Session session(options);
   std::erase_if(session.subjects(), [&](const SubjectInfo& subject) {

@@ -34,6 +34,7 @@ class ProgramRun {
           "-cudart shared");
     }
     const int status = ending.signal != 0 ? 128 + ending.signal : ending.status;
+    result_.program_status = status;
     if (status != 0 && !result_.blocked)
       result_.notes.push_back("the program " + ending.describe());
     if (!result_.failures.empty()) {

@@ -1,5 +1,8 @@
 #include "session/session.hpp"
 
+#include <fmt/format.h>
+
+#include "coverage/device_code.hpp"
 #include "process/interrupt.hpp"
 #include "report/publish.hpp"
 
@@ -8,10 +11,17 @@ namespace warpcheck {
 Session::Session(const Options& options)
     : options_(options), modules_(options), subjects_(find_subjects(modules_, options.subjects)) {}
 
+void Session::set_task(const std::string& task) {
+  report_.task = task + (options_.strict ? " --strict" : "") + (options_.huge ? " --huge" : "");
+}
+
 Report Session::run(const std::function<void(const Target&, Result&)>& examine,
                     const std::function<void(Report&)>& finish) {
   report_.shard = options_.shard;
   report_.seed = options_.seed;
+  if (options_.shard.count > 1 && options_.devices != Devices::gpu) {
+    report_.kernels = fmt::format("{:016x}", DeviceCode(subjects_, false).fingerprint());
+  }
   write_reports(report_, options_);
   if (options_.devices != Devices::sim) {
     const Gpu gpu = find_gpu();

@@ -20,7 +20,8 @@ class Session {
   /// `finish` may add to it before it is written for the last time.
   Report run(const std::function<void(const Target&, Result&)>& examine,
              const std::function<void(Report&)>& finish = {});
-  void set_task(std::string task) { report_.task = std::move(task); }
+  /// The command, with its own flags. Those that all commands have are added.
+  void set_task(const std::string& task);
   /// Known once `run` has begun.
   bool has_gpu() const { return !report_.gpu.empty(); }
 

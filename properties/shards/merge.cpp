@@ -5,7 +5,6 @@
 #include <fstream>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include <warpcheck/fuzz.hpp>
 
@@ -27,12 +26,8 @@ struct Piece {
   Report report;
 };
 
-std::string text_of(const fs::path& file) {
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(file.string() + ": there is no such file");
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return text.str();
+fs::path report_file(const fs::path& path) {
+  return fs::is_regular_file(path) ? path : path / "report.json";
 }
 
 /// What all shards of one run have in common.
@@ -48,8 +43,8 @@ bool same_target(const Result& a, const Result& b) {
 /// In the order of their shards.
 std::vector<Piece> read_pieces(const std::vector<std::string>& paths) {
   std::map<int, Piece> by_shard;
-  for (const fs::path path : paths) {
-    const fs::path file = fs::is_regular_file(path) ? path : path / "report.json";
+  for (const std::string& path : paths) {
+    const fs::path file = report_file(path);
     Piece piece{file.parent_path(), read_json_report(file)};
     const Report& report = piece.report;
     if (!report.complete) throw InputError(file.string() + ": that shard did not finish");
@@ -64,6 +59,10 @@ std::vector<Piece> read_pieces(const std::vector<std::string>& paths) {
     if (!std::ranges::equal(report.results, first.report.results, same_target)) {
       throw InputError(fmt::format("{} and {} differ in their subjects, contracts or devices",
                                    file.string(), first.folder.string()));
+    }
+    if (report.kernels != first.report.kernels) {
+      throw InputError(
+          fmt::format("{} and {} are of different kernels", file.string(), first.folder.string()));
     }
     if (const int index = report.shard.index; !by_shard.emplace(index, std::move(piece)).second) {
       throw InputError(fmt::format("{}: shard {} is given twice", file.string(), index));
@@ -127,7 +126,7 @@ Result join_results(std::vector<Piece>& pieces, std::size_t index, const fs::pat
     return first_failure_of(piece.report.results[index]);
   });
   const Result& first = pieces[0].report.results[index];
-  const bool is_fuzz = pieces[0].report.task == "fuzz";
+  const bool is_fuzz = pieces[0].report.task.starts_with("fuzz");
   Result sum{.subject = first.subject,
              .operation = first.operation,
              .device = first.device,
@@ -187,6 +186,11 @@ void join_corpora(const std::vector<Piece>& pieces, const fs::path& corpus) {
 Report merge(const std::vector<std::string>& folders, const Options& options,
              const std::string& corpus) {
   const fs::path out = options.out;
+  const auto is_out = [&](const std::string& folder) {
+    std::error_code absent;
+    return fs::equivalent(report_file(folder), report_file(out), absent);
+  };
+  if (std::ranges::none_of(folders, is_out)) withdraw_reports(options);
   std::vector<Piece> pieces = read_pieces(folders);
   const Report& first = pieces[0].report;
   Report report{.gpu = first.gpu, .seed = first.seed, .complete = true, .task = first.task};

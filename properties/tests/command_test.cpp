@@ -193,6 +193,7 @@ TEST_F(Command, RunReturnsTheProgramsStatusUnlessThereIsAFinding) {
   EXPECT_THAT(output, HasSubstr("scaled"));
   EXPECT_EQ(result().at("verdict"), "pass");
   EXPECT_EQ(run("warpcheck run -- \"$TESTS/scale\" 8 42"), 42);
+  EXPECT_THAT(read("warpcheck-out/junit.xml"), HasSubstr("ended with status 42"));
   EXPECT_EQ(run("warpcheck run -- sh -c '\"$TESTS/scale\" 8 0; kill -SEGV $$'"), 139);
   EXPECT_THAT(output, HasSubstr("not run to the end: it was killed by SIGSEGV"));
   EXPECT_EQ(result().at("verdict"), "not-run");

@@ -83,6 +83,29 @@ TEST_F(Fuzz, ItsCorpusSurvivesAKill) {
   EXPECT_EQ(result().at("cases"), files_in("warpcheck-out/corpus/multiply"));
 }
 
+TEST_F(Fuzz, AFailureStaysInTheCorpusThoughTheKernelsAreUnchanged) {
+  const std::string subject = rare + "--subject rare_row_length --max-failures 1 ";
+  ASSERT_EQ(fuzz(subject + "--changed", 1), 0) << output;
+  ASSERT_EQ(fuzz(subject, 20'000), 1) << output;
+  const int files = files_in("warpcheck-out/corpus/rare_row_length");
+  EXPECT_EQ(fuzz(subject + "--changed", 1), 1) << output;
+  EXPECT_THAT(output, HasSubstr("unchanged"));
+  EXPECT_EQ(files_in("warpcheck-out/corpus/rare_row_length"), files);
+}
+
+TEST_F(Fuzz, SubjectsWithLikeNamesHaveTheirOwnCorporaAndReplays) {
+  write("like.cu", R"(
+    #include <warpcheck/warpcheck.hpp>
+    const auto a = warpcheck::spmv<double>("A'x").run([](const auto&) {});
+    const auto b = warpcheck::spmv<double>("A\nx").run([](const auto&) {});)");
+  ASSERT_EQ(fuzz("like.cu --device sim --max-failures 1", 20), 1) << output;
+  const std::string replay = result(1).at("findings").at(0).at("replay");
+  EXPECT_THAT(output, HasSubstr(replay));
+  EXPECT_EQ(run(replay), 1) << output;
+  run("ls warpcheck-out/corpus | wc -l");
+  EXPECT_EQ(output, "2\n");
+}
+
 TEST_F(Fuzz, AnEmptyCorpusAndNoTimeIsNoPass) {
   EXPECT_EQ(run("warpcheck fuzz --time 0" + small), 3);
 }
@@ -93,9 +116,11 @@ TEST_F(Fuzz, SpendsItsTimeOnChangedKernelsAlone) {
   };
   ASSERT_EQ(fuzz(small + "--changed", 100), 0) << output;
   EXPECT_FALSE(only_replayed(0) || only_replayed(1));
+  EXPECT_THAT(output, testing::ContainsRegex("no case launched the changed kernel .*multiply<1>"));
 
   ASSERT_EQ(fuzz("\"$TESTS/small_moved.so\" --device sim --changed", 100), 0) << output;
   EXPECT_TRUE(only_replayed(0) && only_replayed(1)) << output;
+  EXPECT_THAT(output, Not(HasSubstr("the changed kernel")));
   EXPECT_EQ(result(0).at("cases"), files_in("warpcheck-out/corpus/multiply"));
 
   ASSERT_EQ(fuzz("\"$TESTS/small_edited.so\" --device sim --changed", 100), 0) << output;

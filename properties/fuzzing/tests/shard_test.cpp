@@ -37,18 +37,28 @@ TEST_F(Shards, MergeRefusesWhatIsNotOneWholeRun) {
   run(check + "--shard 4/4 --seed 2 --out reseeded; " + check + "--shard 4/5 --out fifth; " +
       "warpcheck check" + small + "--subject multiply --shard 4/4 --out other; mkdir cut; " +
       "sed '/\"complete\"/s/true/false/' s4/report.json >cut/report.json");
+  run("warpcheck check \"$TESTS/small_edited.so\" --device sim --subject divide --shard 4/4 "
+      "--out edited; cp -r s4 stale; warpcheck check gone.cu --shard 4/4 --out stale");
+  ASSERT_EQ(run("warpcheck merge s[1-4]"), 0) << output;
+  run(check + "--shard 4/4 --strict --out strict");
   write("garbled/report.json", "{\"format\": 1");
   for (const auto& [last, complaint] : {std::pair{"", "shard 4/4 is missing"},
                                         {"s3", "given twice"},
                                         {"absent", "no such file"},
                                         {"reseeded", "--seed 2"},
+                                        {"strict", "--strict"},
                                         {"fifth", "5-shard"},
                                         {"other", "differ in their subjects"},
+                                        {"edited", "different kernels"},
+                                        {"stale", "no such file"},
                                         {"cut", "did not finish"},
                                         {"garbled", "is not a report"}}) {
     EXPECT_EQ(run(std::string("warpcheck merge s1 s2 s3 ") + last), 2) << last;
     EXPECT_THAT(output, HasSubstr(complaint));
+    EXPECT_FALSE(std::filesystem::exists(folder / "warpcheck-out/junit.xml"));
   }
+  EXPECT_EQ(run("warpcheck merge s1 s2 --out s1"), 2);
+  EXPECT_TRUE(std::filesystem::exists(folder / "s1/report.json"));
 }
 
 TEST_F(Shards, ComeFromSlurmOrGoogleTestUnlessTheFlagSays) {

@@ -86,6 +86,8 @@ struct Result {
   std::optional<MutationScore> mutation;
   std::optional<ShardProgress> progress;
   PassMaps maps;
+  /// Of `run`: how the program itself ended, as a shell gives it.
+  int program_status = 0;
 
   bool shows(Kind kind) const;
 };
@@ -112,6 +114,8 @@ struct Report {
   std::optional<CoverageSummary> coverage;
   /// Each mutant counts once, and is killed if any subject killed it.
   std::optional<MutationScore> mutation;
+  /// Of a shard that simulates: a fingerprint of all kernels, on which the shards must agree too.
+  std::string kernels;
 
   int exit_status() const;
 };
