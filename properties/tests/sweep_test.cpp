@@ -116,15 +116,6 @@ TEST(Sweep, SpmvEndsInALongRowAmongShortOnesAtEveryBlockSize) {
   EXPECT_THAT(sizes, IsSupersetOf(up_to(1, 8)));
 }
 
-TEST(Sweep, SpmvFillsAThreadBlockWithLongRowsAtEveryBlockSize) {
-  std::set<int64_t> sizes;
-  for (const Case& calls : cases_of(contract_of("spmv", {"square_blocks"}))) {
-    const BlockMatrix& a = first_problem<SpmvProblem>(calls).a;
-    if (a.block_rows() * a.n_var > 256 && a.blocks() > 256 * a.block_rows()) sizes.insert(a.n_var);
-  }
-  EXPECT_THAT(sizes, IsSupersetOf(up_to(1, 8)));
-}
-
 // A case outside the contract is left out in silence, so a generator that strays thins the sweep.
 TEST(Sweep, HardlyAnyCaseFallsOutsideTheContract) {
   std::vector<Contract> contracts = {

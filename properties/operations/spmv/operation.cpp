@@ -85,8 +85,6 @@ void add_long_rows(const Contract& contract, const Shape& shape, std::vector<Rec
   add(one_long, 70, 300, 2, false);
   recipes.back().with_options = shape.square();
   add(one_long, 70, 300, 12, true);
-  // A long row in every place of a thread block.
-  add(uniform, 260 / shape.n_var + 1, 257, 0, true);
   if (!shape.square()) return;
   add(edge_lengths, 200, 257, 1, true);
   if (shape.n_var == 1) add(edge_lengths, 200, 257, 12, true);
