@@ -166,20 +166,20 @@ TEST(Pivoting, ASystemThatAStableSolverMayOverflowOnIsNotJudged) {
 }
 
 TEST(Pivoting, ASystemThatIsSingularToWorkingPrecisionIsNotJudged) {
-  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_zero_pivot.json");
-  Contract contract = contract_of("tridiagonal", {"pivoting"});
-  EXPECT_EQ(prepare(found.cases.at(0).calls, contract).index(), 0);
-  contract.value = Scalar::f32;
-  EXPECT_NE(prepare(found.cases.at(0).calls, contract).index(), 0);
+  for (const std::string name :
+       {"pivoting_overflow", "pivoting_zero_pivot", "pivoting_underflow"}) {
+    const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/" + name + ".json");
+    Contract contract = contract_of("tridiagonal", {"pivoting"});
+    contract.value = Scalar::f32;
+    EXPECT_NE(prepare(found.cases.at(0).calls, contract).index(), 0) << name;
+  }
 }
 
 TEST(Pivoting, AnUnjudgedSystemExcusesNoOtherOfItsBatch) {
   const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_overflow.json");
   const Case& calls = found.cases.at(0).calls;
   Contract contract = contract_of("tridiagonal", {"pivoting"});
-  EXPECT_EQ(prepare(calls, contract).index(), 0);
   contract.value = Scalar::f32;
-  EXPECT_NE(prepare(calls, contract).index(), 0);
 
   // The second system says x = 1.
   TridiagonalProblem two = first_problem<TridiagonalProblem>(calls);

@@ -22,6 +22,9 @@ constexpr Index level_roundings = 8;
 /// The roundings of all rows can add up to a change of one entry by this many.
 constexpr Index singular_roundings = 64;
 
+/// The backward error of partial pivoting, in roundings of each column's largest entry.
+constexpr Index pivoting_roundings = 4;
+
 InputArray slice(const std::vector<double>& batch, Index n, Index system) {
   return {&batch[system * n], n};
 }
@@ -169,7 +172,7 @@ struct Minors {
 
 /// Expanded along a row, the determinant has three terms, each linear in one entry of that row.
 /// `below` is scratch space.
-bool is_nearly_singular(const System& system, Real change, std::vector<Minors>& below) {
+bool one_entry_makes_singular(const System& system, Real change, std::vector<Minors>& below) {
   const Index n = system.size();
   const auto coupling_above = [&](Index i) {
     return i > 0 && i < n ? system.lower(i) * system.upper(i - 1) : 0;
@@ -188,6 +191,21 @@ bool is_nearly_singular(const System& system, Real change, std::vector<Minors>& 
     above = above.extended(system.diag(i), coupling_above(i));
   }
   return false;
+}
+
+/// The largest entry of each column.
+Array column_sizes(const System& system) {
+  const Index n = system.size();
+  Array sizes = system.diag.abs();
+  sizes.head(n - 1) = sizes.head(n - 1).max(system.lower.tail(n - 1).abs());
+  sizes.tail(n - 1) = sizes.tail(n - 1).max(system.upper.head(n - 1).abs());
+  return sizes;
+}
+
+/// Entries between -1 and 1 in no pattern. The solution for them bounds the inverse from below.
+Array probe(Index n) {
+  return Array::NullaryExpr(n,
+                            [](Index i) -> Real { return std::cos(static_cast<double>(i * i)); });
 }
 
 void require_matrices(const TridiagonalProblem& problem) {
@@ -231,10 +249,20 @@ std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision p
   require_matrices(problem);
   std::vector<bool> singular(problem.batch);
   System system;
+  system.rhs = probe(problem.n);
   std::vector<Minors> scratch;
+  Elimination elimination;
+  ComparisonMatrix comparison;
+  Array x(problem.n);
   for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
     system.load_matrix(problem, s);
-    singular[s] = is_nearly_singular(system, roundings(singular_roundings, precision), scratch);
+    const bool h_matrix = is_h_matrix(system, comparison);
+    elimination.solve(system, !h_matrix, {x.data(), problem.n});
+    const bool in_range = (x.abs() * Real{precision.smallest_normal} < 1).all();
+    const Real condition = (x.abs() * column_sizes(system)).maxCoeff();
+    singular[s] =
+        !in_range || (!h_matrix && condition * roundings(pivoting_roundings, precision) >= 1) ||
+        one_entry_makes_singular(system, roundings(singular_roundings, precision), scratch);
   }
   return singular;
 }

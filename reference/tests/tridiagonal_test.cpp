@@ -102,6 +102,14 @@ TEST(TridiagonalReference, NearnessToSingularityDependsOnThePrecisionAndNotOnSca
   EXPECT_THAT(nearly_singular(toeplitz(101, 1, 0, 1), in_double), ElementsAre(true));
 }
 
+TEST(TridiagonalReference, AGeneralSystemIsNearlySingularIfItsInverseIsHuge) {
+  // The inverse grows fourfold with each two equations.
+  EXPECT_THAT(nearly_singular(toeplitz(16, 1, 0, 4), in_float), ElementsAre(false));
+  EXPECT_THAT(nearly_singular(toeplitz(40, 1, 0, 4), in_float), ElementsAre(true));
+  EXPECT_THAT(nearly_singular(toeplitz(40, 1, 0, 4), in_double), ElementsAre(false));
+  EXPECT_THAT(nearly_singular(toeplitz(16, 0x1p-118, 0, 0x1p-116), in_float), ElementsAre(true));
+}
+
 /// Whether partial pivoting in float meets a pivot of zero.
 bool breaks_down(const TridiagonalProblem& problem) {
   using Row = std::array<float, 3>;

@@ -25,8 +25,8 @@ bool needs_pivoting(const TridiagonalProblem& problem);
 /// solver that pivots may miss the bounds of `solve`, and only its residual can be judged.
 std::vector<bool> exchanges_rows(const TridiagonalProblem& problem);
 
-/// For each system, whether a change of one entry by a few roundings makes it singular. A correct
-/// solver may then meet a pivot of exactly zero. Scaling rows or columns makes no difference.
+/// For each system, whether it is singular to working precision, so that a correct solver may meet
+/// a pivot that is zero or has no reciprocal.
 std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision precision);
 
 /// The bounds hold for solvers that do not pivot, and are infinite for a system that needs it.
