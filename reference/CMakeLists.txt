@@ -1,5 +1,6 @@
 add_library(warpcheck_reference STATIC
   src/block_matrix.cpp
+  src/exact_zero.cpp
   src/ilu0_factors.cpp
   src/ilu0_pattern.cpp
   src/ilu0_rounding.cpp

@@ -205,6 +205,14 @@ TEST(Pivoting, EverySystemOfTheSweepIsJudged) {
   }
 }
 
+TEST(ZeroPivot, NoRefusalIsDemandedForOneThatRoundingMade) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/jacobi_rounded_pivot.json");
+  const Expectation expectation =
+      found.cases.at(0).calls.at(0).problem->expect(contract_of("jacobi", {"refuses_zero_pivot"}));
+  EXPECT_TRUE(expectation.is_outside());
+  EXPECT_THAT(expectation.reason, testing::HasSubstr("depending on rounding"));
+}
+
 TEST(Pairwise, EveryPairMeetsInFewRecipes) {
   std::vector<Dimension> dimensions;
   for (const char* name : {"a", "b", "c", "d", "e", "f"})

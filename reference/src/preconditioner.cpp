@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "exact_zero.hpp"
 #include "ilu0_factors.hpp"
 #include "ilu0_rounding.hpp"
 
@@ -80,6 +81,17 @@ Solution solution_of(const Ilu0Factors& factors, Real relaxation, Precision prec
   return solution;
 }
 
+/// Whether every solver gets through the rows before `row`. The others are made the identity's.
+bool reaches(Index row, Ilu0Factors& factors, Precision precision) {
+  for (Index later = row; later < factors.pattern.rows(); ++later) {
+    for (const Index block : factors.pattern.all(later)) factors.a[block].setZero();
+    factors.a[factors.pattern.diagonal(later)].setIdentity();
+  }
+  factors.eliminate(precision);
+  factors.substitute();
+  return error_bound(factors, precision).has_value();
+}
+
 /// What `use` makes of the factors, if there are any.
 template <class Use>
 SolutionOrBreakdown with_factors(const BlockMatrix& a, Kept kept, Precision precision,
@@ -92,8 +104,11 @@ SolutionOrBreakdown with_factors(const BlockMatrix& a, Kept kept, Precision prec
     return Breakdown{Breakdown::Cause::missing_diagonal, *row};
   }
   Ilu0Factors factors(a, kept);
-  if (const auto breakdown = factors.eliminate(precision)) return *breakdown;
-  return use(factors);
+  std::optional<Breakdown> breakdown = factors.eliminate(precision);
+  if (!breakdown) return use(factors);
+  breakdown->certain =
+      is_exact_zero(factors, *breakdown) && reaches(breakdown->block_row, factors, precision);
+  return *breakdown;
 }
 
 SolutionOrBreakdown solve(const PreconditionerProblem& problem, Kept kept, Precision precision) {

@@ -63,6 +63,32 @@ TEST(Ilu0Reference, TellsASingularBlockFromOneThatNeedsPivoting) {
   EXPECT_FALSE(breakdown_of({1, 3, 3, {0, 1}, {0}, {1, -1, -1, -1, 1, -1, -1, -1, 1}}).singular);
 }
 
+TEST(Ilu0Reference, AZeroPivotIsCertainOnlyIfItOwesNothingToRounding) {
+  const auto scalars = [](std::vector<double> values) {
+    return breakdown_of({2, 1, 1, {0, 2, 4}, {0, 1, 0, 1}, std::move(values)});
+  };
+  const auto block = [](std::vector<double> values) {
+    return breakdown_of({1, 2, 2, {0, 1}, {0}, std::move(values)});
+  };
+  EXPECT_TRUE(scalars({2, 1, 6, 3}).certain);
+  EXPECT_TRUE(scalars({0.1, 0, 0.7, 0}).certain);
+  EXPECT_TRUE(block({0.1, 0, 0.7, 0}).certain);
+  EXPECT_TRUE(block({0.1, 0.7, 0, 0}).certain);
+  EXPECT_TRUE(block({0, 0.1, 0.7, 0}).certain);
+  EXPECT_TRUE(block({4, 3, 4, 3}).certain);
+  // A fused multiply-add leaves 1 - 3 fl(1/3), here without and then with an exchange of rows.
+  EXPECT_FALSE(scalars({3, 3, 1, 1}).certain);
+  EXPECT_FALSE(block({1, 1, 3, 3}).certain);
+}
+
+TEST(Ilu0Reference, AZeroPivotIsNotCertainAfterOneThatMayBeLost) {
+  const auto after = [](double second_pivot) {
+    return breakdown_of({3, 1, 1, {0, 2, 4, 5}, {0, 1, 0, 1, 2}, {1, 1, 1, 1 + second_pivot, 0}});
+  };
+  EXPECT_TRUE(after(0.1).certain);
+  EXPECT_FALSE(after(0x1p-52).certain);
+}
+
 TEST(Ilu0Reference, APivotLostInRoundingIsNotJudged) {
   const PreconditionerProblem problem{{2, 1, 1, {0, 2, 4}, {0, 1, 0, 1}, {3, 1, 1, 1.0F / 3}},
                                       {1, 1}};

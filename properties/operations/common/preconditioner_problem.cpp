@@ -46,6 +46,7 @@ Expectation expect_breakdown(const reference::Breakdown& breakdown, const Contra
   if (!contract.has(promise)) {
     return Expectation::outside(fmt::format("{}, and it does not say {}()", reason, promise));
   }
+  if (!breakdown.certain) return Expectation::outside(reason + " or not, depending on rounding");
   if (!missing && !breakdown.singular && contract.has("pivots_in_blocks")) {
     return Expectation::outside(
         reason + " unless rows of the block are exchanged, as the reference does not");

@@ -24,6 +24,8 @@ struct Breakdown {
   std::int64_t block_row;
   /// For a zero pivot: the pivot block is singular, so pivoting inside it would not help.
   bool singular = false;
+  /// False if, by rounding otherwise, a correct solver may miss it or break down before it.
+  bool certain = true;
 };
 
 /// A missing diagonal anywhere is reported before any zero pivot.
