@@ -203,10 +203,12 @@ void add_forms_in_space(Catalogue& c, const std::string& space) {
   // The pair is loaded anew: if it was cut from a 64-bit register, ptxas 13.0 takes its upper half
   // from that register's upper word in the loop that it makes for shared memory.
   const std::string load = space == "shared" ? "ld.volatile.global.u32 %b32, [%in+8]; " : "";
-  for (const auto& [pair, domains] : {std::pair{"f16x2 ", "hh"}, {"bf16x2 ", "bb"}}) {
+  const auto add_pairs = [&](const char* pair, const char* domains) {
     c.add(load + "atom." + space + ".add.noftz." + pair + "%d32, " + cell + ", %b32;", domains);
     c.add(load + "red." + space + ".add.noftz." + pair + cell + ", %b32;", domains);
-  }
+  };
+  add_pairs("f16x2 ", "hh");
+  add_pairs("bf16x2 ", "bb");
   c.add("atom." + space + ".exch.<b32|b64> %d#, " + cell + ", %b#;", "ii");
   c.add("atom." + space + ".cas.<b16|b32|b64> %d#, " + cell + ", %b#, %c#;", "iii");
 }
