@@ -18,6 +18,15 @@ namespace {
 
 using Clock = Campaign::Clock;
 
+/// glibc would keep the last subject's pool for the rest of the run, and for each thread twice the
+/// largest array that was ever freed.
+void release_free_memory() {
+  constexpr int most_kept = 4 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, most_kept);
+  ::mallopt(M_TRIM_THRESHOLD, most_kept);
+  ::malloc_trim(0);
+}
+
 class FuzzRun {
  public:
   FuzzRun(const Options& options, const FuzzOptions& fuzzing, Session& session)
@@ -43,8 +52,7 @@ class FuzzRun {
     const DeviceCode* const code = target.device == Device::sim && code_ ? &*code_ : nullptr;
     const bool name_subject = session_.subjects().size() > 1 || !options_.subjects.empty();
     const KernelMemory memory(fuzzing_.corpus, target.subject);
-    // The allocator would keep the last subject's pool and largest cases for the rest of the run.
-    ::malloc_trim(0);
+    release_free_memory();
     Campaign campaign(target, fuzzing_, code, name_subject, result);
     campaign.replay_corpus();
 
