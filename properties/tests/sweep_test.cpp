@@ -175,6 +175,11 @@ TEST(Pivoting, ASystemThatIsSingularToWorkingPrecisionIsNotJudged) {
   }
 }
 
+TEST(Pivoting, ASystemThatIsSingularOnlyInFloatIsJudgedInDouble) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_zero_pivot.json");
+  EXPECT_EQ(prepare(found.cases.at(0).calls, contract_of("tridiagonal", {"pivoting"})).index(), 0);
+}
+
 TEST(Pivoting, AnUnjudgedSystemExcusesNoOtherOfItsBatch) {
   const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_overflow.json");
   const Case& calls = found.cases.at(0).calls;

@@ -76,6 +76,7 @@ SCENARIO(polled_value_is_read_again, finds("data-race")) {
   EXPECT(out.at(4 * 64 - 1) == 6);
 }
 
+/// The offset is 0 here too.
 __global__ void poll_before_the_write(bool waits, int offset, int* cells) {
   __shared__ int cell[2];
   volatile int& polled = cell[0];
