@@ -96,6 +96,16 @@ CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& ki
           .cases = {{&target.operation, std::move(calls)}}};
 }
 
+std::vector<std::string> judging_flags(const Options& options) {
+  std::vector<std::string> flags;
+  if (options.strict) flags.emplace_back("--strict");
+  if (options.huge) flags.emplace_back("--huge");
+  if (options.time_limit > 0) flags.push_back(fmt::format("--time-limit={}", options.time_limit));
+  if (options.instruction_budget > 0)
+    flags.push_back(fmt::format("--instruction-budget={}", options.instruction_budget));
+  return flags;
+}
+
 std::string replay_command(const Target& target, const std::string& case_file, bool name_subject) {
   const Options& options = target.options;
   std::vector<std::string> words = installation::invocation();
@@ -108,11 +118,7 @@ std::string replay_command(const Target& target, const std::string& case_file, b
   }
   if (name_subject) words.push_back("--subject=" + target.subject.name);
   if (target.device == Device::gpu) words.emplace_back("--device=gpu");
-  if (options.strict) words.emplace_back("--strict");
-  if (options.huge) words.emplace_back("--huge");
-  if (options.time_limit > 0) words.push_back(fmt::format("--time-limit={}", options.time_limit));
-  if (options.instruction_budget > 0)
-    words.push_back(fmt::format("--instruction-budget={}", options.instruction_budget));
+  std::ranges::move(judging_flags(options), std::back_inserter(words));
   for (std::string& word : words) word = shell_quoted(word);
   return fmt::format("{}", fmt::join(words, " "));
 }

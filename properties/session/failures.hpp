@@ -15,6 +15,9 @@ Failure to_failure(const Target& target, const Evidence& evidence);
 /// Every array's kind of memory is spelled out, so that it means the same under another contract.
 CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& kinds);
 
+/// The flags that can change the verdict on a given case.
+std::vector<std::string> judging_flags(const Options& options);
+
 std::string replay_command(const Target& target, const std::string& case_file, bool name_subject);
 
 }  // namespace warpcheck

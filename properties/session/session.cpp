@@ -5,6 +5,7 @@
 #include "coverage/device_code.hpp"
 #include "process/interrupt.hpp"
 #include "report/publish.hpp"
+#include "session/failures.hpp"
 
 namespace warpcheck {
 
@@ -12,7 +13,8 @@ Session::Session(const Options& options)
     : options_(options), modules_(options), subjects_(find_subjects(modules_, options.subjects)) {}
 
 void Session::set_task(const std::string& task) {
-  report_.task = task + (options_.strict ? " --strict" : "") + (options_.huge ? " --huge" : "");
+  report_.task = task;
+  for (const std::string& flag : judging_flags(options_)) report_.task += " " + flag;
 }
 
 Report Session::run(const std::function<void(const Target&, Result&)>& examine,
