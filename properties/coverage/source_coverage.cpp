@@ -4,10 +4,11 @@
 
 #include <cinttypes>
 #include <cstdio>
-#include <fstream>
+#include <sstream>
 
 #include "cases/files.hpp"
 #include "formats/input_error.hpp"
+#include "model/text.hpp"
 
 namespace warpcheck {
 
@@ -42,8 +43,7 @@ void SourceCoverage::add(const DeviceCode::Function& function, const Counts& cou
 
 void SourceCoverage::add(const std::filesystem::path& lcov_file) {
   constexpr unsigned most_guards = 1 << 20;
-  std::ifstream stream(lcov_file);
-  if (!stream) throw InputError(lcov_file.string() + ": there is no such file");
+  std::istringstream stream(text_of(lcov_file));
   File* file = nullptr;
   for (std::string text; std::getline(stream, text);) {
     if (text.starts_with("SF:")) file = &files_[text.substr(3)];
@@ -89,18 +89,9 @@ CoverageSummary SourceCoverage::summary() const {
 }
 
 std::vector<std::string> SourceCoverage::unreached_lines() const {
-  const auto unreached = [](const auto& line) { return line.second == 0; };
   std::vector<std::string> all;
   for (const auto& [name, file] : files_) {
-    std::vector<std::string> runs;
-    const auto end = file.lines.end();
-    for (auto first = std::ranges::find_if(file.lines, unreached); first != end;) {
-      const auto last = std::find_if_not(first, end, unreached);
-      runs.push_back(std::next(first) == last
-                         ? std::to_string(first->first)
-                         : fmt::format("{}-{}", first->first, std::prev(last)->first));
-      first = std::find_if(last, end, unreached);
-    }
+    const auto runs = runs_of(file.lines, [](std::uint64_t count) { return count == 0; }, "-");
     if (!runs.empty()) all.push_back(fmt::format("{}: {}", name, fmt::join(runs, ", ")));
   }
   return all;

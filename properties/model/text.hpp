@@ -20,6 +20,20 @@ std::string list(std::span<const int64_t> values, int64_t added = 0);
 /// "1 row", "2 rows".
 std::string counted(int64_t count, std::string_view noun);
 
+/// "3", or "3" `to` "130", for each run of neighbours in the map whose values are `wanted`.
+template <class Map, class Wanted>
+std::vector<std::string> runs_of(const Map& map, Wanted wanted, const std::string& to) {
+  const auto in_run = [&](const auto& entry) { return wanted(entry.second); };
+  std::vector<std::string> runs;
+  for (auto first = std::ranges::find_if(map, in_run); first != map.end();) {
+    const auto last = std::find_if_not(first, map.end(), in_run);
+    runs.push_back(std::to_string(first->first));
+    if (std::next(first) != last) runs.back() += to + std::to_string(std::prev(last)->first);
+    first = std::find_if(last, map.end(), in_run);
+  }
+  return runs;
+}
+
 /// Shows arrays side by side, those that are mostly zero by their nonzeros alone.
 class ArraysText {
  public:

@@ -48,4 +48,6 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
 
 int64_t work(const Contract& contract, const Recipe& recipe);
 
+std::vector<Recipe> sweep(const Contract& contract);
+
 }  // namespace warpcheck::spmv_recipe

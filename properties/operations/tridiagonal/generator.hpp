@@ -37,4 +37,9 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
 /// The recipe's n and batch, moved into the contract.
 std::pair<int64_t, int64_t> sizes_of(const Contract& contract, const Recipe& recipe);
 
+/// The values of "matrix" that the contract covers.
+std::vector<int64_t> matrices_of(const Contract& contract);
+
+std::vector<Recipe> sweep(const Contract& contract);
+
 }  // namespace warpcheck::tridiagonal_recipe
