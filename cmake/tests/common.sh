@@ -32,6 +32,15 @@ blocks_of() {
   sed -n "/^$fence$1\$/,/^$fence\$/{/^$fence/!p}" README.md
 }
 
+printed_what_the_readme_shows() {
+  local line shown
+  shown=$(blocks_of text)
+  [[ -n $shown ]] || fail "README.md shows no output"
+  while IFS= read -r line; do
+    grep -qxF -- "$line" "$log" || fail "README.md shows a line that was not printed: $line"
+  done <<<"$shown"
+}
+
 # follow_example FOLDER [OPTION...]: runs the commands of the example's README in a copy of it, with
 # the options added to the first. One that is marked "# fails" must end as CTest does on a failed test.
 follow_example() {
@@ -54,8 +63,6 @@ follow_example() {
   grep -q 'checks.jacobian.sim \.* *Passed' "$log" || fail "the check did not pass in the end"
   cp "$transcript" "$log"
   printed "flow_checks.last_point.jacobian.sim (Failed)"
-  while IFS= read -r line; do
-    grep -qxF -- "$line" "$log" || fail "README.md shows a line that was not printed: $line"
-  done < <(blocks_of text)
+  printed_what_the_readme_shows
   cd ..
 }

@@ -11,8 +11,4 @@ cp "$1/README.md" .
 install -D "$1/$faulty" "$faulty"
 PATH=$(dirname "$2"):$PATH
 exits 1 warpcheck check "$faulty" --device sim
-shown=$(blocks_of text)
-[[ $shown == FAIL* ]] || fail "README.md shows no failure"
-while IFS= read -r line; do
-  grep -qxF -- "$line" "$log" || fail "README.md shows a line that was not printed: $line"
-done <<<"$shown"
+printed_what_the_readme_shows

@@ -1,10 +1,7 @@
 #include <fmt/format.h>
 
-#include <cstring>
-#include <fstream>
-#include <sstream>
-
 #include "cases/case_file.hpp"
+#include "cases/files.hpp"
 #include "cases/json_fields.hpp"
 #include "formats/input_error.hpp"
 
@@ -186,12 +183,7 @@ CaseFile parse_case_file(std::string_view text, const std::string& source) {
 }
 
 CaseFile read_case_file(const std::filesystem::path& file) {
-  if (std::filesystem::is_directory(file)) throw InputError(file.string() + ": is a folder");
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(fmt::format("{}: {}", file.string(), std::strerror(errno)));
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return parse_case_file(text.view(), file.string());
+  return parse_case_file(text_of(file), file.string());
 }
 
 }  // namespace warpcheck

@@ -60,7 +60,11 @@ std::pair<fs::path, bool> save_numbered(const fs::path& folder, const std::strin
 
 std::string text_of(const fs::path& file) {
   const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(file.string() + ": there is no such file");
+  if (!stream) {
+    const char* const cause = errno == ENOENT ? "there is no such file" : std::strerror(errno);
+    throw InputError(fmt::format("{}: {}", file.string(), cause));
+  }
+  if (fs::is_directory(file)) throw InputError(file.string() + ": is a folder");
   std::ostringstream text;
   text << stream.rdbuf();
   return text.str();
@@ -68,10 +72,7 @@ std::string text_of(const fs::path& file) {
 
 bool file_holds(const fs::path& file, const std::string& text) {
   std::error_code error;
-  if (fs::file_size(file, error) != text.size()) return false;
-  std::ostringstream held;
-  held << std::ifstream(file, std::ios::binary).rdbuf();
-  return held.view() == text;
+  return fs::file_size(file, error) == text.size() && text_of(file) == text;
 }
 
 std::string file_stem(const std::string& name) {

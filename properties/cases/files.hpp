@@ -1,4 +1,4 @@
-// Writing files so that none is ever half there, and none is lost.
+// Whole files, written so that none is ever half there, and none is lost.
 #pragma once
 
 #include <filesystem>

@@ -29,9 +29,9 @@ WorkerProcess::WorkerProcess(const Orders& orders, std::optional<Device> preload
     socket_.emplace(ends[0], "socketpair");
     const Descriptor theirs(ends[1], "socketpair");
     const int printed = printed_.descriptor().number();
+    // This path is still good after the program's file has been built anew.
     Command command{
-        {"/proc/self/exe"},  // Still there after the file is built anew.
-
+        {"/proc/self/exe"},
         {{worker_variable, std::to_string(worker_socket)}},
         {{STDOUT_FILENO, printed}, {STDERR_FILENO, printed}, {worker_socket, theirs.number()}}};
     if (preload) simulator_.attach(command, *preload, strict);

@@ -1,7 +1,6 @@
 #include "report/report_reader.hpp"
 
-#include <fstream>
-
+#include "cases/files.hpp"
 #include "cases/json_numbers.hpp"
 #include "formats/input_error.hpp"
 #include "report/drawings_json.hpp"
@@ -59,10 +58,9 @@ Result read_result(const Json& json) {
 }  // namespace
 
 Report read_json_report(const std::filesystem::path& file) {
-  std::ifstream stream(file);
-  if (!stream) throw InputError(file.string() + ": there is no such file");
+  const std::string text = text_of(file);
   try {
-    const Json json = Json::parse(stream);
+    const Json json = Json::parse(text);
     if (json.at("format") != 1) throw InputError("its format is " + json["format"].dump());
     Report report{
         .gpu = json.value("gpu", ""), .seed = json.at("seed"), .complete = json.at("complete")};

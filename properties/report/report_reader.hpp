@@ -6,7 +6,7 @@
 
 namespace warpcheck {
 
-/// Reads what `write_json_report` wrote. Throws InputError.
+/// Reads what `to_json` gave. Throws InputError.
 Report read_json_report(const std::filesystem::path& file);
 
 }  // namespace warpcheck
