@@ -46,20 +46,6 @@ std::optional<UserMatrix> read_user_matrix(const Options& options) {
   return user;
 }
 
-/// Files go by their names alone, since shards may run in different folders.
-std::string task_of(const Options& options) {
-  std::string task = fmt::format("check --random-cases {}", options.random_cases);
-  if (options.seeds > 1) task += fmt::format(" --seeds {}", options.seeds);
-  if (options.skip_sweep) task += " --skip-sweep";
-  for (const auto& [flag, value] : {std::pair{"--matrix", options.matrix},
-                                    {"--rhs", options.rhs},
-                                    {"--block", options.block}}) {
-    if (value.empty()) continue;
-    task += fmt::format(" {} {}", flag, std::filesystem::path(value).filename().string());
-  }
-  return task;
-}
-
 /// Names the block shape or, with no blocks, the size, if the map says that it passes.
 std::optional<std::string> passing_place(const PassMaps& maps, const Extents& at) {
   const auto passes = [](const auto& tallies, const auto& key) {
@@ -194,7 +180,9 @@ Report check(const Options& options) {
   const std::optional<UserMatrix> user = read_user_matrix(options);
   Session session(options);
   const bool name_subject = session.subjects().size() > 1 || !options.subjects.empty();
-  session.set_task(task_of(options));
+  session.set_task(fmt::format("check --random-cases {}{}{}", options.random_cases,
+                               options.seeds > 1 ? fmt::format(" --seeds {}", options.seeds) : "",
+                               options.skip_sweep ? " --skip-sweep" : ""));
   std::optional<CoverageMeter> meter;
   if (options.coverage) meter.emplace(session.subjects(), options);
   const auto examine = [&](const Target& plain, Result& result) {

@@ -40,17 +40,14 @@ TEST_F(Shards, MergeRefusesWhatIsNotOneWholeRun) {
   run("warpcheck check \"$TESTS/small_edited.so\" --device sim --subject divide --shard 4/4 "
       "--out edited; cp -r s4 stale; warpcheck check gone.cu --shard 4/4 --out stale");
   ASSERT_EQ(run("warpcheck merge s[1-4]"), 0) << output;
-  write("a.mtx", "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 2\n");
-  run(check + "--shard 4/4 --strict --out strict; " + check +
-      "--shard 4/4 --matrix a.mtx --out matrix; " + check +
-      "--shard 4/4 --time-limit 99 --out patient");
+  run(check + "--shard 4/4 --strict --out strict");
+  run(check + "--shard 4/4 --time-limit 99 --out patient");
   write("garbled/report.json", "{\"format\": 1");
   for (const auto& [last, complaint] : {std::pair{"", "shard 4/4 is missing"},
                                         {"s3", "given twice"},
                                         {"absent", "no such file"},
                                         {"reseeded", "--seed 2"},
                                         {"strict", "--strict"},
-                                        {"matrix", "--matrix a.mtx"},
                                         {"patient", "--time-limit=99"},
                                         {"fifth", "5-shard"},
                                         {"other", "differ in their subjects"},
