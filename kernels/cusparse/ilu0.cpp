@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cusparse/calls.hpp"
+#include "preconditioner/method.hpp"
 
 namespace warpcheck::kernels::cusparse {
 namespace {
@@ -65,11 +66,14 @@ struct Ilu0<T>::State {
           "bsrsv2_solve");
   }
 
-  void throw_on_zero_pivot(Breakdown::Cause cause, cudaStream_t stream) const {
+  void throw_on_zero_pivot(Breakdown::Cause cause, cudaStream_t stream) {
     int row = 0;
     const cusparseStatus_t status =
         cusparseXbsrilu02_zeroPivot(handle.on(stream), info.get(), &row);
-    if (status == CUSPARSE_STATUS_ZERO_PIVOT) throw Breakdown(cause, row - shape.index_base);
+    if (status == CUSPARSE_STATUS_ZERO_PIVOT) {
+      factored = false;
+      throw Breakdown(cause, row - shape.index_base);
+    }
     check(status, "cusparseXbsrilu02_zeroPivot");
   }
 
@@ -86,6 +90,7 @@ struct Ilu0<T>::State {
   Triangle lower;
   Triangle upper;
   T relaxation = 1;
+  bool factored = false;
 };
 
 template <class T>
@@ -133,6 +138,7 @@ template <class T>
 void Ilu0<T>::factor_in_place(cudaStream_t stream) {
   state_->on_matrix(routine_for<T>(cusparseSbsrilu02, cusparseDbsrilu02), stream, state_->policy,
                     state_->workspace.data());
+  state_->factored = true;
 }
 
 template <class T>
@@ -143,6 +149,7 @@ void Ilu0<T>::check_pivots(cudaStream_t stream) {
 template <class T>
 void Ilu0<T>::apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream) {
   State& s = *state_;
+  require_factors(s.factored);
   require_size("rhs", rhs.size(), s.shape.rows());
   require_size("x", x.size(), s.shape.rows());
   s.solve(s.lower, s.relaxation, rhs.data(), s.intermediate.data(), stream);

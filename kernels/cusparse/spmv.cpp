@@ -1,4 +1,5 @@
 #include "cusparse/calls.hpp"
+#include "spmv/arguments.hpp"
 
 namespace warpcheck::kernels::cusparse {
 namespace {
@@ -73,8 +74,7 @@ void Spmv<T>::multiply(T alpha, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
   constexpr auto plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
   State& s = *state_;
   const BlockShape& shape = s.a.shape();
-  require_size("x", x.size(), shape.cols());
-  require_size("y", y.size(), shape.rows());
+  check_vectors(s.a, x, y);
   cusparseHandle_t handle = s.handle.on(stream);
   if (s.description) {
     check(routine_for<T>(cusparseSbsrmv, cusparseDbsrmv)(

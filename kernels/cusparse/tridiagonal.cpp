@@ -1,4 +1,5 @@
 #include "cusparse/calls.hpp"
+#include "tridiagonal/arguments.hpp"
 
 namespace warpcheck::kernels::cusparse {
 
@@ -34,9 +35,7 @@ Tridiagonal<T>::Tridiagonal(const Handle& handle, const TridiagonalBatch<T>& a, 
   require(batch > 0, "a batch of 0");
   require(extent <= INT_MAX && stride <= INT_MAX, "tridiagonal arrays of 2^31 elements");
   require(pivoting == Pivoting::none || stride == n || batch == 1, "a stride beyond n in gtsv2");
-  require_room("lower", a.lower.size(), extent);
-  require_room("diag", a.diag.size(), extent);
-  require_room("upper", a.upper.size(), extent);
+  check_matrices(a);
 
   std::size_t bytes = 0;
   state_->call(routine_for<T>(cusparseSgtsv2StridedBatch_bufferSizeExt,
@@ -50,8 +49,7 @@ template <class T>
 void Tridiagonal<T>::solve(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream) {
   const TridiagonalShape& shape = state_->a.shape;
   const std::size_t extent = shape.extent();
-  require_room("rhs", rhs.size(), extent);
-  require_room("x", x.size(), extent);
+  check_vectors(state_->a, rhs, x);
   if (x.data() != rhs.data()) {
     // With padding, which must stay as it is, each system is copied by itself.
     const std::size_t length = shape.stride == shape.n ? extent : shape.n;

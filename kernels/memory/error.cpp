@@ -15,7 +15,7 @@ Breakdown::Breakdown(Cause cause, std::int64_t block_row)
           cause == Cause::missing_diagonal
               ? " has no diagonal block, but the preconditioner needs one stored in every row"
               : " has a zero pivot, and the preconditioner does not pivot; "
-                " reorder or shift the matrix")),
+                "reorder or shift the matrix")),
       cause_(cause),
       block_row_(block_row) {}
 

@@ -20,6 +20,9 @@ struct FirstFaults {
   void refuse() const;
 };
 
+/// Throws Error unless `factored`.
+void require_factors(bool factored);
+
 /// Between the rows, and between the columns, of a block.
 struct Strides {
   int row;
@@ -33,7 +36,7 @@ struct Strides {
 
 namespace detail {
 
-/// It is made from a valid pattern. Only that, and the counts, are asked of an empty one.
+/// It is made from a valid pattern. If that has no rows, neither factor nor apply is called.
 template <class T>
 class Method {
  public:

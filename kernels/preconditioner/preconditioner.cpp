@@ -28,6 +28,10 @@ void check_shape(const BlockShape& shape) {
 
 }  // namespace
 
+void require_factors(bool factored) {
+  if (!factored) throw Error("the preconditioner has no factors; an update must succeed first");
+}
+
 void FirstFaults::refuse() const {
   if (repeated_column != none) {
     throw InvalidArgument(sentence("col_ind repeats a column in block row ", repeated_column,
@@ -53,7 +57,7 @@ template <class T>
 Preconditioner<T>::Preconditioner(MakeMethod make, const BlockPattern& pattern,
                                   cudaStream_t stream) {
   check_shape(pattern.shape());
-  if (pattern.shape().block_rows > 0) pattern.validate(stream);
+  pattern.validate(stream);
   state_ = std::make_unique<State>(State{pattern.shape(), make(pattern, stream)});
   fill_bytes(state_->first_zero_pivot, 0xff, stream);
   check_cuda(cudaStreamSynchronize(stream), "the analysis of a pattern");
@@ -99,9 +103,7 @@ void Preconditioner<T>::check_pivots(cudaStream_t stream) {
 
 template <class T>
 detail::Method<T>& Preconditioner<T>::factored() const {
-  if (!state_->updated || state_->broke_down) {
-    throw Error("the preconditioner has no factors; an update must succeed first");
-  }
+  require_factors(state_->updated && !state_->broke_down);
   return *state_->method;
 }
 

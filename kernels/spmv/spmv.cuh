@@ -6,6 +6,7 @@
 
 #include <warpcheck/kernels/spmv.hpp>
 
+#include "spmv/arguments.hpp"
 #include "spmv/tunings.cuh"
 
 namespace warpcheck::kernels::spmv_kernel {
@@ -35,6 +36,7 @@ class Launcher {
     }
   }
 
+ private:
   template <class Mapping>
   void launch_with(Mapping mapping) const {
     const std::int64_t items = shape_.rows() / Mapping::item_rows;
@@ -49,7 +51,6 @@ class Launcher {
             beta_});
   }
 
- private:
   std::int64_t row_length() const { return ceil_div(shape_.blocks, shape_.block_rows); }
 
   /// Whether the rows of a block, and x, can be read in packets of `width`.
@@ -95,9 +96,7 @@ class Launcher {
 template <class T>
 void run(T alpha, const BlockMatrixView<T>& a, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
          cudaStream_t stream) {
-  require_size("x", x.size(), a.shape().cols());
-  require_size("y", y.size(), a.shape().rows());
-  if (overlap(x, y)) throw InvalidArgument("y overlaps x, but spmv cannot work in place");
+  check_vectors(a, x, y);
   if (y.empty()) return;
   // Valid indices are never negative, so signed ones are read as unsigned.
   if (a.pattern().index_bytes() == sizeof(std::uint32_t)) {

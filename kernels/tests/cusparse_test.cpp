@@ -73,6 +73,26 @@ TEST_F(Cusparse, NamesTheBlockRowThatBreaksDown) {
               throws<Breakdown>("block row 1 has a zero pivot"));
 }
 
+TEST_F(Cusparse, RefusesToApplyWithoutFactors) {
+  const auto a = HostMatrix{{2, 2, 3}, {0, 2, 3}, {0, 1, 1}, {2, 1, 0}}.upload();
+  cusparse::Ilu0<double> ilu0(handle, a);
+  auto x = on_device({1, 1});
+  EXPECT_THAT([&] { ilu0.apply(x, x); }, throws<Error>("no factors"));
+  EXPECT_THROW(ilu0.update(a.values()), Breakdown);
+  EXPECT_THAT([&] { ilu0.apply(x, x); }, throws<Error>("no factors"));
+}
+
+TEST_F(Cusparse, RefusesAnOutputThatOverlapsAnInput) {
+  const auto a = HostMatrix{{1, 1, 1}, {0, 1}, {0}, {2}}.upload();
+  auto y = on_device({3});
+  EXPECT_THAT([&] { cusparse::Spmv<double>(handle, a).multiply(1, y, 0, y); },
+              throws<InvalidArgument>("y overlaps x"));
+  Systems systems = constant_systems(3, 1, 4);
+  cusparse::Tridiagonal<double> solver(handle, systems.batch());
+  EXPECT_THAT([&] { solver.solve(systems.rhs, systems.diag); },
+              throws<InvalidArgument>("x overlaps diag"));
+}
+
 TEST_F(Cusparse, SaysWhatItCannotDo) {
   const auto rectangular = HostMatrix{{1, 1, 1, 1, 2}, {0, 1}, {0}, {1, 2}}.upload();
   EXPECT_THAT([&] { cusparse::Spmv<double>(handle, rectangular); },

@@ -76,6 +76,17 @@ TEST(Ilu0, RefusesToApplyWithoutFactors) {
   EXPECT_THAT(precondition(ilu0, {2, 3}), ElementsAre(1, 1));
 }
 
+TEST(Ilu0, RefusesWrongLengthsAndPartialOverlap) {
+  auto ilu0 = factor({{2, 2, 2}, {0, 1, 2}, {0, 1}, {1, 1}});
+  auto three = on_device({1, 1, 1});
+  const auto two = three.span().subspan(0, 2);
+  EXPECT_THAT([&] { ilu0.update(three); }, throws<InvalidArgument>("values has 3 elements"));
+  EXPECT_THAT([&] { ilu0.apply(three, two); }, throws<InvalidArgument>("rhs has 3 elements"));
+  EXPECT_THAT([&] { ilu0.apply(two, three); }, throws<InvalidArgument>("x has 3 elements"));
+  EXPECT_THAT([&] { ilu0.apply(two, three.span().subspan(1, 2)); },
+              throws<InvalidArgument>("x overlaps rhs in part"));
+}
+
 TEST(Ilu0, NoNanStallsTheSolve) {
   double all_ones = 0;
   std::memset(&all_ones, 0xff, sizeof all_ones);

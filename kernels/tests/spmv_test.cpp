@@ -59,12 +59,14 @@ TEST(Spmv, EveryMappingSharesOutALongRowAndRepeatsItsBits) {
 }
 
 TEST(Spmv, RefusesWrongLengthsAndOverlap) {
-  const auto a = banded(2, 2, {0}, 1).upload();
+  auto a = banded(2, 2, {0}, 1).upload();
   DeviceVector<double> three(3);
   DeviceVector<double> four(4);
   EXPECT_THAT([&] { spmv(1, a, three, 0, four); },
               throws<InvalidArgument>("x has 3 elements, but the shape needs 4"));
   EXPECT_THAT([&] { spmv(1, a, four, 0, four); }, throws<InvalidArgument>("y overlaps x"));
+  EXPECT_THAT([&] { spmv(1, a, four, 0, a.values().subspan(4, 4)); },
+              throws<InvalidArgument>("y overlaps values"));
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 namespace warpcheck::kernels::tests {
 namespace {
 
+using testing::ElementsAre;
+
 std::vector<double> solve(const Systems& systems, Pivoting pivoting) {
   DeviceVector<double> x(systems.rhs.size());
   DeviceBuffer workspace(tridiagonal_workspace_bytes<double>(systems.shape, pivoting));
@@ -62,6 +64,36 @@ TEST(Tridiagonal, RefusesShortArraysAndWorkspace) {
   EXPECT_THAT([&] { solve_tridiagonal(systems.batch(), x, x.subspan(0, 9), Pivoting::none, {}); },
               throws<InvalidArgument>("x has 9 elements, but the shape needs 5000"));
   EXPECT_THAT([] { (TridiagonalShape{4, 2, 3}.extent()); }, throws<InvalidArgument>("stride is 3"));
+}
+
+TEST(Tridiagonal, RefusesExactlyThoseXThatShareAnElementWithAnInput) {
+  // Two systems of n = 2 and stride 5 use elements 0, 1, 5 and 6 of an array. Each input in turn
+  // begins at element 8 of one allocation, and x slides past it.
+  const TridiagonalShape shape{2, 2, 5};
+  const auto ones = on_device(std::vector<double>(7, 1));
+  auto memory = on_device(std::vector<double>(23, 1));
+  const auto from = [&](int first) { return memory.span().subspan(first, 7); };
+  const auto refused = [&](const TridiagonalBatch<double>& a, DeviceSpan<const double> rhs,
+                           const char* words) {
+    std::vector<int> firsts;
+    for (int first = 0; first <= 16; ++first) {
+      try {
+        solve_tridiagonal(a, rhs, from(first), Pivoting::none, {});
+      } catch (const InvalidArgument& error) {
+        EXPECT_THAT(error.what(), testing::HasSubstr(words));
+        firsts.push_back(first);
+      }
+    }
+    return firsts;
+  };
+  EXPECT_THAT(refused({shape, from(8), ones, ones}, ones, "x overlaps lower"),
+              ElementsAre(3, 4, 8, 9, 13, 14));
+  EXPECT_THAT(refused({shape, ones, from(8), ones}, ones, "x overlaps diag"),
+              ElementsAre(2, 3, 4, 7, 8, 9, 12, 13, 14));
+  EXPECT_THAT(refused({shape, ones, ones, from(8)}, ones, "x overlaps upper"),
+              ElementsAre(2, 3, 7, 8, 12, 13));
+  EXPECT_THAT(refused({shape, ones, ones, ones}, from(8), "x overlaps rhs"),
+              ElementsAre(2, 3, 4, 7, 9, 12, 13, 14));
 }
 
 TEST(TridiagonalAtScale, JoinsMoreTilesThanItHasThreads) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tridiagonal/arguments.hpp"
 #include "tridiagonal/tiles.cuh"
 
 namespace warpcheck::kernels {
@@ -83,12 +84,8 @@ template <class Method, class T>
 void solve(const TridiagonalBatch<T>& a, DeviceSpan<const T> rhs, DeviceSpan<T> x,
            DeviceSpan<std::byte> workspace, cudaStream_t stream) {
   const TridiagonalShape& shape = a.shape;
-  const std::size_t extent = shape.extent();
-  require_room("lower", a.lower.size(), extent);
-  require_room("diag", a.diag.size(), extent);
-  require_room("upper", a.upper.size(), extent);
-  require_room("rhs", rhs.size(), extent);
-  require_room("x", x.size(), extent);
+  check_matrices(a);
+  check_vectors(a, rhs, x);
   if (const std::size_t needed = workspace_bytes<Method>(shape); workspace.size() < needed) {
     throw InvalidArgument(sentence("workspace has ", workspace.size(), " bytes, but ", needed,
                                    " are needed; see tridiagonal_workspace_bytes"));
@@ -96,7 +93,7 @@ void solve(const TridiagonalBatch<T>& a, DeviceSpan<const T> rhs, DeviceSpan<T> 
   if (!is_aligned(workspace.data(), sizeof(T))) {
     throw InvalidArgument(sentence("workspace is not aligned to ", sizeof(T), " bytes"));
   }
-  if (extent == 0) return;
+  if (shape.extent() == 0) return;
 
   Tiles<Method> tiles{};
   tiles.shape = shape;

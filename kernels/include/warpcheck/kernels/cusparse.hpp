@@ -84,7 +84,7 @@ class Ilu0 {
   void factor_in_place(cudaStream_t stream = nullptr);
   void check_pivots(cudaStream_t stream = nullptr);
 
-  /// x = relaxation U^-1 L^-1 rhs. x may be rhs itself.
+  /// x = relaxation U^-1 L^-1 rhs. x may be rhs itself. It refuses until an update has succeeded.
   void apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream = nullptr);
   void set_relaxation(T relaxation);
 
