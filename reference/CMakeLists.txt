@@ -7,7 +7,8 @@ add_library(warpcheck_reference STATIC
   src/pivot_block.cpp
   src/preconditioner.cpp
   src/spmv.cpp
-  src/tridiagonal.cpp)
+  src/tridiagonal.cpp
+  src/tridiagonal_pivoting.cpp)
 target_include_directories(warpcheck_reference PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(warpcheck_reference PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>")

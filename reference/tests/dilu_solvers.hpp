@@ -113,9 +113,8 @@ template <class T, class Run>
 void score_each_division(const PreconditionerProblem& problem, const Solution& solution,
                          Style style, const std::string& matrix, Scores& scores, Run run) {
   const auto score = [&](const char* division, std::optional<Inversion> inversion) {
-    const double ratio = worst_ratio(solution, run(DiluSolvers<T>(problem, style, inversion)));
-    scores.add(std::string("solver: ") + division, ratio);
-    scores.add("matrix: " + matrix, ratio);
+    scores.add(division, matrix,
+               worst_ratio(solution, run(DiluSolvers<T>(problem, style, inversion))));
   };
   score("factored", std::nullopt);
   score("Gauss-Jordan", Inversion::gauss_jordan);

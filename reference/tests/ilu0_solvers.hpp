@@ -253,9 +253,7 @@ void score_ilu0_solvers(const PreconditionerProblem& problem, const Solution& so
                         const std::string& matrix, Scores& scores) {
   const Ilu0Solvers<T> solvers(problem, style);
   const auto score = [&](const char* solver, const std::vector<T>& x) {
-    const double ratio = worst_ratio(solution, x);
-    scores.add(std::string("solver: ") + solver, ratio);
-    scores.add("matrix: " + matrix, ratio);
+    scores.add(solver, matrix, worst_ratio(solution, x));
   };
   score("scalar", solvers.scalar());
   score("left-looking, Gauss-Jordan", solvers.left_looking(Inversion::gauss_jordan));

@@ -102,6 +102,12 @@ class Scores {
  public:
   void add(const std::string& name, double ratio) { worst_[name] = std::max(worst_[name], ratio); }
 
+  /// Under both names.
+  void add(const std::string& solver, const std::string& matrix, double ratio) {
+    add("solver: " + solver, ratio);
+    add("matrix: " + matrix, ratio);
+  }
+
   void expect_all_within_bound() const {
     EXPECT_FALSE(worst_.empty());
     for (const auto& [name, ratio] : worst_) {

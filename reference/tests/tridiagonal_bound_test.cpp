@@ -77,9 +77,7 @@ void try_solvers() {
           const TridiagonalSolvers<T> solvers(styles[random.below(3)]);
           const auto e = TridiagonalSolvers<T>::equations(problem);
           const auto score = [&](const char* solver, const std::vector<T>& x) {
-            const double ratio = worst_ratio(solution, x);
-            scores.add(std::string("solver: ") + solver, ratio);
-            scores.add(std::string("matrix: ") + family.name, ratio);
+            scores.add(solver, family.name, worst_ratio(solution, x));
           };
           score("Thomas", solvers.thomas(e));
           score("CR", solvers.cr(e));
@@ -113,7 +111,9 @@ TEST(TridiagonalBound, AllowsForRoundingAtEveryLevelOfAReduction) {
       make_system<float>({"", 100, -1}, 20000, Shape::constant, random);
   const auto x = TridiagonalSolvers<float>(Style::fast)
                      .normalized_pcr(TridiagonalSolvers<float>::equations(problem));
-  EXPECT_LT(worst_ratio(solve(problem, in_float), x), 0.5);
+  const Solution solution = solve(problem, in_float);
+  ASSERT_TRUE(is_judged(solution));
+  EXPECT_LT(worst_ratio(solution, x), 0.5);
 }
 
 TEST(TridiagonalBound, CatchesAMissingLastPcrStep) {

@@ -88,8 +88,8 @@ TEST(TridiagonalReference, SystemsBeyondTheArithmeticAreNotJudged) {
 }
 
 TEST(TridiagonalReference, NearnessToSingularityDependsOnThePrecisionAndNotOnScaling) {
-  // [1 1; 1 1 + 2^-20], [1 1; 1 1 + 2^-16], each again with a row and a column scaled, and [0 1; 1
-  // 0].
+  // [1 1; 1 1 + 2^-20] and [1 1; 1 1 + 2^-16]; each again with a row and a column scaled;
+  // and [0 1; 1 0].
   const TridiagonalProblem problem{
       2,
       5,
