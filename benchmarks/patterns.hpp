@@ -32,7 +32,7 @@ class Pattern {
   Pattern(std::string name, std::function<HostPattern()> make)
       : name_(std::move(name)), make_(std::move(make)) {}
 
-  /// Such as "f64-3x3" or "f64-3x3-mesh".
+  /// Such as "f64-3x3" or "f64-3x3-irregular".
   std::string case_name(const char* precision, int n_var, int n_eqn) const;
   kernels::BlockPattern with_blocks(int n_var, int n_eqn,
                                     kernels::BlockLayout layout = kernels::BlockLayout::row_major);

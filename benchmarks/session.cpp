@@ -52,7 +52,7 @@ double median_ms(const Contender& contender, const std::function<void()>& verify
   sample(1);
   const double estimate = sample(1);
   std::vector<double> samples(estimate < 5 ? 9 : 3);
-  const int calls = std::clamp(static_cast<int>(1.5 / estimate), 1, 50);
+  const int calls = static_cast<int>(std::clamp(1.5 / estimate, 1.0, 50.0));
   for (double& ms : samples) ms = sample(calls);
   std::ranges::sort(samples);
   return samples[samples.size() / 2];
