@@ -1,5 +1,6 @@
-warpcheck_unit_test(engine_test SOURCES case_file_test.cpp picture_test.cpp progress_test.cpp sweep_test.cpp
-  verdict_test.cpp
+warpcheck_unit_test(engine_test
+  SOURCES case_file_test.cpp picture_test.cpp progress_test.cpp shrink_test.cpp standing_test.cpp
+    sweep_test.cpp verdict_test.cpp
   LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol)
 target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
 

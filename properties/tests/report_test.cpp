@@ -36,13 +36,7 @@ class Reports : public Workspace {
   const std::string awkward_name = "<b>&\"a, b\": 100% $(x)";
 };
 
-/// The line of reported.cu that has this mark.
-int line_marked(const std::string& mark) {
-  std::ifstream source(WARPCHECK_TESTS_SOURCE "/programs/reported.cu");
-  int number = 1;
-  for (std::string line; std::getline(source, line) && !line.ends_with(mark);) ++number;
-  return number;
-}
+constexpr const char* reported = WARPCHECK_TESTS_SOURCE "/programs/reported.cu";
 
 TEST_F(Reports, TheBrowserFindsTheMapAndTheFailure) {
   if (!has(browsers)) GTEST_SKIP() << "there is no browser; run ci/setup reports";
@@ -96,7 +90,7 @@ TEST_F(Reports, AFindingGivesTheLineThatStoredOrCopied) {
     EXPECT_EQ(check(std::string("--subject ") + subject), 1);
     const nlohmann::json finding = result().at("findings").at(0);
     EXPECT_THAT(finding.value("file", ""), testing::EndsWith("reported.cu")) << output;
-    EXPECT_EQ(finding.value("line", 0), line_marked(mark)) << output;
+    EXPECT_EQ(finding.value("line", 0), line_marked(reported, mark)) << output;
   }
 }
 
@@ -104,7 +98,7 @@ TEST_F(Reports, GitHubGetsAnAnnotationOnTheKernelsLine) {
   check("--subject short_of_a_column",
         "GITHUB_ACTIONS=true GITHUB_WORKSPACE='" WARPCHECK_TESTS_SOURCE "'");
   EXPECT_THAT(output, HasSubstr("\n::error file=programs/reported.cu,line=" +
-                                std::to_string(line_marked("// stores y")) +
+                                std::to_string(line_marked(reported, "// stores y")) +
                                 ",title=short_of_a_column [simulator] wrong-value::"));
   check("--subject short_of_a_column");
   EXPECT_THAT(output, Not(HasSubstr("::error")));

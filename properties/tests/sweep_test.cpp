@@ -2,41 +2,19 @@
 
 #include <gmock/gmock.h>
 
-#include "cases/case_file.hpp"
 #include "engine/pairwise.hpp"
-#include "engine/plan.hpp"
-#include "engine/shrink.hpp"
 #include "engine/standing.hpp"
 #include "operations/common/block_recipes.hpp"
 #include "operations/ilu0/problem.hpp"
 #include "operations/spmv/problem.hpp"
 #include "operations/tridiagonal/problem.hpp"
+#include "planned_cases.hpp"
 
 namespace warpcheck {
 namespace {
 
 using testing::ElementsAre;
 using testing::IsSupersetOf;
-
-Contract contract_of(const std::string& operation, Features features = {}) {
-  Contract contract{.operation = operation, .features = std::move(features)};
-  if (operation == "tridiagonal") contract.limits["sizes"] = {1, 4097};
-  if (operation != "tridiagonal") contract.limits["block_sizes"] = {1, 8};
-  return contract;
-}
-
-std::vector<Case> cases_of(const Contract& contract, const Options& options = {.random_cases = 0}) {
-  const SubjectInfo subject{"subject", contract};
-  const Target target{subject, *operation_named(contract.operation), Device::sim, options};
-  std::vector<Case> cases;
-  for (const PlannedCase& planned : plan_check(target)) cases.push_back(planned.make());
-  return cases;
-}
-
-template <class P>
-const P& first_problem(const Case& calls) {
-  return dynamic_cast<const P&>(*calls.front().problem);
-}
 
 std::vector<std::string> descriptions(const Contract& contract, const Options& options) {
   std::vector<std::string> all;
@@ -148,76 +126,6 @@ TEST(Sweep, OnlyTheRandomCasesDependOnTheSeed) {
   EXPECT_NE(drawn(1), drawn(2));
 }
 
-TEST(Pivoting, ASystemThatAStableSolverMayOverflowOnIsNotJudged) {
-  Contract contract = contract_of("tridiagonal", {"pivoting"});
-  contract.value = Scalar::f32;
-  const auto judged = [&](double first_row, double second_row) {
-    auto problem = std::make_shared<TridiagonalProblem>();
-    problem->n = 2;
-    problem->lower = {0, second_row};
-    problem->diag = {0, second_row};
-    problem->upper = {first_row, 0};
-    problem->aim_at({1, 1});
-    return prepare({{problem}}, contract).index() == 0;
-  };
-  EXPECT_TRUE(judged(0x1p103, 0x1p103));
-  EXPECT_TRUE(judged(0x1p30, 1));
-  EXPECT_FALSE(judged(0x1p103, 1));
-}
-
-TEST(Pivoting, ASystemThatIsSingularToWorkingPrecisionIsNotJudged) {
-  for (const std::string name :
-       {"pivoting_overflow", "pivoting_zero_pivot", "pivoting_underflow"}) {
-    const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/" + name + ".json");
-    Contract contract = contract_of("tridiagonal", {"pivoting"});
-    contract.value = Scalar::f32;
-    EXPECT_NE(prepare(found.cases.at(0).calls, contract).index(), 0) << name;
-  }
-}
-
-TEST(Pivoting, ASystemThatIsSingularOnlyInFloatIsJudgedInDouble) {
-  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_zero_pivot.json");
-  EXPECT_EQ(prepare(found.cases.at(0).calls, contract_of("tridiagonal", {"pivoting"})).index(), 0);
-}
-
-TEST(Pivoting, AnUnjudgedSystemExcusesNoOtherOfItsBatch) {
-  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_overflow.json");
-  const Case& calls = found.cases.at(0).calls;
-  Contract contract = contract_of("tridiagonal", {"pivoting"});
-  contract.value = Scalar::f32;
-
-  // The second system says x = 1.
-  TridiagonalProblem two = first_problem<TridiagonalProblem>(calls);
-  two.batch = 2;
-  for (Vector* const array : {&two.lower, &two.upper}) array->resize(2 * two.n, 0);
-  for (Vector* const array : {&two.diag, &two.rhs}) array->resize(2 * two.n, 1);
-  const reference::Solution solution = two.expect(contract).solution;
-  Vector x(two.n, std::numeric_limits<double>::infinity());
-  x.resize(2 * two.n, 1);
-  EXPECT_FALSE(two.mismatch(contract, solution, "x", x));
-  x.back() = 1.01;
-  EXPECT_TRUE(two.mismatch(contract, solution, "x", x));
-}
-
-TEST(Pivoting, EverySystemOfTheSweepIsJudged) {
-  Contract contract = contract_of("tridiagonal", {"pivoting"});
-  contract.value = Scalar::f32;
-  for (const Case& calls : cases_of(contract)) {
-    const Problem& problem = *calls.front().problem;
-    const auto bounds = problem.expect(contract).solution.bound;
-    ASSERT_FALSE(bounds.empty()) << problem.describe(contract);
-    ASSERT_TRUE(std::isfinite(std::ranges::max(bounds))) << problem.describe(contract);
-  }
-}
-
-TEST(ZeroPivot, NoRefusalIsDemandedForOneThatRoundingMade) {
-  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/jacobi_rounded_pivot.json");
-  const Expectation expectation =
-      found.cases.at(0).calls.at(0).problem->expect(contract_of("jacobi", {"refuses_zero_pivot"}));
-  EXPECT_TRUE(expectation.is_outside());
-  EXPECT_THAT(expectation.reason, testing::HasSubstr("depending on rounding"));
-}
-
 TEST(Pairwise, EveryPairMeetsInFewRecipes) {
   std::vector<Dimension> dimensions;
   for (const char* name : {"a", "b", "c", "d", "e", "f"})
@@ -233,36 +141,6 @@ TEST(Pairwise, EveryPairMeetsInFewRecipes) {
   }
   EXPECT_EQ(met.size(), 15 * 16);
   EXPECT_LE(recipes.size(), 2 * 16);
-}
-
-TEST(Shrink, KeepsTheBlockShapeAndWhatTheFaultNeeds) {
-  const Contract contract = contract_of("spmv");
-  Random random(1);
-  const Recipe recipe{{{"n_var", 3}, {"n_eqn", 2}, {"rows", 40}, {"length", 6}}};
-  const Case start = {{operation_named("spmv")->expand(contract, recipe, random)}};
-
-  // The fault is in the first entry of a row's third block.
-  const Case smallest = shrink(start, [&](const Case& calls) {
-    const BlockMatrix& a = first_problem<SpmvProblem>(calls).a;
-    for (int64_t row = 0; row < a.block_rows(); ++row) {
-      if (columns_of(a, row).size() > 2 && a.values[(a.row_ptr[row] + 2) * 6] != 0)
-        return Attempt::still_fails;
-    }
-    return Attempt::lost;
-  });
-  EXPECT_EQ(
-      smallest[0].problem->describe(contract),
-      "3x2 blocks, row_ptr = [0, 3], col_ind = [0, 1, 2], values[12] = 1, x all 0, all else 0");
-}
-
-TEST(Shrink, StopsWhenTheBudgetIsSpent) {
-  Random random(1);
-  const Case start = {{operation_named("ilu0")->expand(contract_of("ilu0"), {}, random)}};
-  int attempts = 0;
-  const Case kept = shrink(
-      start, [&](const Case&) { return ++attempts < 3 ? Attempt::lost : Attempt::out_of_budget; });
-  EXPECT_EQ(attempts, 3);
-  EXPECT_EQ(kept[0].problem, start[0].problem);
 }
 
 TEST(BlockMap, GroupsShapesByTheirFirstFailingLength) {

@@ -9,9 +9,20 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 
 namespace warpcheck {
+
+/// The number of the first line of the file that ends in the mark.
+inline int line_marked(const char* file, const std::string& mark) {
+  std::ifstream source(file);
+  int number = 1;
+  for (std::string line; std::getline(source, line); ++number) {
+    if (line.ends_with(mark)) return number;
+  }
+  throw std::invalid_argument("no line is marked " + mark);
+}
 
 class Workspace : public testing::Test {
  protected:

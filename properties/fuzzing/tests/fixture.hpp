@@ -18,12 +18,7 @@ class Measuring : public Workspace {
 
   /// The number of the line of small_kernels.cu that has these words in brackets.
   static int line_of(const std::string& words) {
-    std::ifstream source(WARPCHECK_SMALL_KERNELS);
-    int number = 1;
-    for (std::string line; std::getline(source, line); ++number) {
-      if (line.find("// [" + words + "]") != std::string::npos) return number;
-    }
-    throw std::invalid_argument("no line is marked " + words);
+    return line_marked(WARPCHECK_SMALL_KERNELS, "// [" + words + "]");
   }
 
   int files_in(const std::string& name) const {
