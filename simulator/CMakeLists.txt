@@ -43,6 +43,7 @@ add_library(warpcheck_simulator_core OBJECT
   interpreter/operands.cpp
   interpreter/probes.cpp
   interpreter/register_assignment.cpp
+  interpreter/result_uses.cpp
   interpreter/scheduler.cpp
   interpreter/survey.cpp
   interpreter/synchronization.cpp

@@ -162,9 +162,9 @@ void AccessHistory::enter_deferred_reads() {
 }
 
 // The atomic writes of one location have one order, so a plain access follows them all if it
-// follows the last, or an atomic read that saw the last. The writers need no fence for that, and
-// neither does a store, as when the last block resets a counter. A load does: ptxas may move it
-// ahead of a poll.
+// follows a thread's look at the last. The writers need no fence for that, and neither does a
+// store, as when the last block resets a counter. A load needs a fence, a barrier or an acquire:
+// ptxas may move it ahead of a relaxed poll.
 bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
                                           unsigned lane, const BlockOrder& order,
                                           const Horizon& horizon) {
@@ -174,7 +174,8 @@ bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const
            order.is_ordered(other, reads, thread - horizon.first_thread, access.coherent);
   };
   const Stamp& write = (*page.latest[atomic_write])[cell];
-  if (access.writes && write.time != 0 && follows(write, false)) return true;
+  if (access.writes && write.time != 0 && write.sees_old_value && follows(write, false))
+    return true;
   if (page.latest[atomic_read] == nullptr) return false;
   // Of the lanes that polled together, only the last is remembered.
   const Stamp& read = (*page.latest[atomic_read])[cell];

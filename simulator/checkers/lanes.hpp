@@ -18,6 +18,14 @@ constexpr LaneMask lane_bit(unsigned lane) { return LaneMask{1} << lane; }
 constexpr bool has_lane(LaneMask lanes, unsigned lane) { return (lanes >> lane & 1) != 0; }
 constexpr unsigned first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 
+/// Each lane's bit, as a table, so that loops over the lanes vectorize.
+template <class Word>
+inline constexpr auto lane_bits = [] {
+  PerLane<Word> bits{};
+  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
 /// The set bits of a mask, lowest first: `for (unsigned lane : Each(lanes))`.
 class Each {
  public:

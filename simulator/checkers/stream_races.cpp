@@ -44,6 +44,12 @@ bool includes(const Footprint& a, const Footprint& b) {
 void report(const WorkIdentity& earlier, const WorkIdentity& later, const Allocation& allocation,
             const Conflict& conflict) {
   if (!is_new(kind::stream_race, {cause(earlier.name), cause(later.name)})) return;
+  if (&earlier == &later) {
+    return send_finding(
+        {.kind = kind::stream_race,
+         .message = text("the source and the destination of ", later.name, " overlap at ",
+                         allocation.describe(allocation.base + conflict.offset))});
+  }
   const WorkIdentity& kernel = later.is_kernel ? later : earlier;
   send_finding({.kind = kind::stream_race,
                 .message = text("no event or synchronization orders two uses of ",

@@ -117,7 +117,6 @@ void BlockOrder::block_barrier() {
     shared_.join_fenced(pooled);
     block_has_fenced_ = block_has_fenced_ || state.has_fenced;
     state.has_fenced = false;
-    state.acquire_time = 0;
     state.lanes.reset();
   }
 }

@@ -21,7 +21,9 @@ struct Stamp {
   std::uint32_t thread;
   /// 0 if there was no access.
   Time time;
-  std::uint32_t location : 27;
+  std::uint32_t location : 26;
+  /// It is an atomic write, and the thread uses the value that was there before.
+  bool sees_old_value : 1;
   std::uint32_t log_element_bytes : 3;
   Scope scope : 2;
 };
@@ -72,7 +74,9 @@ class BlockOrder {
   void fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires, bool releases);
   /// Whether a relaxed write by this warp can pass anything on.
   bool has_fenced(unsigned warp) const { return warps_[warp].has_fenced || block_has_fenced_; }
-  /// When a lane of the warp last passed a fence that acquires.
+  /// Call after the access that acquires has been recorded.
+  void note_acquire(unsigned warp) { warps_[warp].acquire_time = ++*clock_; }
+  /// When a lane of the warp last acquired, by a fence or by an access.
   Time acquire_time(unsigned warp) const { return warps_[warp].acquire_time; }
   void publish(unsigned thread, Signal& signal, Scope scope, bool releases);
   void observe(unsigned thread, const Signal& signal, Scope scope, bool acquires);

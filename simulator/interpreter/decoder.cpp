@@ -77,6 +77,7 @@ void Decoder::decode() {
   }
   draft_.marks[statements] = function_.code.size();
   emit(in_kernel() ? Flow::exit : Flow::ret);
+  find_result_uses(function_, draft_);
   order_blocks(function_, draft_);
   assign_registers(function_, draft_);
 }

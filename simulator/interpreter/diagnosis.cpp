@@ -99,14 +99,10 @@ void set_fault(Warp& warp, Fault fault) {
   if (!settings().runs_cases && warp.launch->fault == Fault::none) warp.launch->fault = fault;
 }
 
-std::string_view opcode_of(const Instruction& instruction) {
-  return instruction.text.substr(0, instruction.text.find_first_of(" \t"));
-}
-
 std::string describe_wait(const Path& path) {
   if (path.state == Path::at_barrier) return "waiting at a barrier";
   if (path.state != Path::at_collective) return "running";
-  return text("waiting in ", opcode_of(*path.pc), " for the lanes ", hex(path.members));
+  return text("waiting in ", path.pc->mnemonic(), " for the lanes ", hex(path.members));
 }
 
 }  // namespace
@@ -249,7 +245,7 @@ void report_stall(const Launch& launch, std::span<Block* const> blocks,
 void note_nan(const Warp& warp, const Instruction& instruction, unsigned lane) {
   if (!settings().runs_cases || !is_new("first NaN", {})) return;
   send_first_nan(
-      finding_at(warp, instruction, lane, "", text(opcode_of(instruction), " made the first NaN")));
+      finding_at(warp, instruction, lane, "", text(instruction.mnemonic(), " made the first NaN")));
 }
 
 }  // namespace warpcheck::sim

@@ -58,6 +58,13 @@ struct Frame {
     }
   }
 
+  LaneMask true_lanes(Operand predicate) {
+    const std::uint32_t* const truths = values<std::uint32_t>(predicate);
+    LaneMask holding = 0;
+    for (unsigned l = 0; l < warp_size; ++l) holding |= -(truths[l] & 1) & lane_bits<LaneMask>[l];
+    return holding;
+  }
+
   LaneMask undefined_lanes(Operand operand) const { return tainted ? undefined[operand.slot] : 0; }
   Shadow shadow(Operand operand, unsigned lane) const {
     return has_lane(undefined_lanes(operand), lane) ? (*shadows[operand.slot])[lane] : Shadow();

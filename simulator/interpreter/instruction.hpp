@@ -78,6 +78,14 @@ enum class Taint : std::uint8_t {
   equality,
 };
 
+/// What becomes of the result of an atomic operation or a call.
+enum class Use : std::uint8_t {
+  none,
+  /// It is only passed to the function's caller.
+  returned,
+  used,
+};
+
 struct MemoryAccess {
   Space space = Space::generic;
   std::uint8_t element_bytes = 0;
@@ -119,7 +127,11 @@ struct Instruction {
   /// Index of the source line in the kernel's table.
   std::uint32_t location = 0;
   bool in_library = false;
+  Use result_use = Use::used;
   std::string_view text;
+
+  /// The opcode with its modifiers.
+  std::string_view mnemonic() const { return text.substr(0, text.find_first_of(" \t")); }
 
   bool ends_block() const {
     return flow == Flow::branch || flow == Flow::table || flow == Flow::ret || flow == Flow::exit;

@@ -1,4 +1,4 @@
-// The two passes that make decoded code ready to run.
+// The passes that make decoded code ready to run.
 #pragma once
 
 #include <optional>
@@ -19,6 +19,9 @@ struct Draft {
   std::vector<std::uint32_t> marks;
   std::vector<Register> registers;
 };
+
+/// Sets `result_use`. It needs the code in the order of its statements, and the virtual registers.
+void find_result_uses(Function& function, const Draft& draft);
 
 /// Ends every basic block with a jump, and orders the blocks so that a loop is contiguous and only
 /// jumps back to a loop's head go backward. Running the earliest of a warp's diverged paths first

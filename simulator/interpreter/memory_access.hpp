@@ -63,7 +63,7 @@ class Accesses {
         offsets[l] = addresses_[l] - base;
         const std::uint64_t outside = (offsets[l] - begin) | (last - offsets[l]) | offsets[l];
         const std::uint64_t wrong = outside >> 63 | (addresses_[l] & low_bits);
-        trouble |= (wanted & wide_lane_bits[l]) != 0 ? wrong : 0;
+        trouble |= (wanted & lane_bits<std::uint64_t>[l]) != 0 ? wrong : 0;
       }
       lanes = trouble == 0 ? std::exchange(rest_, 0) : sort_out();
       if (lanes == 0) continue;
@@ -92,14 +92,10 @@ class Accesses {
   Offsets offsets;
   /// The lanes that have been dropped so far.
   LaneMask stray = 0;
+  /// Set for a read-modify-write whose result is used.
+  bool sees_old_values = false;
 
  private:
-  static constexpr auto wide_lane_bits = [] {
-    PerLane<std::uint64_t> bits{};
-    for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
-    return bits;
-  }();
-
   void choose_region(Address address) {
     Launch& launch = *warp_.launch;
     if (window_of(address) != 0) {

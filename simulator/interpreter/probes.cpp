@@ -54,26 +54,19 @@ void note_outcomes(std::uint32_t first, unsigned outcomes) {
   }
 }
 
-LaneMask lanes_where(Frame& frame, Operand predicate) {
-  const auto* const values = frame.values<std::uint32_t>(predicate);
-  LaneMask lanes = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= (values[lane] & 1) << lane;
-  return lanes;
-}
-
 void count_block(Warp& /*warp*/, const Instruction& probe, LaneMask lanes) {
   add(probe.mode, std::popcount(lanes));
 }
 
 void count_guard(Warp& warp, const Instruction& probe, LaneMask lanes) {
-  const LaneMask holds = lanes_where(*warp.frame, probe.sources[0]);
+  const LaneMask holds = warp.frame->true_lanes(probe.sources[0]);
   add(probe.mode, std::popcount(lanes & holds));
   add(probe.mode + 1, std::popcount(lanes & ~holds));
 }
 
 void watch_predicates(Warp& warp, const Instruction& probe, LaneMask lanes) {
-  const LaneMask p = lanes_where(*warp.frame, probe.sources[0]);
-  const LaneMask q = lanes_where(*warp.frame, probe.sources[1]);
+  const LaneMask p = warp.frame->true_lanes(probe.sources[0]);
+  const LaneMask q = warp.frame->true_lanes(probe.sources[1]);
   const auto some = [lanes](LaneMask mask) -> unsigned { return (mask & lanes) != 0; };
   note_outcomes(probe.mode,
                 some(~p & ~q) | some(~p & q) << 1 | some(p & ~q) << 2 | some(p & q) << 3);

@@ -149,8 +149,7 @@ bool reach_collective(Warp& warp, const Path& path) {
     if (const LaneMask outsiders = group & ~members; outsiders != 0) [[unlikely]] {
       report_at(warp, instruction, first_lane(outsiders), kind::bad_sync, [&] {
         return text("lane ", first_lane(outsiders), " is not in the mask ", hex(members),
-                    " that it gives to ",
-                    instruction.text.substr(0, instruction.text.find_first_of(" \t")));
+                    " that it gives to ", instruction.mnemonic());
       });
     }
     if ((members & warp.live & ~group) == 0) {

@@ -19,17 +19,6 @@ bool runs_before(const Path& a, const Path& b) {
   return a.frame->depth > b.frame->depth;
 }
 
-LaneMask true_lanes(const std::uint32_t* predicate) {
-  static constexpr auto bits = [] {
-    PerLane<LaneMask> each{};
-    for (unsigned lane = 0; lane < warp_size; ++lane) each[lane] = lane_bit(lane);
-    return each;
-  }();
-  LaneMask lanes = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= -(predicate[lane] & 1) & bits[lane];
-  return lanes;
-}
-
 class Turn {
  public:
   explicit Turn(Warp& warp)
@@ -118,7 +107,7 @@ class Turn {
     LaneMask taken = path_.lanes;
     if (jump.source_count != 0) {
       require_defined(warp_, jump, jump.sources[0], path_.lanes, "decides a branch");
-      taken &= true_lanes(path_.frame->values<std::uint32_t>(jump.sources[0]));
+      taken &= path_.frame->true_lanes(jump.sources[0]);
     }
     if (taken == path_.lanes || taken == 0) {
       move(path_, taken != 0 ? jump.target : jump.otherwise);

@@ -61,7 +61,7 @@ struct Allocation {
   void copy_definedness(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* from);
   void mark_all_undefined();
 
-  /// "x (device memory, 640 bytes, allocation 3 from cudaMalloc)".
+  /// "allocation 3 from cudaMalloc (device memory, 640 bytes)", or the same with its name.
   std::string describe() const;
   /// "offset 640 of ...", counted from the first byte in bounds.
   std::string describe(Address address) const;

@@ -9,9 +9,14 @@
 namespace warpcheck::sim {
 namespace {
 
-Address address_in(Frame& frame, Operand base, const MemoryAccess& access, unsigned lane) {
-  const u64 sum = frame.get(base, lane) + access.offset;
-  return window_of(access.space) + (base.is_wide() ? sum : sum & UINT32_MAX);
+Address generic_address(const Instruction& instruction, u64 base) {
+  const u64 sum = base + instruction.access.offset;
+  return window_of(instruction.access.space) +
+         (instruction.sources[0].is_wide() ? sum : sum & UINT32_MAX);
+}
+
+Address destination_of(Frame& frame, const Instruction& instruction, unsigned lane) {
+  return generic_address(instruction, frame.get(instruction.sources[0], lane));
 }
 
 void read_into(Warp& warp, AsyncCopy& copy, Address source, unsigned first, unsigned bytes) {
@@ -48,9 +53,7 @@ void issue(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     require_defined(warp, instruction, instruction.sources[i], lanes, "forms an address");
   }
   for (const unsigned lane : Each(lanes)) {
-    AsyncCopy copy =
-        start_copy(warp, instruction, lane,
-                   address_in(frame, instruction.sources[0], instruction.access, lane));
+    AsyncCopy copy = start_copy(warp, instruction, lane, destination_of(frame, instruction, lane));
     const Address source = frame.get(instruction.sources[1], lane);
     const u64 present = frame.get(instruction.sources[2], lane);
     if (present >= instruction.access.bytes()) {
@@ -67,7 +70,7 @@ void copy_in_bulk(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Frame& frame = *warp.frame;
   const unsigned piece = instruction.access.bytes();
   for (const unsigned lane : Each(lanes)) {
-    const Address to = address_in(frame, instruction.sources[0], instruction.access, lane);
+    const Address to = destination_of(frame, instruction, lane);
     const u64 bytes = std::min(frame.get(instruction.sources[2], lane), most_region_bytes);
     for (u64 done = 0; done < bytes; done += piece) {
       AsyncCopy copy = start_copy(warp, instruction, lane, to + done);
@@ -94,10 +97,7 @@ void wait(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   });
 }
 
-u64 make_generic(const Instruction& i, const Values& v) {
-  const u64 sum = v[0] + i.access.offset;
-  return window_of(i.access.space) + (i.sources[0].is_wide() ? sum : sum & UINT32_MAX);
-}
+u64 make_generic(const Instruction& i, const Values& v) { return generic_address(i, v[0]); }
 
 u64 bytes_unless_ignored(const Instruction& i, const Values& v) { return v[0] != 0 ? 0 : i.mode; }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// In the order of their names in `decode_operation`.
 enum Operation : u32 {
-  add,
+  plus,
   increment,
   decrement,
   least,
@@ -55,7 +55,7 @@ u64 apply(const Instruction& i, u64 old, u64 value, u64 replacement, Space space
     return static_cast<s64>(extend(a, i.type)) < static_cast<s64>(extend(b, i.type));
   };
   switch (i.mode) {
-    case add:
+    case plus:
       return i.type.is_real() ? add_reals(i.type, old, value, space) : old + value;
     case increment:
       return old >= value ? 0 : old + 1;
@@ -107,6 +107,15 @@ Shadow update_definedness(Warp& warp, const Instruction& instruction, const Acce
   return old;
 }
 
+/// Without optimization an atomic function is a call, or several, that return the result.
+bool result_is_used(const Frame* frame, const Instruction* instruction) {
+  for (; instruction->result_use == Use::returned && frame->call != nullptr;
+       frame = frame->caller) {
+    instruction = frame->call;
+  }
+  return instruction->result_use != Use::none;
+}
+
 // Lanes go one after another, each with its own synchronization: one may take a lock, or be the
 // last to arrive, where the lane before it was not.
 void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lanes) {
@@ -114,6 +123,8 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
   const MemoryAccess& access = instruction.access;
   const bool returns = instruction.destination_count != 0;
   Accesses group(warp, instruction, lanes, true);
+  // A thread that drops the old value cannot know who came before it.
+  group.sees_old_values = returns && result_is_used(&frame, &instruction);
   while (group.next()) {
     // With nothing to pass on from lane to lane, the checkers can take all of them at once.
     const bool publishes = access.releases || warp.block->order.has_fenced(warp.index);
@@ -139,7 +150,9 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
         // counted reads on with no fence of its own.
         const bool counts_arrivals = access.unqualified && instruction.mode <= decrement &&
                                      !instruction.type.is_real() && result != old;
-        group.observe(lane, access.acquires || counts_arrivals);
+        if (group.sees_old_values || access.acquires) {
+          group.observe(lane, access.acquires || counts_arrivals);
+        }
       }
       if (publishes && has_lane(writers, lane)) {
         group.record(lane_bit(lane), true);
@@ -150,6 +163,7 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
     group.record(group.lanes & ~writers, false);
     warp.launch->changes = changes + changed;
   }
+  if (access.acquires) warp.block->order.note_acquire(warp.index);
   for (const unsigned lane : Each(returns ? group.stray : 0)) {
     frame.set(instruction.destinations[0], lane, 0);
     frame.define(instruction.destinations[0], lane_bit(lane));
@@ -172,7 +186,7 @@ void decode_operation(Decoder& d) {
   const Type type = d.take_type();
   d.take("noftz");
   d.take_any({"v2", "v4"});
-  if (type.bits < 16 || (type.is_real() && operation != add)) d.refuse();
+  if (type.bits < 16 || (type.is_real() && operation != plus)) d.refuse();
   access.element_bytes = type.bits / 8;
   const Operand base = d.address(d.operand(returns), access);
   // Each element of a vector is atomic by itself.

@@ -10,18 +10,6 @@ namespace warpcheck::sim {
 namespace {
 
 template <class T>
-T add(T a, T b) {
-  return a + b;
-}
-template <class T>
-T subtract(T a, T b) {
-  return a - b;
-}
-template <class T>
-T multiply(T a, T b) {
-  return a * b;
-}
-template <class T>
 T divide(T a, T b) {
   return a / b;
 }
@@ -40,10 +28,6 @@ T square_root(T a) {
 template <class T>
 T reciprocal_root(T a) {
   return 1 / std::sqrt(static_cast<double>(a));
-}
-template <class T>
-T negate(T a) {
-  return -a;
 }
 template <class T>
 T absolute(T a) {

@@ -11,22 +11,6 @@ __extension__ using s128 = __int128;
 __extension__ using u128 = unsigned __int128;
 
 template <class T>
-T add(T a, T b) {
-  return a + b;
-}
-template <class T>
-T subtract(T a, T b) {
-  return a - b;
-}
-template <class T>
-T negate(T a) {
-  return -a;
-}
-template <class T>
-T multiply(T a, T b) {
-  return a * b;
-}
-template <class T>
 T multiply_add(T a, T b, T c) {
   return a * b + c;
 }

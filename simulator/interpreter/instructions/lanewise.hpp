@@ -50,12 +50,25 @@ constexpr u64 extend(u64 value, Type type) {
   return type.is_signed() ? static_cast<s64>(value << spare) >> spare : value << spare >> spare;
 }
 
-template <class Word>
-inline constexpr auto lane_bits = [] {
-  PerLane<Word> bits{};
-  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
-  return bits;
-}();
+template <class T>
+T add(T a, T b) {
+  return a + b;
+}
+
+template <class T>
+T subtract(T a, T b) {
+  return a - b;
+}
+
+template <class T>
+T multiply(T a, T b) {
+  return a * b;
+}
+
+template <class T>
+T negate(T a) {
+  return -a;
+}
 
 template <class Word>
 void write_lanes(Word* __restrict to, const Word* __restrict values, LaneMask lanes) {

@@ -88,6 +88,7 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     if (instruction.access.scope != Scope::none) finish_atomic_load(warp, instruction, group);
     group.record(group.lanes, false);
   }
+  if (instruction.access.acquires) warp.block->order.note_acquire(warp.index);
   if (group.stray != 0) [[unlikely]]
     fill_stray(warp, instruction, group.stray);
 }

@@ -58,6 +58,36 @@ SCENARIO(last_block_resets_the_counter, finds("data-race")) {
   EXPECT(arrived.at(0) == 0);
 }
 
+/// The block with the highest number comes last in the simulator, but nothing makes it so.
+__global__ void reset_in_highest_block(bool resets, unsigned* count) {
+  atomicAdd(count, 1);
+  __syncthreads();
+  if (resets && blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) *count = 0;
+}
+
+SCENARIO(counting_blindly_does_not_allow_a_reset, finds("data-race")) {
+  const DeviceArray<unsigned> count(1, 0U);
+  reset_in_highest_block<<<4, 64>>>(faulty, count);
+  EXPECT(count.at(0) == 256);
+}
+
+__global__ void read_in_highest_block(bool waits, int* arrived, int* cells) {
+  cells[blockIdx.x] = 1;
+  __threadfence();
+  atomicAdd(arrived, 1);
+  if (blockIdx.x != gridDim.x - 1) return;
+  while (waits && *static_cast<volatile int*>(arrived) != gridDim.x) {
+  }
+  __threadfence();
+  cells[gridDim.x] = cells[0] + 1;
+}
+
+SCENARIO(dropped_result_of_an_atomic_gives_no_order, finds("data-race")) {
+  const Ints arrived(1, 0), cells(5);
+  read_in_highest_block<<<4, 1>>>(!faulty, arrived, cells);
+  EXPECT(cells.at(4) == 2);
+}
+
 /// Each block's lanes wait for the value of the block before, which is its own flag. With no fence,
 /// ptxas may load it ahead of the wait. The offset is 0, and keeps the compiler from reusing what
 /// was polled.
@@ -74,6 +104,22 @@ SCENARIO(polled_value_is_read_again, finds("data-race")) {
   const Ints values(std::vector<int>{6, 0, 0, 0, 0}), out(4 * 64);
   pass_value_on<<<4, 64>>>(!faulty, 0, values, out);
   EXPECT(out.at(4 * 64 - 1) == 6);
+}
+
+/// The offset is 0 here as well.
+__global__ void poll_then_load(cuda::memory_order poll, int offset, int* cells) {
+  DeviceFlag value(cells[0]);
+  if (blockIdx.x == 1) return value.store(5, cuda::memory_order_relaxed);
+  while (value.load(poll) == 0) {
+  }
+  cells[1] = cells[offset];
+}
+
+SCENARIO(acquiring_poll_orders_a_load_of_its_value, finds("data-race")) {
+  const Ints cells(2, 0);
+  poll_then_load<<<2, 1>>>(faulty ? cuda::memory_order_relaxed : cuda::memory_order_acquire, 0,
+                           cells);
+  EXPECT(cells.at(1) == 5);
 }
 
 /// The offset is 0 here too.

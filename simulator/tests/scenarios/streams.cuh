@@ -84,6 +84,13 @@ SCENARIO(streams_share_an_array_but_no_bytes, finds("stream-race")) {
   EXPECT(values.at(63) == 1 && launches.at(0) == 2);
 }
 
+SCENARIO(copy_overlaps_itself, finds("stream-race")) {
+  mentions("the source and the destination of cudaMemcpy overlap at offset 12 of");
+  const Ints values(counting(8));
+  CHECK(cudaMemcpy(values.get() + 4 - faulty, values, 4 * sizeof(int), cudaMemcpyDeviceToDevice));
+  EXPECT(values.at(7) == 3);
+}
+
 SCENARIO(freed_in_another_streams_order, finds("stream-race")) {
   const Stream owner, user;
   int* values = nullptr;
