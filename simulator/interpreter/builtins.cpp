@@ -1,5 +1,6 @@
 // The functions that device code calls and the driver provides.
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstring>
 
@@ -128,6 +129,17 @@ std::uint64_t allocate(Warp& warp, const Instruction& /*instruction*/, unsigned 
   return allocation ? allocation->base : 0;
 }
 
+/// To the threads that use the memory, freeing it is like a write of the whole.
+void record_free(Warp& warp, const Instruction& instruction, unsigned lane,
+                 const Allocation& allocation) {
+  for (std::uint64_t offset = 0; offset < allocation.size;) {
+    const unsigned bytes = std::bit_floor(std::min<std::uint64_t>(allocation.size - offset, 32));
+    Accesses group(warp, instruction, lane, allocation.base + offset, bytes, true);
+    if (group.next()) group.record(group.lanes, true);
+    offset += bytes;
+  }
+}
+
 std::uint64_t release(Warp& warp, const Instruction& instruction, unsigned lane,
                       Arguments arguments) {
   const Address address = arguments[0];
@@ -142,6 +154,7 @@ std::uint64_t release(Warp& warp, const Instruction& instruction, unsigned lane,
         warp, instruction, lane,
         text("free of ", describe_address(warp, address), ", which malloc did not return"));
   } else {
+    record_free(warp, instruction, lane, *allocation);
     Region& region = *warp.launch->global_region(address);
     region.end = 0;
     region.history->clear();

@@ -20,6 +20,13 @@ void copy_parameters(const LaneMemory& from, std::span<const Slice> sources, Lan
       const std::uint64_t destination = lane * to.bytes_per_lane + destinations[i].offset;
       std::memcpy(&to.data[destination], &from.data[source], bytes);
       std::memcpy(&to.defined[destination], &from.defined[source], bytes);
+      if (from.stored.empty() && to.stored.empty()) continue;
+      to.forget(destination, bytes);
+      for (auto entry = from.stored.lower_bound(source);
+           entry != from.stored.end() && entry->first + entry->second.bytes <= source + bytes;
+           ++entry) {
+        to.stored[entry->first - source + destination] = entry->second;
+      }
     }
   }
 }
@@ -47,8 +54,15 @@ void call_builtin(Warp& warp, const Path& path, const Call& call) {
     const std::uint64_t own = lane * memory.bytes_per_lane;
     std::array<std::uint64_t, 8> arguments{};
     for (std::size_t i = 0; i < std::min(arguments.size(), call.arguments.size()); ++i) {
-      std::memcpy(&arguments[i], &memory.data[own + call.arguments[i].offset],
-                  std::min<std::uint64_t>(8, call.arguments[i].bytes));
+      const std::uint64_t offset = own + call.arguments[i].offset;
+      const std::uint64_t bytes = std::min<std::uint64_t>(8, call.arguments[i].bytes);
+      std::memcpy(&arguments[i], &memory.data[offset], bytes);
+      const auto stored = memory.stored.find(offset);
+      const std::span defined(&memory.defined[offset], bytes);
+      if (stored != memory.stored.end() && std::ranges::min(defined) != 0xff) {
+        report_undefined(warp, *path.pc, lane, stored->second.shadow,
+                         "is passed to malloc, free or printf");
+      }
     }
     const std::uint64_t result = call.builtin(warp, *path.pc, lane, arguments);
     for (const auto& [offset, bytes] : call.results) {

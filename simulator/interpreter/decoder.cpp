@@ -61,6 +61,7 @@ void Decoder::decode() {
   draft_.marks.resize(statements + 1);
   location_ = kernel_.intern({{}, symbol_.function->body_line});
   const Probes probes(*symbol_.function, body_);
+  separate_local_variables();
   for (std::size_t i = 0; i < statements; ++i) {
     statement_ = &body_.statements[i];
     modifiers_ = statement_->modifiers;

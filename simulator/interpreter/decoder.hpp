@@ -84,6 +84,7 @@ class Decoder {
   };
 
   void declare_variables();
+  void separate_local_variables();
   Slice declare(const ptx::Variable& variable, std::uint64_t& used, bool is_kernel_parameter);
   const Declared* find(std::string_view name) const;
   const ptx::Label& find_label(std::string_view name) const;

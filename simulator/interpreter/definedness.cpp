@@ -52,7 +52,7 @@ Shadow result_shadow(Frame& frame, const Instruction& instruction, unsigned lane
   std::uint64_t any = 0;
   for (unsigned i = 0; i < instruction.source_count; ++i) {
     sources[i] = frame.shadow(instruction.sources[i], lane);
-    sources[i].bits &= UINT64_MAX >> (64 - instruction.sources[i].bits);
+    sources[i].bits &= instruction.sources[i].mask();
     if (sources[i].bits != 0 && (any == 0 || sources[i].computed)) result = sources[i];
     any |= sources[i].bits;
   }
@@ -62,6 +62,7 @@ Shadow result_shadow(Frame& frame, const Instruction& instruction, unsigned lane
   const auto with = [&](std::uint64_t bits, bool computed) {
     result.bits = bits;
     result.computed = computed;
+    result.otherwise = 0;
     return result;
   };
 
@@ -95,6 +96,33 @@ Shadow result_shadow(Frame& frame, const Instruction& instruction, unsigned lane
       break;
   }
   return spoiled(result);
+}
+
+/// Narrower values would be alike by chance too often.
+bool is_followed_exactly(const Instruction& instruction) {
+  return instruction.exact != Exact::no && instruction.destinations[0].bits >= 32 &&
+         instruction.sources[0].bits >= 32;
+}
+
+/// The result's `Shadow::otherwise`.
+std::uint64_t result_otherwise(Frame& frame, const Instruction& instruction, unsigned lane) {
+  const auto source = [&](unsigned i) {
+    const Operand operand = instruction.sources[i];
+    const Shadow shadow = frame.shadow(operand, lane);
+    return shadow.bits != 0 ? shadow.otherwise & operand.mask() : frame.get(operand, lane);
+  };
+  switch (instruction.exact) {
+    case Exact::sum:
+      return source(0) + source(1);
+    case Exact::difference:
+      return source(0) - source(1);
+    case Exact::high_half:
+      return source(0) >> 32;
+    case Exact::pair:
+      return source(1) << 32 | source(0);
+    default:
+      return source(0);
+  }
 }
 
 /// The kernels of CUB and Thrust work through the unused end of a last tile, and drop the results.
@@ -134,13 +162,19 @@ void run_tracking_definedness(Warp& warp, const Instruction& instruction, LaneMa
 
   const bool moves_bits = instruction.taint >= Taint::move && instruction.taint <= Taint::shift;
   const Bits probed = moves_bits ? probe(warp, instruction, undefined) : Bits{};
+  const bool is_exact = is_followed_exactly(instruction);
   PerLane<Shadow> results;
   for (const unsigned lane : Each(undefined)) {
     results[lane] = result_shadow(frame, instruction, lane, probed[lane]);
+    if (is_exact) results[lane].otherwise = result_otherwise(frame, instruction, lane);
   }
   instruction.run(warp, instruction, lanes);
   frame.define(destination, lanes);
-  for (const unsigned lane : Each(undefined)) frame.set_shadow(destination, lane, results[lane]);
+  for (const unsigned lane : Each(undefined)) {
+    const bool cancels =
+        is_exact && (results[lane].otherwise & destination.mask()) == frame.get(destination, lane);
+    if (!cancels) frame.set_shadow(destination, lane, results[lane]);
+  }
 }
 
 void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,

@@ -27,6 +27,7 @@ inline LaneMask require_defined(Warp& warp, const Instruction& instruction, Oper
 inline Shadow spoiled(Shadow shadow) {
   shadow.bits = UINT64_MAX;
   shadow.computed = true;
+  shadow.otherwise = 0;
   return shadow;
 }
 

@@ -57,18 +57,15 @@ bool is_toolkit_memory(const Kernel& kernel, Address address) {
 }
 
 std::string describe_local(const Warp& warp, Address address) {
-  const std::uint64_t region = region_of(address);
-  for (const Frame* frame = warp.frame; frame != nullptr; frame = frame->caller) {
-    for (const bool parameters : {false, true}) {
-      if (frame_address(frame->depth, parameters) != region * region_spacing) continue;
-      const LaneMemory& memory = parameters ? frame->parameters : frame->variables;
-      return text("offset ", static_cast<std::int64_t>(address - region * region_spacing),
-                  " of the ", parameters ? "call parameters" : "local memory", " of ",
-                  demangle(frame->function.name), " (", count_of(memory.bytes_per_lane, "byte"),
-                  ")");
-    }
-  }
-  return "local memory that belongs to no running function";
+  const auto place = find_local(warp.frame, address);
+  if (!place) return "local memory that belongs to no running function";
+  const auto [start, bytes] = place->variable;
+  const bool is_whole = bytes == place->frame->function.variable_bytes;
+  return text("offset ", static_cast<std::int64_t>(address - place->base - start), " of ",
+              place->is_parameter ? "the call parameters"
+              : is_whole          ? "the local memory"
+                                  : "a local variable",
+              " of ", demangle(place->frame->function.name), " (", count_of(bytes, "byte"), ")");
 }
 
 bool is_mapped_on_host(Address address) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "interpreter/launch.hpp"
+#include "interpreter/mixed.hpp"
 #include "report/findings.hpp"
 
 namespace warpcheck::sim {

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "interpreter/mixed.hpp"
+#include "interpreter/windows.hpp"
+
 namespace warpcheck::sim {
 namespace {
 
 constexpr std::size_t most_idle_frames = 64;
+
+std::uint64_t random_number() {
+  static std::uint64_t drawn = 0;
+  return mixed(mixed(++drawn));
+}
 
 LaneMemory lane_memory(std::uint64_t bytes) {
   const std::vector<std::uint8_t> zeros(bytes * warp_size);
@@ -13,6 +21,15 @@ LaneMemory lane_memory(std::uint64_t bytes) {
 }
 
 }  // namespace
+
+void LaneMemory::forget(std::uint64_t offset, std::uint64_t bytes) {
+  auto first = stored.lower_bound(offset);
+  if (first != stored.begin()) {
+    const auto& [start, before] = *std::prev(first);
+    if (start + before.bytes > offset) --first;
+  }
+  stored.erase(first, stored.lower_bound(offset + bytes));
+}
 
 Frame::Frame(Function& of)
     : function(of),
@@ -36,6 +53,7 @@ void Frame::enter(LaneMask entering, Frame* from, const Instruction* by) {
   for (LaneMemory* const memory : {&variables, &parameters}) {
     std::fill(memory->data.begin(), memory->data.end(), 0);
     std::fill(memory->defined.begin(), memory->defined.end(), 0);
+    memory->stored.clear();
   }
   for (const Operand operand : function.unset) {
     for (const unsigned lane : Each(entering)) {
@@ -46,13 +64,31 @@ void Frame::enter(LaneMask entering, Frame* from, const Instruction* by) {
 }
 
 void Frame::set_shadow(Operand operand, unsigned lane, Shadow shadow) {
-  shadow.bits &= UINT64_MAX >> (64 - operand.bits);
+  shadow.bits &= operand.mask();
   if (shadow.bits == 0) return define(operand, lane_bit(lane));
+  if (shadow.otherwise == 0) shadow.otherwise = random_number();
   tainted = true;
   shadows.resize(slots.size());
   if (!shadows[operand.slot]) shadows[operand.slot] = std::make_unique<PerLane<Shadow>>();
   (*shadows[operand.slot])[lane] = shadow;
   undefined[operand.slot] |= lane_bit(lane);
+}
+
+std::optional<LocalPlace> find_local(Frame* frame, Address address) {
+  const Address base = region_of(address) * region_spacing;
+  const std::uint64_t region = base % local_variable_spacing / region_spacing;
+  if (region == 0 || (region - 1) / 2 > frame->depth) return std::nullopt;
+  while (frame->depth != (region - 1) / 2) frame = frame->caller;
+  const bool is_parameter = region % 2 == 0;
+  const Function& function = frame->function;
+  Slice reach{0, is_parameter ? function.parameter_bytes : function.variable_bytes};
+  if (const std::uint64_t number = base / local_variable_spacing; number != 0) {
+    const std::vector<std::uint64_t>& starts = function.variable_starts;
+    if (is_parameter || number > starts.size()) return std::nullopt;
+    const std::uint64_t end = number < starts.size() ? starts[number] : reach.bytes;
+    reach = {starts[number - 1], end - starts[number - 1]};
+  }
+  return LocalPlace{frame, is_parameter, base, reach};
 }
 
 Frame* Function::take_frame() {

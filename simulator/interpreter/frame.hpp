@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,13 +24,26 @@ struct Shadow {
   Source source = unset_register;
   /// It went through arithmetic, and so is not padding that is being copied.
   bool computed = false;
+  /// What the register would hold if each unknown value that went into it were a random number.
+  /// Where that is just what it does hold, those values have cancelled. 0 until one is drawn.
+  std::uint64_t otherwise = 0;
 };
 
 /// Memory of which each lane has its own copy, one after another.
 struct LaneMemory {
+  struct Stored {
+    unsigned bytes;
+    Shadow shadow;
+  };
+
+  /// Drops what `stored` has of these bytes.
+  void forget(std::uint64_t offset, std::uint64_t bytes);
+
   std::uint64_t bytes_per_lane = 0;
   std::vector<std::uint8_t> data;
   std::vector<std::uint8_t> defined;
+  /// The undefined values that were stored, by offset. Defined ones may have replaced them since.
+  std::map<std::uint64_t, Stored> stored;
 };
 
 /// The registers and local memory of the lanes that entered a function together.
@@ -97,6 +112,19 @@ struct Slice {
   std::uint64_t bytes = 0;
 };
 
+/// The local memory that an address is in or near.
+struct LocalPlace {
+  Frame* frame;
+  bool is_parameter;
+  /// The address of offset 0 of that memory, within the local window.
+  Address base;
+  /// The part of it that the address may reach.
+  Slice variable;
+};
+
+/// Looks in the frame and its callers. `address` is within the local window.
+std::optional<LocalPlace> find_local(Frame* frame, Address address);
+
 struct Call {
   /// Runs for one lane, and returns the result.
   using Builtin = std::uint64_t (*)(Warp&, const Instruction&, unsigned lane,
@@ -131,6 +159,8 @@ struct Function {
   std::vector<Operand> unset;
   std::uint32_t slot_count = 0;
   std::uint64_t variable_bytes = 0;
+  /// Where the local variables whose address is taken begin, in ascending order.
+  std::vector<std::uint64_t> variable_starts;
   std::uint64_t parameter_bytes = 0;
   std::vector<Slice> parameters;
   std::vector<Slice> results;

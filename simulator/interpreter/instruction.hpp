@@ -26,6 +26,7 @@ struct Operand {
   std::uint32_t bits = 0;
 
   bool is_wide() const { return bits == 64; }
+  std::uint64_t mask() const { return UINT64_MAX >> (64 - bits); }
 };
 
 /// The lanes that came to one warp-level instruction together.
@@ -78,6 +79,10 @@ enum class Taint : std::uint8_t {
   equality,
 };
 
+/// The instructions through which an undefined integer is followed exactly, so that it can cancel.
+/// CUB takes a thread's own term out of an inclusive sum to get the exclusive one.
+enum class Exact : std::uint8_t { no, copy, sum, difference, high_half, pair };
+
 /// What becomes of the result of an atomic operation or a call.
 enum class Use : std::uint8_t {
   none,
@@ -128,6 +133,7 @@ struct Instruction {
   std::uint32_t location = 0;
   bool in_library = false;
   Use result_use = Use::used;
+  Exact exact = Exact::no;
   std::string_view text;
 
   /// The opcode with its modifiers.

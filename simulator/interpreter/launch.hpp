@@ -46,8 +46,8 @@ struct Region {
   /// Null if all is defined.
   std::uint8_t* defined = nullptr;
   Space space = Space::global;
-  /// For local memory, from one lane's copy to the next.
-  std::uint64_t lane_stride = 0;
+  /// Set for local memory, of which each lane has its own copy.
+  LaneMemory* local = nullptr;
   AccessHistory* history = nullptr;
   Footprint* footprint = nullptr;
 };

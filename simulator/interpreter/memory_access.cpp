@@ -34,17 +34,17 @@ Region shared_region(Warp& warp, std::uint64_t number) {
           .history = history.get()};
 }
 
-Region local_region(Warp& warp, std::uint64_t number) {
-  Frame* frame = warp.frame;
-  if (number == 0 || (number - 1) / 2 > frame->depth) return {};
-  while (frame->depth != (number - 1) / 2) frame = frame->caller;
-  LaneMemory& memory = number % 2 == 0 ? frame->parameters : frame->variables;
-  return {.base = local_window + number * region_spacing,
-          .end = memory.bytes_per_lane,
+Region local_region(const Warp& warp, Address address) {
+  const auto place = find_local(warp.frame, address);
+  if (!place) return {};
+  LaneMemory& memory = place->is_parameter ? place->frame->parameters : place->frame->variables;
+  return {.base = local_window + place->base,
+          .begin = place->variable.offset,
+          .end = place->variable.offset + place->variable.bytes,
           .data = memory.data.data(),
           .defined = memory.defined.data(),
           .space = Space::local,
-          .lane_stride = memory.bytes_per_lane};
+          .local = &memory};
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ Region find_region(Warp& warp, Address address) {
     case shared_window:
       return shared_region(warp, region_of(address - shared_window));
     case local_window:
-      return local_region(warp, region_of(address - local_window));
+      return local_region(warp, address - local_window);
     case parameter_window:
       return {.base = parameter_window,
               .end = warp.launch->parameters.size(),

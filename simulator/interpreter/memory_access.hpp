@@ -67,8 +67,9 @@ class Accesses {
       }
       lanes = trouble == 0 ? std::exchange(rest_, 0) : sort_out();
       if (lanes == 0) continue;
-      if (region.lane_stride != 0) {
-        for (unsigned l = 0; l < warp_size; ++l) offsets[l] += l * region.lane_stride;
+      if (region.local != nullptr) {
+        const std::uint64_t stride = region.local->bytes_per_lane;
+        for (unsigned l = 0; l < warp_size; ++l) offsets[l] += l * stride;
       }
       return true;
     }

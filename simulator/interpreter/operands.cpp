@@ -1,4 +1,5 @@
 // The decoder's view of names: registers, variables and literals.
+#include <algorithm>
 #include <bit>
 
 #include "interpreter/decoder.hpp"
@@ -20,6 +21,15 @@ std::uint64_t literal_bits(const ptx::Operand& literal, Type type) {
   }
   if (type.bits == 32) return std::bit_cast<std::uint32_t>(static_cast<float>(real));
   return std::bit_cast<std::uint64_t>(real);
+}
+
+/// nvcc keeps all local variables of a function in one array. It takes the address of each, and of
+/// nothing within one, by adding its start to %SP or %SPL.
+bool takes_local_address(const ptx::Statement& statement) {
+  const auto& operands = statement.operands;
+  return statement.text.starts_with("add.u64") && operands.size() == 3 &&
+         (operands[1].name == "%SP" || operands[1].name == "%SPL") &&
+         operands[2].kind == ptx::Operand::integer;
 }
 
 }  // namespace
@@ -56,6 +66,23 @@ void Decoder::declare_variables() {
       function_.parameter_bytes = std::max(function_.parameter_bytes, used);
     } else {
       variables_[{variable.scope, variable.name}] = {&variable};
+    }
+  }
+}
+
+void Decoder::separate_local_variables() {
+  if (std::ranges::count(body_.variables, Space::local, &ptx::Variable::space) != 1) return;
+  std::map<std::uint64_t, std::vector<ptx::Operand*>> uses;
+  for (ptx::Statement& statement : body_.statements) {
+    if (!takes_local_address(statement)) continue;
+    ptx::Operand& start = statement.operands[2];
+    if (start.value < function_.variable_bytes) uses[start.value].push_back(&start);
+  }
+  if (uses.size() > most_local_variables) return;
+  for (const auto& [start, operands] : uses) {
+    function_.variable_starts.push_back(start);
+    for (ptx::Operand* const operand : operands) {
+      operand->value += function_.variable_starts.size() * local_variable_spacing;
     }
   }
 }

@@ -7,6 +7,7 @@
 #include "interpreter/diagnosis.hpp"
 #include "interpreter/fingerprint.hpp"
 #include "interpreter/launch.hpp"
+#include "interpreter/mixed.hpp"
 #include "report/settings.hpp"
 #include "report/text.hpp"
 

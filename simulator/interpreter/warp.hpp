@@ -64,8 +64,6 @@ struct Warp {
   std::uint64_t poll = 0;
   unsigned long_turns = 0;
 
-  /// The last undefined value that each lane passed to or from a function. Memory keeps no origins.
-  std::unique_ptr<PerLane<Shadow>> passed;
   std::uint64_t clock_reads = 0;
   std::uint64_t idle_cycles = 0;
   std::vector<AsyncCopy> async_copies;

@@ -28,6 +28,11 @@ constexpr std::uint64_t region_of(Address in_window) {
   return (in_window + region_spacing / 2) / region_spacing;
 }
 
+/// The address of a function's n-th local variable is that within its frame, plus n times this. So
+/// a pointer shows which variable it was made from.
+inline constexpr Address local_variable_spacing = Address{1} << 32;
+inline constexpr std::uint64_t most_local_variables = 16384;
+
 /// The frame at each call depth has its variables in one region, and call parameters in the next.
 constexpr Address frame_address(unsigned depth, bool parameters) {
   return (2 * depth + 1 + parameters) * region_spacing;

@@ -30,6 +30,10 @@ T reciprocal_root(T a) {
   return 1 / std::sqrt(static_cast<double>(a));
 }
 template <class T>
+T negate(T a) {
+  return -a;
+}
+template <class T>
 T absolute(T a) {
   return std::abs(a);
 }

@@ -139,10 +139,11 @@ void emit_sum(Decoder& d, Type type, Operand a, Operand b, bool subtracts, bool 
     d.emit_scalar(carry_of, Taint::mix, carry_out, {a, b, carry_in}, type).mode = subtracts;
     d.emit_scalar(sum_of, Taint::sum, to, {a, b, carry_in}, type).mode = subtracts;
     if (gives_carry) emit_move(d, d.carry_flag(), carry_out);
-  } else if (type.bits == 64) {
-    d.emit(subtracts ? lanewise<subtract<u64>>() : lanewise<add<u64>>(), Taint::sum, {to}, {a, b});
   } else {
-    d.emit(subtracts ? lanewise<subtract<u32>>() : lanewise<add<u32>>(), Taint::sum, {to}, {a, b});
+    const Handler wide = subtracts ? lanewise<subtract<u64>>() : lanewise<add<u64>>();
+    const Handler narrow = subtracts ? lanewise<subtract<u32>>() : lanewise<add<u32>>();
+    d.emit(type.bits == 64 ? wide : narrow, Taint::sum, {to}, {a, b}).exact =
+        subtracts ? Exact::difference : Exact::sum;
   }
 }
 
@@ -234,8 +235,7 @@ void decode_add(Decoder& d, Type type) {
 }
 
 void decode_neg(Decoder& d, Type type) {
-  d.emit(type.bits == 64 ? lanewise<negate<u64>>() : lanewise<negate<u32>>(), Taint::sum,
-         {d.destination(0, type)}, {d.source(1, type)});
+  emit_sum(d, type, d.constant(0, type.bits), d.source(1, type), true, false);
 }
 
 void decode_abs(Decoder& d, Type type) {

@@ -65,11 +65,6 @@ T multiply(T a, T b) {
   return a * b;
 }
 
-template <class T>
-T negate(T a) {
-  return -a;
-}
-
 template <class Word>
 void write_lanes(Word* __restrict to, const Word* __restrict values, LaneMask lanes) {
   if (lanes == all_lanes) {

@@ -28,17 +28,32 @@ bool is_call_parameter(Address address) {
   return window_of(address) == local_window && region_of(address - local_window) % 2 == 0;
 }
 
+/// Adds what local memory remembers of the value that was stored there.
+void recall(const LaneMemory& memory, u64 offset, unsigned bytes, Shadow& shadow) {
+  const auto after = memory.stored.lower_bound(offset + bytes);
+  if (after == memory.stored.begin()) return;
+  const auto& [start, stored] = *std::prev(after);
+  if (start + stored.bytes <= offset) return;
+  const bool is_same = start == offset && stored.bytes == bytes && bytes >= 4 &&
+                       ((stored.shadow.bits ^ shadow.bits) & low_bits(8 * bytes)) == 0;
+  // A parameter has no name that would mean anything to the user.
+  if (is_call_parameter(shadow.address)) {
+    shadow = {shadow.bits, stored.shadow.address, stored.shadow.location, stored.shadow.source};
+  }
+  if (is_same) shadow.otherwise = stored.shadow.otherwise;
+}
+
 [[gnu::noinline]] void load_shadows(Warp& warp, const Instruction& instruction,
                                     const Accesses& group, unsigned element) {
   const unsigned bytes = instruction.access.element_bytes;
   for (const unsigned lane : Each(group.lanes)) {
     u64 defined = 0;
     std::memcpy(&defined, group.defined(lane) + element * bytes, bytes);
-    Shadow shadow{0, group.address(lane) + element * bytes, warp.location(instruction),
-                  Shadow::memory};
-    if (is_call_parameter(shadow.address) && warp.passed) shadow = (*warp.passed)[lane];
-    shadow.bits = extend(~defined, instruction.type);
-    shadow.computed = false;
+    Shadow shadow{extend(~defined, instruction.type), group.address(lane) + element * bytes,
+                  warp.location(instruction), Shadow::memory};
+    if (group.region.local != nullptr) {
+      recall(*group.region.local, group.offsets[lane] + element * bytes, bytes, shadow);
+    }
     warp.frame->set_shadow(instruction.destinations[element], lane, shadow);
   }
 }
@@ -111,9 +126,10 @@ constexpr u32 part_of_struct = 1;
       const u64 undefined = shadow(element).bits & element_bits;
       whole = whole && undefined == element_bits;
       if (undefined != 0 && shadow(element).computed) computed = shadow(element);
-      if (undefined != 0 && is_call_parameter(group.address(lane))) {
-        if (!warp.passed) warp.passed = std::make_unique<PerLane<Shadow>>();
-        (*warp.passed)[lane] = shadow(element);
+      if (LaneMemory* const local = group.region.local; local != nullptr && undefined != 0) {
+        const u64 offset = group.offsets[lane] + element * bytes;
+        local->forget(offset, bytes);
+        local->stored[offset] = {bytes, shadow(element)};
       }
     }
     if (group.region.space == Space::global && (whole || computed)) {

@@ -169,7 +169,9 @@ void decode_mov(Decoder& d) {
                                          {sources[0], sources[1], sources[2], sources[3]});
     packing.source_count = parts;
     packing.mode = part.bits;
-    if (part.bits == 32) packing.run = lanewise<join_halves>();
+    if (part.bits != 32) return;
+    packing.run = lanewise<join_halves>();
+    packing.exact = Exact::pair;
     return;
   }
   const Operand whole = d.source(from[0], type);
@@ -177,8 +179,9 @@ void decode_mov(Decoder& d) {
     Instruction& unpacking =
         d.emit_scalar(unpack, Taint::move, d.destination(to[i], part), {whole}, part);
     unpacking.mode = i * part.bits;
-    if (part.bits == 32)
-      unpacking.run = i == 0 ? lanewise<resize<u32, u64>>() : lanewise<high_half>();
+    if (part.bits != 32) continue;
+    unpacking.run = i == 0 ? lanewise<resize<u32, u64>>() : lanewise<high_half>();
+    unpacking.exact = i == 0 ? Exact::copy : Exact::high_half;
   }
 }
 
@@ -222,7 +225,8 @@ void emit_move(Decoder& decoder, Operand destination, Operand source) {
       destination.is_wide() ? lanewise<resize<u64, u64>>() : lanewise<resize<u32, u64>>();
   const Handler from_narrow =
       destination.is_wide() ? lanewise<resize<u64, u32>>() : lanewise<resize<u32, u32>>();
-  decoder.emit(source.is_wide() ? from_wide : from_narrow, Taint::move, {destination}, {source});
+  decoder.emit(source.is_wide() ? from_wide : from_narrow, Taint::move, {destination}, {source})
+      .exact = Exact::copy;
 }
 
 Operand emit_not(Decoder& decoder, Operand predicate) {

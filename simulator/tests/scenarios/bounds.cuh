@@ -102,6 +102,30 @@ SCENARIO(local_overrun, finds("out-of-bounds")) {
   EXPECT(out.at(0) == 49);
 }
 
+__global__ void index_two_local_arrays(int first, int second, int* out) {
+  int ones[8];
+  int twos[8];
+  for (int i = 0; i < 8; ++i) {
+    ones[(i + *out) % 8] = i;
+    twos[(i + *out) % 8] = 2 * i;
+  }
+  *out = ones[first] + twos[second];
+}
+
+SCENARIO(overrun_into_next_local_array, finds("out-of-bounds")) {
+  mentions("offset 32 of a local variable of index_two_local_arrays");
+  const Ints out(1, 0);
+  index_two_local_arrays<<<1, 1>>>(7 + faulty, 1, out);
+  EXPECT(out.at(0) == 9);
+}
+
+SCENARIO(underrun_into_previous_local_array, finds("out-of-bounds")) {
+  mentions("offset -4 of a local variable");
+  const Ints out(1, 0);
+  index_two_local_arrays<<<1, 1>>>(7, 0 - faulty, out);
+  EXPECT(out.at(0) == 7);
+}
+
 __constant__ int primes[4] = {2, 3, 5, 7};
 __device__ int evens[4] = {0, 2, 4, 6};
 
@@ -174,6 +198,23 @@ SCENARIO(device_heap_use_after_free, finds("use-after-free")) {
   const Ints out(4);
   use_heap<<<1, 4>>>(3, faulty, out);
   EXPECT(out.at(3) == 5);
+}
+
+__global__ void share_heap_cells(bool waits, int* out) {
+  __shared__ int* cells;
+  if (threadIdx.x == 0) cells = static_cast<int*>(malloc(31 * sizeof(int)));
+  __syncwarp();
+  if (threadIdx.x < 31) cells[threadIdx.x] = 2;
+  __syncwarp();
+  out[threadIdx.x] = cells[30];
+  if (waits) __syncwarp();
+  if (threadIdx.x == 0) free(cells);
+}
+
+SCENARIO(device_heap_freed_while_in_use, finds("data-race")) {
+  const Ints out(32);
+  share_heap_cells<<<1, 32>>>(!faulty, out);
+  EXPECT(out.at(31) == 2);
 }
 
 SCENARIO(kernel_touches_pageable_memory, finds("memory-kind")) {

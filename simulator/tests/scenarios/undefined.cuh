@@ -96,6 +96,54 @@ SCENARIO(shuffle_from_exited_lane, finds("uninitialized")) {
   EXPECT(out.at(0) == 20);
 }
 
+__device__ __noinline__ long long sum_of_lower_lanes(const long long* own) {
+  long long sum = *own;
+  for (unsigned distance = 1; distance < 32; distance *= 2) {
+    const long long lower = __shfl_up_sync(whole_warp, sum, distance);
+    if (threadIdx.x >= distance) sum += lower;
+  }
+  asm volatile("" : "+l"(sum));
+  return sum - *own;
+}
+
+/// As in CUB's scans, a lane's own term is added and taken out again.
+__global__ void scan_with_undefined_tail(int kept, const long long* in, long long* out) {
+  const long long own = in[threadIdx.x] + 1;
+  const long long sum = sum_of_lower_lanes(&own);
+  if (threadIdx.x < kept) out[threadIdx.x] = sum;
+}
+
+SCENARIO(undefined_term_cancels, finds("uninitialized")) {
+  const DeviceArray<long long> in(32), out(32);
+  CHECK(cudaMemset(in, 0, 5 * sizeof(long long)));
+  scan_with_undefined_tail<<<1, 32>>>(6 + faulty, in, out);
+  EXPECT(out.at(5) == 5);
+}
+
+__global__ void subtract_cells(const volatile int* in, int* out) { *out = in[0] - in[1]; }
+
+SCENARIO(two_undefined_values_do_not_cancel, finds("uninitialized")) {
+  const Ints in(2), out(1);
+  if (!faulty) fill<<<1, 2>>>(in, 3);
+  subtract_cells<<<1, 1>>>(in, out);
+  EXPECT(out.at(0) == 0);
+}
+
+__global__ void allocate_some(const int* bytes, void** out) {
+  *out = malloc(*bytes);
+  __syncwarp();
+  free(*out);
+}
+
+SCENARIO(undefined_size_of_an_allocation, finds("uninitialized")) {
+  mentions("is passed to malloc");
+  const Ints bytes(1);
+  const DeviceArray<void*> out(1);
+  if (!faulty) fill<<<1, 1>>>(bytes, 8);
+  allocate_some<<<1, 1>>>(bytes, out);
+  CHECK(cudaDeviceSynchronize());
+}
+
 __global__ void choose_among_loaded(const float* in, int defined, float* out) {
   const float loaded = *static_cast<const volatile float*>(in + threadIdx.x);
   const bool usable = (threadIdx.x < defined) & (loaded > 0);
