@@ -174,7 +174,7 @@ bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const
            order.is_ordered(other, reads, thread - horizon.first_thread, access.coherent);
   };
   const Stamp& write = (*page.latest[atomic_write])[cell];
-  if (access.writes && write.time != 0 && write.sees_old_value && follows(write, false))
+  if (access.writes && write.time != 0 && write.heeds_old_value && follows(write, false))
     return true;
   if (page.latest[atomic_read] == nullptr) return false;
   // Of the lanes that polled together, only the last is remembered.

@@ -22,8 +22,8 @@ struct Stamp {
   /// 0 if there was no access.
   Time time;
   std::uint32_t location : 26;
-  /// It is an atomic write, and the thread uses the value that was there before.
-  bool sees_old_value : 1;
+  /// It is an atomic write, and the thread may act on the value that was there before.
+  bool heeds_old_value : 1;
   std::uint32_t log_element_bytes : 3;
   Scope scope : 2;
 };

@@ -83,12 +83,19 @@ enum class Taint : std::uint8_t {
 /// CUB takes a thread's own term out of an inclusive sum to get the exclusive one.
 enum class Exact : std::uint8_t { no, copy, sum, difference, high_half, pair };
 
-/// What becomes of the result of an atomic operation or a call.
-enum class Use : std::uint8_t {
-  none,
-  /// It is only passed to the function's caller.
-  returned,
-  used,
+/// What may become of a result. None is set if it is dropped.
+struct Use {
+  /// It says where something is stored.
+  bool addresses = false;
+  /// It goes to the function's caller.
+  bool returned = false;
+  /// Anything else, so the thread may act on its value.
+  bool decides = false;
+
+  Use operator|(Use other) const {
+    return {addresses || other.addresses, returned || other.returned, decides || other.decides};
+  }
+  bool operator==(const Use&) const = default;
 };
 
 struct MemoryAccess {
@@ -125,6 +132,7 @@ struct Instruction {
   MemoryAccess access;
   Type type;
   Type source_type;
+  Exact exact = Exact::no;
   ScalarFunction scalar = nullptr;
   /// What `run` wraps.
   Handler inner = nullptr;
@@ -132,8 +140,8 @@ struct Instruction {
   /// Index of the source line in the kernel's table.
   std::uint32_t location = 0;
   bool in_library = false;
-  Use result_use = Use::used;
-  Exact exact = Exact::no;
+  /// For an atomic operation or a call.
+  Use result_use;
   std::string_view text;
 
   /// The opcode with its modifiers.

@@ -97,7 +97,7 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
     ByteSet& read = atomic ? footprint->atomically_read : footprint->read;
     ByteSet& written = atomic ? footprint->atomically_written : footprint->written;
     (writes ? written : read).add(offsets, which, bytes_);
-    if (writes && sees_old_values) read.add(offsets, which, bytes_);
+    if (writes && old_value != Use()) read.add(offsets, which, bytes_);
     if (access.reaches_host && footprint->allocation->kind != MemoryKind::device) {
       launch.talks_to_host = true;
     }
@@ -108,7 +108,7 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
   const Stamp stamp{order.first_thread() + warp_.thread(0),
                     order.now(),
                     warp_.location(instruction_),
-                    sees_old_values,
+                    old_value.decides,
                     static_cast<std::uint32_t>(std::countr_zero(access.element_bytes)),
                     access.scope};
   region.history->record({offsets, which, bytes_, writes, access.coherent, stamp}, order,

@@ -93,8 +93,8 @@ class Accesses {
   Offsets offsets;
   /// The lanes that have been dropped so far.
   LaneMask stray = 0;
-  /// Set for a read-modify-write whose result is used.
-  bool sees_old_values = false;
+  /// Set by a read-modify-write.
+  Use old_value;
 
  private:
   void choose_region(Address address) {

@@ -1,5 +1,4 @@
-// Which results are dropped. nvcc writes `atom` whether or not anything looks at the old value.
-#include <algorithm>
+// What becomes of results. nvcc writes `atom` whether or not anything looks at the old value.
 #include <utility>
 
 #include "interpreter/layout.hpp"
@@ -7,54 +6,60 @@
 namespace warpcheck::sim {
 namespace {
 
-bool is_move(const Instruction& instruction) {
-  return instruction.text.starts_with("mov.") && instruction.destination_count == 1;
+constexpr Use any_use{.decides = true};
+
+Use use_of_results(const Instruction& instruction, std::span<const Use> uses) {
+  Use use;
+  for (unsigned i = 0; i < instruction.destination_count; ++i) {
+    use = use | uses[instruction.destinations[i].slot];
+  }
+  return use;
 }
 
-bool stores_own_result(const Instruction& instruction) {
-  return instruction.text.starts_with("st.param") &&
-         instruction.text.find("[func_retval") != std::string_view::npos;
+Use use_of_source(const Instruction& user, unsigned index, std::span<const Use> uses) {
+  if (user.taint != Taint::handled) return use_of_results(user, uses);
+  if (index == 0 && user.access.element_bytes != 0) {
+    return Use{.addresses = true} | use_of_results(user, uses);
+  }
+  const bool stores_own_result =
+      user.text.starts_with("st.param") && user.text.find("[func_retval") != std::string_view::npos;
+  return stores_own_result ? Use{.returned = true} : any_use;
 }
 
-bool loads_parameter(const Instruction& instruction) {
-  return instruction.text.starts_with("ld.param");
-}
-
-/// The most that any path does with each register.
+/// All that any path does with each register.
 std::vector<Use> uses_of_registers(const Function& function, const Draft& draft) {
-  std::vector<Use> uses(draft.registers.size(), Use::none);
+  std::vector<Use> uses(draft.registers.size());
   for (bool grew = true; std::exchange(grew, false);) {
     for (auto user = function.code.rbegin(); user != function.code.rend(); ++user) {
-      const Use use = is_move(*user)             ? uses[user->destinations[0].slot]
-                      : stores_own_result(*user) ? Use::returned
-                                                 : Use::used;
-      for (const Operand source : std::span(user->sources).first(user->source_count)) {
-        if (uses[source.slot] >= use) continue;
-        uses[source.slot] = use;
-        grew = true;
+      for (unsigned i = 0; i < user->source_count; ++i) {
+        Use& use = uses[user->sources[i].slot];
+        const Use more = use | use_of_source(*user, i, uses);
+        grew = std::exchange(use, more) != more || grew;
       }
     }
   }
   return uses;
 }
 
+/// The load that fetches the whole result of the call at `at`, if one does. It follows the
+/// instruction that gives its address.
+const Instruction* load_of_result(const Function& function, std::size_t at) {
+  const std::vector<Slice>& results = function.calls[function.code[at].mode].results;
+  if (results.size() != 1 || at + 2 >= function.code.size()) return nullptr;
+  const Instruction& load = function.code[at + 2];
+  const bool fetches = load.text.starts_with("ld.param") && load.access.bytes() == results[0].bytes;
+  return fetches ? &load : nullptr;
+}
+
 }  // namespace
 
 void find_result_uses(Function& function, const Draft& draft) {
   const std::vector<Use> uses = uses_of_registers(function, draft);
-  const auto use_of = [&](const Instruction& instruction) {
-    return instruction.destination_count == 1 ? uses[instruction.destinations[0].slot] : Use::used;
-  };
-  std::vector<Instruction>& code = function.code;
-  for (std::size_t i = 0; i < code.size(); ++i) {
-    code[i].result_use = use_of(code[i]);
-    if (code[i].flow != Flow::call) continue;
-    // A scalar result is fetched by one load, after the instruction that gives its address.
-    const std::vector<Slice>& results = function.calls[code[i].mode].results;
-    if (results.size() == 1 && i + 2 < code.size() && loads_parameter(code[i + 2]) &&
-        code[i + 2].access.bytes() == results[0].bytes) {
-      code[i].result_use = use_of(code[i + 2]);
-    }
+  for (std::size_t at = 0; at < function.code.size(); ++at) {
+    Instruction& instruction = function.code[at];
+    const Instruction* const holder =
+        instruction.flow == Flow::call ? load_of_result(function, at) : &instruction;
+    instruction.result_use = holder != nullptr ? use_of_results(*holder, uses) : any_use;
   }
 }
 

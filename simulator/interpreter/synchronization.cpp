@@ -84,13 +84,25 @@ std::uint32_t barrier_operand(const Path& path, unsigned index) {
   return path.frame->get(path.pc->sources[index], first_lane(path.lanes));
 }
 
+/// Steps out of the functions in which two paths are at one place, up to the calls that differ.
+std::pair<Path, Path> where_paths_part(Path a, Path b) {
+  while (a.pc == b.pc && a.frame != b.frame) {
+    for (Path* const path : {&a, &b}) {
+      path->pc = path->frame->call;
+      path->frame = path->frame->caller;
+    }
+  }
+  return {a, b};
+}
+
 /// False if the lanes wait at barriers that have nothing to do with each other.
 bool check_same_barrier(Warp& warp) {
   const Path& first = warp.paths.front();
   for (const Path& path : warp.paths) {
-    if (path.pc == first.pc) continue;
+    const auto [one, other] = where_paths_part(first, path);
+    if (one.pc == other.pc) continue;
     if (((path.pc->mode | first.pc->mode) & barrier_mode::aligned) != 0) {
-      report_split_barrier(warp, first, path);
+      report_split_barrier(warp, one, other);
     } else if (barrier_operand(path, 0) != barrier_operand(first, 0)) {
       return false;
     }

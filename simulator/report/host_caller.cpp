@@ -20,7 +20,8 @@ std::string describe_host_caller() {
     Dl_info object{};
     if (dladdr(frames[i], &object) == 0 || object.dli_fbase == own.dli_fbase) continue;
     const std::string_view path = object.dli_fname;
-    if (path.find("/libc.so") != std::string_view::npos) continue;
+    const auto is = [&](std::string_view file) { return path.find(file) != path.npos; };
+    if (is("/libc.so") || is("/libasan.so")) continue;
     // A return address is just past its call.
     const auto offset = [&](int frame) {
       return hex(static_cast<char*>(frames[frame]) - static_cast<char*>(object.dli_fbase) - 1);

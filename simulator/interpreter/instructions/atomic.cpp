@@ -108,12 +108,12 @@ Shadow update_definedness(Warp& warp, const Instruction& instruction, const Acce
 }
 
 /// Without optimization an atomic function is a call, or several, that return the result.
-bool result_is_used(const Frame* frame, const Instruction* instruction) {
-  for (; instruction->result_use == Use::returned && frame->call != nullptr;
-       frame = frame->caller) {
-    instruction = frame->call;
+Use use_of_old_value(const Frame* frame, const Instruction& instruction) {
+  Use use = instruction.result_use;
+  for (; std::exchange(use.returned, false) && frame->call != nullptr; frame = frame->caller) {
+    use = use | frame->call->result_use;
   }
-  return instruction->result_use != Use::none;
+  return use;
 }
 
 // Lanes go one after another, each with its own synchronization: one may take a lock, or be the
@@ -123,8 +123,9 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
   const MemoryAccess& access = instruction.access;
   const bool returns = instruction.destination_count != 0;
   Accesses group(warp, instruction, lanes, true);
+  group.old_value = use_of_old_value(&frame, instruction);
   // A thread that drops the old value cannot know who came before it.
-  group.sees_old_values = returns && result_is_used(&frame, &instruction);
+  const bool observes = group.old_value != Use() || access.acquires;
   while (group.next()) {
     // With nothing to pass on from lane to lane, the checkers can take all of them at once.
     const bool publishes = access.releases || warp.block->order.has_fenced(warp.index);
@@ -150,9 +151,7 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
         // counted reads on with no fence of its own.
         const bool counts_arrivals = access.unqualified && instruction.mode <= decrement &&
                                      !instruction.type.is_real() && result != old;
-        if (group.sees_old_values || access.acquires) {
-          group.observe(lane, access.acquires || counts_arrivals);
-        }
+        if (observes) group.observe(lane, access.acquires || counts_arrivals);
       }
       if (publishes && has_lane(writers, lane)) {
         group.record(lane_bit(lane), true);

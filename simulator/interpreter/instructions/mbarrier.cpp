@@ -21,7 +21,7 @@ template <class Update>
 void for_each_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes, bool writes,
                       Update update) {
   for (Accesses group(warp, instruction, lanes, writes); group.next();) {
-    group.sees_old_values = instruction.destination_count != 0;
+    group.old_value.decides = instruction.destination_count != 0;
     for (const unsigned lane : Each(group.lanes)) {
       State state{};
       std::memcpy(&state, group.data(lane), sizeof state);

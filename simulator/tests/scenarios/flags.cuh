@@ -71,6 +71,17 @@ SCENARIO(counting_blindly_does_not_allow_a_reset, finds("data-race")) {
   EXPECT(count.at(0) == 256);
 }
 
+__global__ void append_and_reset(bool resets, int* count, int* list) {
+  list[atomicAdd(count, 1)] = 1;
+  if (resets && thread_in_grid() == gridDim.x * blockDim.x - 1) *count = 0;
+}
+
+SCENARIO(taking_a_slot_does_not_allow_a_reset, finds("data-race")) {
+  const Ints count(1, 0), list(128);
+  append_and_reset<<<2, 64>>>(faulty, count, list);
+  EXPECT(count.at(0) == 128);
+}
+
 __global__ void read_in_highest_block(bool waits, int* arrived, int* cells) {
   cells[blockIdx.x] = 1;
   __threadfence();

@@ -19,6 +19,27 @@ SCENARIO(lanes_at_different_barriers, finds("bad-sync")) {
   EXPECT(out.at(0) == 65);
 }
 
+__device__ __noinline__ void store_and_meet(int* out, int value) {
+  *out = value;
+  __syncthreads();
+}
+
+__global__ void meet_from_two_calls(int odd_ones, int* out) {
+  if ((threadIdx.x & odd_ones) != 0) {
+    store_and_meet(out + threadIdx.x, 1);
+  } else {
+    store_and_meet(out + threadIdx.x, 2);
+    out[threadIdx.x] += 1;
+  }
+}
+
+SCENARIO(one_barrier_reached_by_different_calls, finds("bad-sync")) {
+  mentions("the lanes of a warp are at different barriers");
+  const Ints out(64);
+  meet_from_two_calls<<<1, 64>>>(faulty, out);
+  EXPECT(out.at(0) == 3);
+}
+
 __global__ void exit_before_barrier(int* out) {
   __shared__ int cells[40];
   if (threadIdx.x >= 40) return;
