@@ -27,6 +27,8 @@ std::vector<std::string> nvcc_words(const std::vector<std::string>& flags) {
   if (!given({"-std", "--std"})) words.emplace_back("-std=c++17");
   if (!given({"-G", "--device-debug"})) words.emplace_back("-lineinfo");
   if (!given({"-g", "--debug"})) words.emplace_back("-Xcompiler=-g1");
+  // In DWARF 5, addr2line 2.40 takes some lines of the source for those of nvcc's temporary file.
+  words.emplace_back("-Xcompiler=-gdwarf-4");
   if (!given({"-arch", "-gencode", "--gpu-architecture", "--generate-code"})) {
     words.emplace_back("-arch=compute_75");
   }

@@ -157,6 +157,22 @@ TEST_F(Command, ALaunchThatFailsIsPlacedAtItsOwnLine) {
   EXPECT_EQ(result().at("findings").at(0).at("line"), 4);
 }
 
+TEST_F(Command, HostCodeInATemplateIsPlacedInItsOwnFile) {
+  write("early.cu", R"(#include <warpcheck/tridiagonal.hpp>
+    __global__ void divide(const double* rhs, const double* diag, double* x) { *x = *rhs / *diag; }
+    template <int> struct Solve {
+      template <class Arguments> void operator()(const Arguments& a) const {
+        divide<<<1, 1>>>(a.rhs, a.diag, a.x);
+        *a.x += 0.0;
+      }
+    };
+    const auto subject = warpcheck::tridiagonal<double>("early").sizes(1, 1).batches(1, 1)
+      .accepts(warpcheck::Memory::managed).run(Solve<0>{});)");
+  EXPECT_EQ(run("warpcheck check early.cu --device sim"), 1);
+  EXPECT_EQ(kinds(), "stream-race");
+  EXPECT_THAT(output, HasSubstr("/early.cu:6\n"));
+}
+
 TEST_F(Command, KeepNamesACaseAndReplacesNone) {
   write("case.json", two_equations);
   EXPECT_EQ(run("warpcheck keep case.json --name two --url https://example.org/1 --into kept"), 0);

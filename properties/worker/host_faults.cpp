@@ -26,11 +26,16 @@ void report(Kind kind, const std::string& message) {
 std::function<std::optional<std::string>(const void*)> explain_address;
 struct sigaction earlier_action;
 
-// The process is about to die, so it may risk calls that are not safe in a handler: the watchdog
-// ends it if they block. On return the access is repeated, and faults into the earlier handler.
-void on_segmentation_fault(int, siginfo_t* fault, void*) {
+// This risks calls that are not safe in a handler: the watchdog ends the process if they block.
+// The earlier handler is the simulator's as a rule, and may mend the fault.
+void on_segmentation_fault(int signal, siginfo_t* fault, void* context) {
+  if (const auto message = explain_address(fault->si_addr)) {
+    report(Kind::out_of_bounds, *message);
+  } else if ((earlier_action.sa_flags & SA_SIGINFO) != 0) {
+    return earlier_action.sa_sigaction(signal, fault, context);
+  }
+  // On return the access is repeated, and faults into that handler.
   ::sigaction(SIGSEGV, &earlier_action, nullptr);
-  if (const auto message = explain_address(fault->si_addr)) report(Kind::out_of_bounds, *message);
   if (fault->si_code <= 0) ::raise(SIGSEGV);  // Sent, so there is no access to repeat.
 }
 

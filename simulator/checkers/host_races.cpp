@@ -15,12 +15,14 @@ namespace {
 
 constexpr std::size_t most_stretches_per_allocation = 16;
 
-/// Calls `visit` with each run of pages that lies wholly in `used`.
+/// Calls `visit` with each run of pages whose bytes in bounds lie wholly in `used`.
 template <class Visit>
-void for_each_stretch(const ByteSet& used, std::uint64_t size, Visit visit) {
-  const auto range = [size](std::uint64_t begin, std::uint64_t most_bytes) {
-    ByteSet bytes(size);
-    bytes.add(begin, std::min(most_bytes, size - begin));
+void for_each_stretch(const ByteSet& used, const Allocation& allocation, Visit visit) {
+  const std::uint64_t size = allocation.end;
+  const auto range = [&](std::uint64_t begin, std::uint64_t most_bytes) {
+    const std::uint64_t first = std::max(begin, allocation.begin);
+    ByteSet bytes(allocation.size);
+    bytes.add(first, std::min(begin + most_bytes, size) - first);
     return bytes;
   };
   for (std::uint64_t end = 0; end < size; end += page_bytes) {
@@ -89,10 +91,9 @@ void HostRaces::record(const std::shared_ptr<const WorkIdentity>& work,
     if (!footprint.allocation->has_host_view()) continue;
     for (const ByteSet* const used :
          {&footprint.written, &footprint.atomically_written, &footprint.read}) {
-      for_each_stretch(*used, footprint.allocation->size,
-                       [&](std::uint64_t begin, std::uint64_t end) {
-                         close(footprint.allocation, {work, begin, end, used != &footprint.read});
-                       });
+      for_each_stretch(*used, *footprint.allocation, [&](std::uint64_t begin, std::uint64_t end) {
+        close(footprint.allocation, {work, begin, end, used != &footprint.read});
+      });
     }
   }
 }

@@ -19,7 +19,7 @@ class HostRaces {
   bool reopen(Address address, bool writes);
 
  private:
-  /// Whole pages, or up to the allocation's end.
+  /// Whole pages, or up to the last byte in bounds.
   struct Stretch {
     std::shared_ptr<const WorkIdentity> work;
     std::uint64_t begin;

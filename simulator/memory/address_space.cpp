@@ -62,10 +62,8 @@ Storage with_host_view(Storage storage, std::uint64_t size) {
   return {{own, unmap}, static_cast<std::uint8_t*>(own), storage.margin, storage.data};
 }
 
-/// A mapping of its own gives wide margins. A program that runs cases allocates too often for
-/// that, and says by names what lies around its arrays.
+/// A mapping of its own gives wide margins, and pages that can be closed to host code.
 Storage host_visible_storage(std::uint64_t size) {
-  if (settings().runs_cases) return plain_storage(size, page_bytes);
   const std::uint64_t margin = (size / page_bytes + 256) * page_bytes;
   const std::uint64_t whole = size + 2 * margin;
   void* const bytes = mmap(nullptr, whole, PROT_READ | PROT_WRITE,

@@ -5,18 +5,32 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <warpcheck/protocol/channel.hpp>
 
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
 
+namespace {
+
+/// Where the handlers of SIGSEGV return to. The frames above it are theirs.
+void* signal_return() {
+  struct sigaction action{};
+  sigaction(SIGSEGV, nullptr, &action);
+  return reinterpret_cast<void*>(action.sa_restorer);
+}
+
+}  // namespace
+
 std::string describe_host_caller() {
   std::array<void*, 32> frames{};
   const int count = backtrace(frames.data(), frames.size());
   Dl_info own{};
   dladdr(reinterpret_cast<void*>(describe_host_caller), &own);
-  for (int i = 0; i < count; ++i) {
+  const auto handled = std::find(frames.begin(), frames.begin() + count, signal_return());
+  const int faulting = handled - frames.begin() < count ? handled - frames.begin() + 1 : -1;
+  for (int i = std::max(faulting, 0); i < count; ++i) {
     Dl_info object{};
     if (dladdr(frames[i], &object) == 0 || object.dli_fbase == own.dli_fbase) continue;
     const std::string_view path = object.dli_fname;
@@ -24,7 +38,8 @@ std::string describe_host_caller() {
     if (is("/libc.so") || is("/libasan.so")) continue;
     // A return address is just past its call.
     const auto offset = [&](int frame) {
-      return hex(static_cast<char*>(frames[frame]) - static_cast<char*>(object.dli_fbase) - 1);
+      return hex(static_cast<char*>(frames[frame]) - static_cast<char*>(object.dli_fbase) -
+                 (frame == faulting ? 0 : 1));
     };
     // The first frames may be the toolkit's wrappers: a launch goes through up to four.
     std::string offsets = offset(i);

@@ -45,6 +45,14 @@ TEST_F(HandoverFaults, OfStreamsAreCaught) {
   });
 }
 
+TEST_F(HandoverFaults, OfHostCodeThatDoesNotWaitAreCaught) {
+  expect_caught({
+      {"handover_pinned_read_early", Kind::stream_race, "read by host code"},
+      {"handover_managed_read_early", Kind::stream_race, "of y (managed memory"},
+      {"handover_managed_read_early", Kind::stream_race, "faulty_kernels.so+"},
+  });
+}
+
 TEST_F(HandoverFaults, OfStateKeptBetweenCallsAreCaught) {
   expect_caught({
       {"handover_cached_row_ptr", Kind::wrong_value, "call 2, same buffers"},

@@ -1,5 +1,6 @@
 // Faults in the host code around a correct SpMV: memory kinds, streams, state and validation.
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -89,7 +90,37 @@ auto on_side_stream(bool forks, bool joins) {
   };
 }
 
+/// Fetches y through pinned memory of its own, which host code then reads.
+auto through_pinned_memory(bool waits) {
+  return [=](Product a) {
+    const std::size_t size = a.block_rows * a.n_var;
+    const DeviceArray<double> on_device(size);
+    void* pinned = nullptr;
+    check(cudaMallocHost(&pinned, size * sizeof(double)));
+    double* const y = std::exchange(a.y, on_device.data());
+    launch(a);
+    copy(static_cast<double*>(pinned), a.y, size);
+    if (waits) check(cudaStreamSynchronize(nullptr));
+    std::copy_n(static_cast<double*>(pinned), size, y);
+    check(cudaFreeHost(pinned));
+  };
+}
+
+/// Host code reads the result where the kernel has put it.
+auto reading_y(bool waits) {
+  return [=](const Product& a) {
+    launch(a);
+    if (waits) check(cudaStreamSynchronize(nullptr));
+    *static_cast<const volatile double*>(a.y);
+  };
+}
+
 void declare_stream_faults() {
+  for (const bool waits : {true, false}) {
+    const std::string fate = waits ? "_twin" : "_early";
+    small("pinned_read" + fate).accepts("y", Memory::pageable).run(through_pinned_memory(waits));
+    small("managed_read" + fate).accepts("y", Memory::managed).run(reading_y(waits));
+  }
   small("stream_twin").any_stream().run(on_side_stream(true, true));
   small("stream_not_forked").any_stream().run(on_side_stream(false, true));
   small("stream_not_joined").any_stream().run(on_side_stream(true, false));
