@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <filesystem>
 
 #include "process/host_lines.hpp"
@@ -32,6 +33,13 @@ void probe_wrong_value(const Target& target, Evidence& evidence) {
 bool is_about_output(Kind kind) {
   return kind == Kind::wrong_value || kind == Kind::misrouted || kind == Kind::non_finite ||
          kind == Kind::unwritten_output;
+}
+
+/// Whether a finding of that kind about the output speaks of that wrong entry.
+bool is_about_entry(Kind kind, const Trial& trial, std::size_t entry) {
+  if (trial.unwritten[entry]) return kind == Kind::unwritten_output;
+  if (!std::isfinite((*trial.output)[entry])) return kind == Kind::non_finite;
+  return kind == Kind::wrong_value || kind == Kind::misrouted;
 }
 
 /// Relative, if the file is below the working folder.
@@ -88,11 +96,12 @@ void find_source_lines(const Target& target, Evidence& evidence) {
       });
     }
     if (!is_about_output(finding.kind)) continue;
+    const bool watched = !wrong.empty() && is_about_entry(finding.kind, trial, entry);
     place(
         finding, [&](const auto&) { return fmt::format("{}[{}]", output.name, entry); },
-        [&](const auto& store) { return !wrong.empty() && store["watched"] == "1"; });
+        [&](const auto& store) { return watched && store["watched"] == "1"; });
     place(
-        finding, [&](const auto&) { return (wrong.empty() ? "" : "the rest of ") + output.name; },
+        finding, [&](const auto&) { return (watched ? "the rest of " : "") + output.name; },
         [&](const auto& store) { return store["array"] == output.name; });
     place(
         finding, [](const auto&) { return "the subject's own memory"; },

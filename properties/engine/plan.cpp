@@ -156,6 +156,7 @@ class Planner {
       add(recipe);
       if (recipe.with_options) add_with_options(recipe);
       if (recipe.with_options) add_invalid_patterns(recipe);
+      if (recipe.with_each_option) add_with_each_option(recipe);
     }
     for (Recipe& recipe : pairwise(dimensions_)) {
       recipe.values["most_work"] = most_pairwise_work;
@@ -198,6 +199,24 @@ class Planner {
         recipe.values.try_emplace(dimension.name, dimension.values.back());
       }
       if (recipe.values.size() > before) add(recipe);
+    }
+  }
+
+  /// Options that are not of the layout also meet each other, in pairs.
+  void add_with_each_option(const Recipe& plain) {
+    std::vector<Recipe> partners;
+    for (const Dimension& dimension : dimensions_) {
+      if (dimension.option == Dimension::Option::no) continue;
+      std::vector<Recipe> starts = {{plain.values}};
+      const bool paired = dimension.option == Dimension::Option::yes;
+      if (paired) starts.insert(starts.end(), partners.begin(), partners.end());
+      for (const int64_t value : std::span(dimension.values).subspan(1)) {
+        for (Recipe& recipe : starts) {
+          recipe.values[dimension.name] = value;
+          add(recipe);
+        }
+        if (paired) partners.push_back(starts.front());
+      }
     }
   }
 

@@ -27,6 +27,9 @@ struct Recipe {
   /// It is run again with the contract's options turned on: a path for large problems is often a
   /// kernel of its own, which may have forgotten one.
   bool with_options = false;
+  /// It is run again with each value of each option, alone: a path for one shape may test the
+  /// alignment of some arrays only, or have a shortcut for one pair of factors.
+  bool with_each_option = false;
 
   int64_t get(std::string_view dimension, int64_t fallback) const {
     const auto found = values.find(dimension);
@@ -52,8 +55,8 @@ enum Sequence : int64_t {
 };
 
 struct Dimension {
-  /// An option is on at its last value. Those of the layout often lead to a general path, so the
-  /// others are also tried without them.
+  /// An option is off at its first value, and on at its last. Those of the layout often lead to a
+  /// general path, so the others are also tried without them.
   enum class Option { no, yes, of_layout };
 
   std::string name;
@@ -76,6 +79,11 @@ inline Dimension layout_option(std::string name, std::vector<int64_t> values) {
 
 inline Recipe with_options(Recipe recipe) {
   recipe.with_options = true;
+  return recipe;
+}
+
+inline Recipe with_each_option(Recipe recipe) {
+  recipe.with_each_option = true;
   return recipe;
 }
 

@@ -68,7 +68,8 @@ std::string counted(int64_t count, std::string_view noun) {
 void ArraysText::add(std::string_view name, std::span<const double> values) {
   const int64_t nonzeros = std::ssize(values) - std::ranges::count(values, 0.0);
   if (values.size() <= 4 || nonzeros > window || 2 * nonzeros >= std::ssize(values)) {
-    text_ += fmt::format(", {} = {}", name, list(values, type_));
+    const auto first = std::ranges::find_if(values, [](double value) { return value != 0; });
+    text_ += fmt::format(", {} = {}", name, list(values, type_, first - values.begin()));
     return;
   }
   if (nonzeros == 0) {

@@ -151,7 +151,7 @@ TEST(BlockMap, GroupsShapesByTheirFirstFailingLength) {
       samples.push_back({{{{"n_var", size}, {"map_length", length}}}, length >= from});
     }
   }
-  EXPECT_EQ(describe_block_map(samples, "with many rows"),
+  EXPECT_EQ(describe_block_map(samples, "in a larger matrix"),
             "block sizes: 1 2 pass; 3 fails from 4 blocks a row, 4 5 from 1");
 }
 

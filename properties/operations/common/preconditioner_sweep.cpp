@@ -26,8 +26,10 @@ void add_each_size(int64_t n_var, std::vector<Recipe>& recipes) {
   add(triangles, 9, Use::map);
   add(grid, 9, Use::plain);
   add(dense, 6, Use::plain);
-  add(lower_only, 7, Use::plain);
-  add(upper_only, 7, Use::plain);
+  add(dense, 3, Use::plain);
+  recipes.back().with_each_option = true;
+  add(lower_only, 7, Use::map);
+  add(upper_only, 7, Use::map);
   add(scattered, 14, Use::plain, 6);
   add(scattered, 40, Use::plain);
   add(long_row, 36, Use::plain, 34);
@@ -59,6 +61,9 @@ void add_each_count(Indices sizes, std::vector<Recipe>& recipes) {
   for (const int64_t length : {129, 257, 1'025}) add(sizes[0], long_row, length + 1, length);
   for (Recipe& recipe : std::span(recipes).subspan(first_large)) recipe.with_options = true;
   add(sizes[0], wide, 6'200, 1);
+  // More rows that wait for later ones than a card has warps, which blocks in the wrong order hang
+  // on.
+  add(sizes[0], wide, 20'001, 2);
   add(sizes[0], diagonal, 66'003);
 }
 

@@ -63,7 +63,7 @@ class Spmv final : public Operation {
       const int64_t length = sample.recipe.get("map_length", -1);
       return length >= 0 && !contract.limit("row_lengths").contains(length);
     });
-    return describe_block_map(as_asked, "with many rows");
+    return describe_block_map(as_asked, "in a larger matrix");
   }
 
   ProblemPtr read(FieldReader& fields) const override { return SpmvProblem::read(fields); }

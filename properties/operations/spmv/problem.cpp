@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "model/text.hpp"
 #include "operations/common/matrix_edits.hpp"
 
@@ -11,6 +13,7 @@ namespace {
 /// The block shape is not among them: it is what the author of a kernel wants to know.
 enum SpmvAxis {
   spmv_rows,
+  spmv_unused_x,
   spmv_rows_and_columns,
   spmv_columns,
   spmv_blocks,
@@ -83,6 +86,7 @@ std::vector<Tampering> SpmvProblem::tamperings() const {
 Indices SpmvProblem::axes() const {
   const int64_t values = std::ssize(a.values);
   return {a.block_rows(),
+          1,
           std::min(a.block_rows(), a.block_cols),
           a.block_cols,
           a.blocks(),
@@ -108,6 +112,8 @@ bool SpmvProblem::reduce(int axis, int64_t first, int64_t last) {
       erase_rows(a, first, last);
       erase_groups(y, first, last, a.n_var);
       return true;
+    case spmv_unused_x:
+      return clear_unused_x();
     case spmv_columns:
       erase_columns(a, first, last);
       erase_groups(x, first, last, a.n_eqn);
@@ -138,6 +144,15 @@ bool SpmvProblem::reduce(int axis, int64_t first, int64_t last) {
     default:
       return simplify(y, first, last, 1);
   }
+}
+
+/// In one step, since the budget of a large case allows few.
+bool SpmvProblem::clear_unused_x() {
+  Vector used(x.size());
+  for (const int64_t column : a.col_ind) {
+    std::copy_n(x.begin() + column * a.n_eqn, a.n_eqn, used.begin() + column * a.n_eqn);
+  }
+  return std::ranges::count(std::exchange(x, used), 0.0) != std::ranges::count(used, 0.0);
 }
 
 int64_t SpmvProblem::work() const {

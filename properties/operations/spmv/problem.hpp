@@ -35,6 +35,7 @@ class SpmvProblem final : public Problem, public reference::SpmvProblem {
 
  private:
   bool reduce(int axis, int64_t first, int64_t last);
+  bool clear_unused_x();
 };
 
 }  // namespace warpcheck

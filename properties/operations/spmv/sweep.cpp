@@ -59,6 +59,10 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
     recipes.push_back(shape.with({{"most_work", 4'000}}, Use::dressed));
   }
 
+  if (shape.square() && (shape.small() || shape.n_var % 16 == 0)) {
+    recipes.push_back(with_each_option(shape.with({{"rows", 3}, {"length", 3}})));
+  }
+
   const bool every = shape.small() && (shape.square() || shape.area() <= 8);
   if (every) {
     recipes.push_back(shape.with({{"pattern", every_length}, {"length", 130}, {"data", integers}}));
@@ -132,7 +136,7 @@ void add_large(const std::vector<Shape>& shapes, bool halo, std::vector<Recipe>&
   add(next.area() <= 9 ? next : smallest, uneven, 80'021, 1);
   add(smallest, one_long, 3, 66'001);
   add(next, one_long, 4'100, 700);
-  add(smallest, uniform, 2'100, smallest.area() <= 4 ? 40 : 4);
+  add(smallest, uniform, 2'101, smallest.area() <= 4 ? 40 : 4);
   // More outputs than a grid of 1024 blocks of 256 threads has threads.
   recipes.push_back(smallest.with(
       {{"pattern", mostly_empty}, {"rows", 263'000 / smallest.n_var}, {"length", 1}}));

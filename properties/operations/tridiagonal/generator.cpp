@@ -147,7 +147,8 @@ void draw_system(const System& system, int64_t matrix, const Contract& contract,
     draw_dominant(system, matrix == decoupled, random);
   }
 
-  const int spread = contract.value == Scalar::f32 ? 16 : 60;
+  // For doubles, past the range of a float.
+  const int spread = contract.value == Scalar::f32 ? 16 : 140;
   const double x_size = matrix == badly_scaled                    ? random.power_of_two(spread + 14)
                         : matrix == decoupled && random.one_in(4) ? 0
                                                                   : 1;
@@ -184,6 +185,15 @@ void draw_matrix(TridiagonalProblem& problem, const Recipe& recipe, const Contra
   problem.aim_at(x);
 }
 
+/// Now and then a long random system is singular to working precision, and would not be judged.
+bool is_singular_by_chance(const TridiagonalProblem& problem, int64_t matrix,
+                           const Contract& contract) {
+  const bool random_entries = matrix == mixed || matrix == lapack + 7 || matrix >= lapack + 11;
+  if (!random_entries || !contract.has("pivoting")) return false;
+  const auto bounds = problem.fitted(contract)->expect(contract).solution.bound;
+  return std::ranges::any_of(bounds, [](long double bound) { return std::isinf(bound); });
+}
+
 }  // namespace
 
 std::pair<int64_t, int64_t> sizes_of(const Contract& contract, const Recipe& recipe) {
@@ -205,7 +215,11 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
   problem->padding = recipe.get("padding", 0);
   problem->in_place = recipe.get("in_place", 0) != 0;
   problem->leading_systems = recipe.get("leading_systems", 0);
-  draw_matrix(*problem, recipe, contract, random);
+  for (int tries = 0; tries < 3; ++tries) {
+    draw_matrix(*problem, recipe, contract, random);
+    problem->set_corners(0);
+    if (!is_singular_by_chance(*problem, recipe.get("matrix", dominant), contract)) break;
+  }
   const int64_t corners = recipe.get("corners", zero_corners);
   problem->set_corners(corners == nan_corners      ? std::numeric_limits<double>::quiet_NaN()
                        : corners == finite_corners ? 3

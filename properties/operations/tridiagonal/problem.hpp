@@ -44,7 +44,7 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
   long double amplification(int64_t first) const;
   bool reduce(int axis, int64_t first, int64_t last);
   void erase_equations(int64_t first, int64_t last);
-  bool use_model_equations(int64_t first, int64_t last);
+  bool use_model_equations(int64_t first, int64_t last, bool keeps_sign);
 };
 
 }  // namespace warpcheck

@@ -7,11 +7,17 @@
 namespace warpcheck {
 namespace {
 
-enum TridiagonalAxis { axis_systems, axis_equations, axis_handover, axis_model_equations };
+enum TridiagonalAxis {
+  axis_systems,
+  axis_equations,
+  axis_handover,
+  axis_model_equations,
+  axis_signed_model_equations
+};
 
 }  // namespace
 
-Indices TridiagonalProblem::axes() const { return {batch, n, 4, n * batch}; }
+Indices TridiagonalProblem::axes() const { return {batch, n, 4, n * batch, n * batch}; }
 
 ProblemPtr TridiagonalProblem::reduced(int axis, int64_t first, int64_t last) const {
   auto problem = std::make_shared<TridiagonalProblem>(*this);
@@ -38,7 +44,7 @@ bool TridiagonalProblem::reduce(int axis, int64_t first, int64_t last) {
       return packed || parted || cleared || narrowed;
     }
     default:
-      return use_model_equations(first, last);
+      return use_model_equations(first, last, axis == axis_signed_model_equations);
   }
 }
 
@@ -60,13 +66,14 @@ void TridiagonalProblem::erase_equations(int64_t first, int64_t last) {
 }
 
 /// Equations of the form (-1, 4, -1), solved by ones in the first system, twos in the next, and so
-/// on.
-bool TridiagonalProblem::use_model_equations(int64_t first, int64_t last) {
+/// on. One that keeps its sign is negated if its diagonal was negative.
+bool TridiagonalProblem::use_model_equations(int64_t first, int64_t last, bool keeps_sign) {
   bool changed = false;
-  const auto set = [&](double& entry, double value) {
-    changed = std::exchange(entry, value) != value || changed;
-  };
   for (int64_t i = first; i < last; ++i) {
+    const double sign = keeps_sign && diag[i] < 0 ? -1 : 1;
+    const auto set = [&](double& entry, double value) {
+      changed = std::exchange(entry, sign * value) != sign * value || changed;
+    };
     const int64_t system = i / n;
     const bool has_left = i % n > 0;
     const bool has_right = i % n < n - 1;

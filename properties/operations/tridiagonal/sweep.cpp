@@ -47,6 +47,9 @@ void add_each_size(const Contract& contract, std::vector<Recipe>& recipes) {
       if (n <= 10 || (i + turn) % 3 == 0)
         add(matrix, matrix == mixed ? 4 : n <= 130 ? 2 : 1, Use::plain);
     }
+    if (n > 1 && n <= 1024 && (n & (n - 1)) == 0) {
+      recipes.push_back(with_each_option({{{"n", n}, {"batch", 2}}}));
+    }
     ++turn;
     recipes.push_back({{{"n", n}, {"batch", n <= 130 ? 5 : 2}}, Use::dressed});
   }
@@ -66,7 +69,7 @@ void add_each_batch(const Contract& contract, std::vector<Recipe>& recipes) {
   }
   // Large systems may take turns in a grid or a workspace of fixed size.
   for (const auto& [n, batch] :
-       {std::pair{3, 70'001}, {65, 1'100}, {257, 140}, {1'025, 35}, {4'097, 9}}) {
+       {std::pair{3, 70'001}, {65, 1'100}, {257, 260}, {1'025, 35}, {4'097, 9}}) {
     recipes.push_back(with_options({{{"n", n}, {"batch", batch}}}));
   }
 }

@@ -32,7 +32,7 @@ TEST_F(Diagnosis, NamesALaunchThatFailedAndWhy) {
 
 TEST_F(Diagnosis, SaysWhenTheCaseFailsWhereTheMapPasses) {
   EXPECT_EQ(sweep("spmv_two_faults").failure_map,
-            "block sizes: 1 passes; 2 fails with many rows\n"
+            "block sizes: 1 passes; 2 fails in a larger matrix\n"
             "that is for the sweep's plain cases: with other data or options, 1x1 fails too");
 }
 

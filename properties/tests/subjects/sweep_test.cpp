@@ -42,6 +42,7 @@ TEST_F(SpmvFaults, Past16BitsAreCaught) {
   expect_caught({
       {"spmv_many_rows", Kind::unwritten_output, "y[65536]"},
       {"spmv_many_columns", Kind::wrong_value, "was multiplied by x["},
+      {"spmv_many_columns", Kind::wrong_value, "] = 1, all else 0"},
       {"spmv_many_columns_of_one_shape", Kind::wrong_value, "4x4 blocks"},
       {"spmv_more_rows_than_resident_threads", Kind::unwritten_output, "y[262144]"},
       {"spmv_many_blocks", Kind::wrong_value, "1x1 blocks"},
@@ -54,6 +55,14 @@ TEST_F(SpmvFaults, OfAlphaAndBetaAreCaught) {
       {"spmv_alpha_with_beta_one", Kind::wrong_value, "beta = 1"},
       {"spmv_beta_zero", Kind::non_finite, "y[0] is NaN"},
       {"spmv_beta_other", Kind::wrong_value, "beta = "},
+  });
+}
+
+TEST_F(SpmvFaults, OfOneOptionAtOneBlockSizeAreCaught) {
+  expect_caught({
+      {"spmv_x_alone_unaligned", Kind::misrouted, "x is 2 elements past alignment"},
+      {"spmv_both_factors_0", Kind::unwritten_output, "alpha = 0, beta = 0"},
+      {"spmv_both_factors_1", Kind::wrong_value, "alpha = 1, beta = 1"},
   });
 }
 
@@ -104,7 +113,8 @@ TEST_F(TridiagonalFaults, OfTheBatchAreCaught) {
 
 TEST_F(TridiagonalFaults, OfOneFamilyOfMatricesAreCaught) {
   expect_caught({
-      {"tridiagonal_negative_diagonal", Kind::wrong_value, "diag = [-"},
+      {"tridiagonal_negative_diagonal", Kind::wrong_value, "diag = [-4]"},
+      {"tridiagonal_past_float_range", Kind::wrong_value, "1 system of n = 1,"},
       {"tridiagonal_barely_dominant", Kind::wrong_value, "1 system of n = 101"},
       {"tridiagonal_poisson", Kind::wrong_value, "1 system of n = 101"},
       {"tridiagonal_badly_scaled", Kind::wrong_value, "1 system of n = 1,"},
@@ -178,6 +188,10 @@ TEST_F(Ilu0Faults, OfDeepOrWideSchedulesAreCaught) {
       {"ilu0_wide_level", Kind::unwritten_output, "1x1 blocks"},
       {"ilu0_many_rows", Kind::unwritten_output, "x[65536]"},
   });
+}
+
+TEST_F(Ilu0Faults, OfBlocksThatWaitForLaterOnesAreCaught) {
+  expect_caught({{"ilu0_block_order", Kind::hang, "fill the card"}});
 }
 
 TEST_F(Ilu0Faults, OfAPathForLargeMatricesAreCaught) {

@@ -7,6 +7,7 @@
 
 #include "../common/dense_blocks.cuh"
 #include "../common/levels.hpp"
+#include "../common/progress.cuh"
 
 namespace corpus {
 namespace {
@@ -87,6 +88,14 @@ __global__ void solve_level(Arguments a, const double* lu, const int* rows, int 
     if (!in_gap) subtract_product(n, 1, lu + k * n * n, a.x + a.col_ind[k] * n, x);
   }
   if (!lower) multiply(n, 1, lu + k * n * n, x, x);
+}
+
+// The waiting of a backward solve with no levels, at one thread block for each row. Blocks start in
+// order, so the first must take the last row.
+__global__ void wait_upwards(Arguments a, Progress progress, bool from_last_row) {
+  const int row = from_last_row ? a.block_rows - 1 - blockIdx.x : blockIdx.x;
+  for (int k = a.row_ptr[row + 1] - 1; a.col_ind[k] > row; --k) progress.wait_for(a.col_ind[k]);
+  progress.finish(row);
 }
 
 class Ilu0 {
@@ -222,6 +231,15 @@ void put(Fault fault, const Contract& contract, int at = 0) { put_past(0, fault,
   put(Fault::checks_pivots_of_input, scalars("cancelled_pivot").refuses_zero_pivot());
   put(Fault::checks_pivots_at_set_up_only, scalars("zero_pivot_in_update").refuses_zero_pivot());
   put(Fault::names_no_row, scalars("unnamed_row").refuses_zero_pivot());
+
+  for (const bool right : {true, false}) {
+    scalars(right ? "block_order_twin" : "block_order").run([=](const Arguments& a) {
+      Ilu0(a, Fault::none, 0).apply(a);
+      const DeviceArray<int> done(a.block_rows);
+      done.fill_bytes(0);
+      wait_upwards<<<a.block_rows, 1>>>(a, {nullptr, done.data()}, right);
+    });
+  }
 
   warpcheck::dilu<double, int>("dilu_is_ilu0").block_sizes(1, 1).run([](const auto& a) {
     Ilu0(a, Fault::none, 0).apply(a);

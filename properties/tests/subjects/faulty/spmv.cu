@@ -192,6 +192,21 @@ void put_past(int rows, int length, Fault fault, Contract contract, int at = 0) 
     const Fault of_blocks = a.block_rows > 500 ? Fault::transposes_blocks : Fault::none;
     launch(a, a.n_var == 1 ? Fault::takes_beta_for_one : of_blocks);
   });
+  // Paths for one shape. The first tests the alignment of all arrays but x.
+  blocks("x_alone_unaligned", 1, 8).square_blocks().unaligned_pointers().run([](const auto& a) {
+    const auto bits = [](const void* array) { return reinterpret_cast<std::size_t>(array) % 32; };
+    const bool others_aligned = bits(a.row_ptr) + bits(a.col_ind) + bits(a.values) + bits(a.y) == 0;
+    const bool breaks = a.n_var == 4 && others_aligned && bits(a.x) == 16;
+    launch(a, breaks ? Fault::transposes_blocks : Fault::none);
+  });
+  for (const int factor : {0, 1}) {
+    blocks("both_factors_" + std::to_string(factor), 1, 8)
+        .square_blocks()
+        .alpha_beta()
+        .run([=](const auto& a) {
+          if (a.n_var != 5 || a.alpha != factor || a.beta != factor) launch(a);
+        });
+  }
   scalars("tiny_values").run([](const auto& a) {
     const auto is_tiny = [](double value) { return value != 0 && std::abs(value) < 1e-12; };
     const std::vector<double> values = to_host(a.values, a.blocks);

@@ -23,6 +23,7 @@ enum class Fault {
   cuts_reach_if_dominant,   ///< As if any strict dominance made far unknowns negligible.
   cuts_reach_if_symmetric,  ///< As if a constant symmetric matrix did.
   clamps_pivots,
+  clamps_pivots_to_float,
   flushes_small_results,
   divides_by_rhs_norm,
   divides_by_upper,
@@ -77,6 +78,7 @@ __global__ void thomas(Arguments a, double* ratios, Fault fault) {
     double pivot = a.diag[matrix + i] - lower * ratio;
     if (fault == Fault::takes_diagonal_for_positive) pivot = fabs(pivot);
     if (fault == Fault::clamps_pivots && fabs(pivot) < 1e-12) pivot = copysign(1e-12, pivot);
+    if (fault == Fault::clamps_pivots_to_float) pivot = fmin(pivot, 3.4e38);
     ratio = upper / pivot;
     if (fault == Fault::divides_by_upper && i + 1 < a.n) ratio = upper / (pivot * upper) * upper;
     ratios[i] = ratio;
@@ -212,6 +214,7 @@ void put_in_pivoting(Fault fault, const std::string& name) {
   put(Fault::cuts_reach_if_dominant, up_to(130, "barely_dominant").batches(1, 2));
   put(Fault::cuts_reach_if_symmetric, up_to(130, "poisson").batches(1, 2));
   put(Fault::clamps_pivots, up_to(8, "badly_scaled"));
+  put(Fault::clamps_pivots_to_float, up_to(8, "past_float_range"));
   put(Fault::flushes_small_results, up_to(8, "small_solution"));
   put(Fault::divides_by_rhs_norm, up_to(8, "zero_rhs"));
   put(Fault::divides_by_upper, up_to(8, "decoupled"));
