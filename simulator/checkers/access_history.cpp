@@ -71,7 +71,11 @@ inline AccessHistory::Page& AccessHistory::page_at(std::uint64_t index) {
 
 void AccessHistory::fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes) {
   std::uint64_t boundaries = bytes;
-  for (const unsigned lane : Each(lanes)) boundaries |= offsets[lane];
+  if (lanes == all_lanes) {
+    for (const std::uint64_t offset : offsets) boundaries |= offset;
+  } else {
+    for (const unsigned lane : Each(lanes)) boundaries |= offsets[lane];
+  }
   const unsigned log_bytes = std::countr_zero(boundaries);
   if (directory_ && log_bytes >= log_cell_bytes_) return;
 
@@ -118,8 +122,11 @@ std::uint64_t AccessHistory::deferred_bytes() const {
 
 void AccessHistory::drop_deferred_reads() {
   total_bytes -= deferred_bytes();
-  deferred_ = decltype(deferred_)();
-  patterns_ = decltype(patterns_)();
+  deferred_.clear();
+  patterns_.clear();
+  if (is_shared_) return;  // The next barrier starts the list anew.
+  deferred_.shrink_to_fit();
+  patterns_.shrink_to_fit();
 }
 
 void AccessHistory::defer(const WarpAccess& access, const Horizon& horizon) {
@@ -245,6 +252,11 @@ void AccessHistory::record(const WarpAccess& access, const BlockOrder& order,
                            std::vector<Race>& races) {
   const Horizon horizon{order.first_thread(), order.threads(), order.barrier_time(), is_shared_};
   const bool plain = access.stamp.scope == Scope::none;
+  if (is_shared_ && latest_time_ < horizon.barrier_time) {
+    drop_deferred_reads();
+    defers_reads_ = true;
+  }
+  latest_time_ = access.stamp.time;
   if (defers_reads_) {
     // The list may grow to a few times the size of the cells that it stands for.
     const bool has_room = deferred_bytes() < 24 * size_ + (1U << 20);

@@ -73,7 +73,8 @@ class AccessHistory {
   };
 
   /// Most arrays are only read, and such reads cannot race. So reads are merely listed, and go into
-  /// the cells when the first write comes.
+  /// the cells when the first write comes. In shared memory, a barrier hides all that came before
+  /// it, and so the same holds between any two.
   struct DeferredRead {
     /// The lanes' offsets are `base` plus a pattern, which reads in a loop tend to share.
     std::uint32_t base;
@@ -102,6 +103,7 @@ class AccessHistory {
   std::uint64_t size_;
   bool is_shared_;
   bool defers_reads_ = true;
+  Time latest_time_ = 0;
   unsigned log_cell_bytes_ = 0;
   std::vector<DeferredRead> deferred_;
   std::vector<PerLane<std::uint32_t>> patterns_;
