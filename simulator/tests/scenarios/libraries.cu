@@ -12,6 +12,7 @@
 #include <thrust/unique.h>
 
 #include <algorithm>
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cuda/barrier>
 
@@ -55,6 +56,22 @@ SCENARIO(cub_radix_sort, runs_clean()) {
   CHECK(cub::DeviceRadixSort::SortKeys(scratch.get(), bytes, in.get(), out.get(), 20011));
   std::sort(keys.begin(), keys.end());
   EXPECT(out.values() == keys);
+}
+
+__global__ void scan_tile(int kept, const int* in, int* out) {
+  using Scan = cub::BlockScan<int, 64>;
+  __shared__ Scan::TempStorage storage;
+  const int first = 2 * threadIdx.x;
+  int items[2] = {in[first], in[first + 1]};
+  Scan(storage).InclusiveSum(items, items);
+  for (int i = 0; i < 2 && first + i < kept; ++i) out[first + i] = items[i];
+}
+
+SCENARIO(cub_block_scan_with_an_undefined_tail, finds("uninitialized")) {
+  const Ints in(128), out(128);
+  fill<<<1, 77>>>(in, 1);
+  scan_tile<<<1, 64>>>(77 + faulty, in, out);
+  EXPECT(out.at(76) == 77);
 }
 
 __global__ void use_groups(int* out) {
