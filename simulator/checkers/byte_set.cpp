@@ -73,6 +73,22 @@ std::optional<std::uint64_t> ByteSet::first_in_common(const ByteSet& other) cons
   return std::nullopt;
 }
 
+std::optional<std::pair<std::uint64_t, std::uint64_t>> ByteSet::run_from(
+    std::uint64_t offset) const {
+  const auto next = [&](std::uint64_t from, bool held) {
+    for (std::uint64_t i = from / 64; i * 64 < end_; ++i) {
+      const std::uint64_t found = (held ? bits_[i] : ~bits_[i]) & range_in_word(i, from, end_);
+      if (found != 0) return i * 64 + std::countr_zero(found);
+    }
+    return end_;
+  };
+  offset = std::max(offset, begin_);
+  if (offset >= end_) return std::nullopt;
+  if (!bits_) return std::pair(offset, end_);
+  const std::uint64_t begin = next(offset, true);
+  return std::pair(begin, next(begin, false));
+}
+
 bool ByteSet::includes(const ByteSet& other) const {
   if (other.empty()) return true;
   if (other.begin_ < begin_ || other.end_ > end_) return false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "checkers/lanes.hpp"
 #include "memory/zeroed_array.hpp"
@@ -21,6 +22,8 @@ class ByteSet {
 
   std::optional<std::uint64_t> first_in_common(const ByteSet& other) const;
   bool includes(const ByteSet& other) const;
+  /// The first stretch of neighbouring bytes from that offset on, as its begin and its end.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> run_from(std::uint64_t offset) const;
 
  private:
   void use_bits();

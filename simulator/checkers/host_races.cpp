@@ -3,11 +3,13 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "memory/address_space.hpp"
 #include "report/findings.hpp"
 #include "report/host_caller.hpp"
+#include "report/settings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -15,24 +17,7 @@ namespace {
 
 constexpr std::size_t most_stretches_per_allocation = 16;
 
-/// Calls `visit` with each run of pages whose bytes in bounds lie wholly in `used`.
-template <class Visit>
-void for_each_stretch(const ByteSet& used, const Allocation& allocation, Visit visit) {
-  const std::uint64_t size = allocation.end;
-  const auto range = [&](std::uint64_t begin, std::uint64_t most_bytes) {
-    const std::uint64_t first = std::max(begin, allocation.begin);
-    ByteSet bytes(allocation.size);
-    bytes.add(first, std::min(begin + most_bytes, size) - first);
-    return bytes;
-  };
-  for (std::uint64_t end = 0; end < size; end += page_bytes) {
-    const auto next = used.first_in_common(range(end, size));
-    if (!next) return;
-    const std::uint64_t begin = end = *next / page_bytes * page_bytes;
-    while (end < size && used.includes(range(end, page_bytes))) end += page_bytes;
-    if (end != begin) visit(begin, std::min(end, size));
-  }
-}
+std::uint64_t page_of(std::uint64_t offset) { return offset / page_bytes * page_bytes; }
 
 void report_race(const Allocation& allocation, Address address, bool host_writes,
                  const WorkIdentity& work, bool work_writes) {
@@ -65,35 +50,50 @@ void HostRaces::protect(const Allocation& allocation, const Stretches& stretches
   for (const bool written : {false, true}) {
     for (const Stretch& stretch : stretches) {
       if (stretch.written != written) continue;
-      mprotect(pointer_to(allocation.base + stretch.begin), stretch.end - stretch.begin,
+      const std::uint64_t first = page_of(stretch.begin);
+      mprotect(pointer_to(allocation.base + first), stretch.end - first,
                written ? PROT_NONE : PROT_READ);
     }
   }
 }
 
-void HostRaces::close(const std::shared_ptr<Allocation>& allocation, const Stretch& stretch) {
-  Stretches& stretches = closed_[allocation];
-  const auto same = std::ranges::find_if(stretches, [&](const Stretch& older) {
-    return older.work->slot == stretch.work->slot && older.begin == stretch.begin &&
-           older.end == stretch.end && older.written == stretch.written;
-  });
-  if (same != stretches.end()) {
-    same->work = stretch.work;
-  } else if (stretches.size() < most_stretches_per_allocation) {
-    stretches.push_back(stretch);
-    protect(*allocation, stretches);
+void HostRaces::add(const ByteSet& used, Stretch stretch, std::uint64_t size,
+                    Stretches& stretches) {
+  const bool whole_pages = !settings().runs_cases;
+  std::size_t runs = 0;
+  for (auto run = used.run_from(0); run && runs < most_stretches_per_allocation;
+       run = used.run_from(run->second)) {
+    std::tie(stretch.begin, stretch.end) = *run;
+    if (whole_pages) stretch.begin = page_of(stretch.begin + page_bytes - 1);
+    if (whole_pages && stretch.end != size) stretch.end = page_of(stretch.end);
+    if (stretch.begin >= stretch.end) continue;
+    ++runs;
+    const auto same = std::ranges::find_if(stretches, [&](const Stretch& older) {
+      return older.work->slot == stretch.work->slot && older.begin == stretch.begin &&
+             older.end == stretch.end && older.written == stretch.written;
+    });
+    if (same != stretches.end()) {
+      same->work = stretch.work;
+    } else if (stretches.size() < most_stretches_per_allocation) {
+      stretches.push_back(stretch);
+    }
   }
 }
 
 void HostRaces::record(const std::shared_ptr<const WorkIdentity>& work,
                        std::span<const Footprint> footprints) {
   for (const Footprint& footprint : footprints) {
-    if (!footprint.allocation->has_host_view()) continue;
+    const Allocation& allocation = *footprint.allocation;
+    if (!allocation.has_host_view()) continue;
+    Closure& closure = closed_[footprint.allocation];
+    const std::size_t before = closure.stretches.size();
     for (const ByteSet* const used :
          {&footprint.written, &footprint.atomically_written, &footprint.read}) {
-      for_each_stretch(*used, *footprint.allocation, [&](std::uint64_t begin, std::uint64_t end) {
-        close(footprint.allocation, {work, begin, end, used != &footprint.read});
-      });
+      add(*used, {.work = work, .written = used != &footprint.read}, allocation.size,
+          closure.stretches);
+    }
+    if (std::exchange(closure.opened, false) || closure.stretches.size() > before) {
+      protect(allocation, closure.stretches);
     }
   }
 }
@@ -103,7 +103,8 @@ void HostRaces::retire(const StreamClock& finished) {
     return stretch.work->number <= finished[stretch.work->slot];
   };
   for (auto entry = closed_.begin(); entry != closed_.end();) {
-    auto& [allocation, stretches] = *entry;
+    const auto& allocation = entry->first;
+    Stretches& stretches = entry->second.stretches;
     if (std::erase_if(stretches, has_ended) != 0) protect(*allocation, stretches);
     entry = stretches.empty() ? closed_.erase(entry) : std::next(entry);
   }
@@ -111,19 +112,25 @@ void HostRaces::retire(const StreamClock& finished) {
 
 bool HostRaces::reopen(Address address, bool writes) {
   // The rest of an allocation's last page is closed with it.
-  const auto allocation = address_space().find(address / page_bytes * page_bytes);
+  const auto allocation = address_space().find(page_of(address));
   if (!allocation || !allocation->has_host_view()) return false;
   // If no stretch is left, another thread has waited for the work since the signal was raised.
-  const Stretches stretches = std::exchange(closed_[allocation], {});
+  Closure& closure = closed_[allocation];
+  Stretches& stretches = closure.stretches;
   const std::uint64_t offset = address - allocation->base;
   const auto conflict = std::ranges::find_if(stretches, [&](const Stretch& stretch) {
     return offset >= stretch.begin && offset < stretch.end && (writes || stretch.written);
   });
+  if (!allocation->freed && conflict == stretches.end()) {
+    closure.opened = true;
+    return mprotect(pointer_to(page_of(address)), page_bytes, PROT_READ | PROT_WRITE) == 0;
+  }
   if (allocation->freed) {
     report_use_after_free(*allocation, address, writes);
-  } else if (conflict != stretches.end()) {
+  } else {
     report_race(*allocation, address, writes, *conflict->work, conflict->written);
   }
+  stretches.clear();
   return open(*allocation);
 }
 

@@ -7,19 +7,19 @@ namespace warpcheck::sim {
 
 /// Closes pages to host code, so that its access raises SIGSEGV. A page is closed only if one piece
 /// of work used all that the allocation has in it. So a correct program never meets a closed page,
-/// not even in a system call, which would fail where other code gets the signal.
+/// not even in a system call, which would fail where other code gets the signal. A subject makes no
+/// such calls on these pages, so for cases a page is closed if any of it was used.
 class HostRaces {
  public:
   void record(const std::shared_ptr<const WorkIdentity>& work,
               std::span<const Footprint> footprints);
   /// Opens the pages of the work that host code may know to have ended.
   void retire(const StreamClock& finished);
-  /// Reports the access that raised the signal, and opens the allocation. False if the address is
-  /// none of this class's business.
+  /// Reports the access that raised the signal and opens the allocation or, if the access conflicts
+  /// with no work, opens its page. False if the address is none of this class's business.
   bool reopen(Address address, bool writes);
 
  private:
-  /// Whole pages, or up to the last byte in bounds.
   struct Stretch {
     std::shared_ptr<const WorkIdentity> work;
     std::uint64_t begin;
@@ -28,10 +28,17 @@ class HostRaces {
   };
   using Stretches = std::vector<Stretch>;
 
-  void close(const std::shared_ptr<Allocation>& allocation, const Stretch& stretch);
+  struct Closure {
+    Stretches stretches;
+    /// A page was opened for a harmless access, until the next work.
+    bool opened = false;
+  };
+
+  /// Adds copies of `stretch` for the runs of bytes in `used`.
+  static void add(const ByteSet& used, Stretch stretch, std::uint64_t size, Stretches& stretches);
   static void protect(const Allocation& allocation, const Stretches& stretches);
 
-  std::unordered_map<std::shared_ptr<Allocation>, Stretches> closed_;
+  std::unordered_map<std::shared_ptr<Allocation>, Closure> closed_;
 };
 
 }  // namespace warpcheck::sim

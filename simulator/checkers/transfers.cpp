@@ -96,7 +96,10 @@ bool check_free(std::string_view call, Address address, MemoryKind kind, MemoryK
       allocation->origin != Origin::runtime_call) {
     return refuse(kind::memory_kind, ", which it cannot free");
   }
-  return allocation->base == address || refuse(kind::cuda_error, ", which is not its start");
+  if (allocation->base == address) return true;
+  const bool is_named_start = allocation->base + allocation->begin == address;
+  return refuse(kind::cuda_error,
+                is_named_start ? ", which is its caller's to release" : ", which is not its start");
 }
 
 void report_leaks() {

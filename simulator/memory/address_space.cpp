@@ -18,6 +18,7 @@ constexpr std::uint64_t largest_range = std::uint64_t{1} << 42;
 constexpr std::uint64_t alignment = 512;
 /// Each takes a few of the 65,530 mappings that Linux allows a process.
 constexpr std::uint64_t most_host_views = 4096;
+constexpr std::uint64_t most_poisoned_bytes = std::uint64_t{1} << 20;
 constexpr std::size_t most_quarantined = 1024;
 constexpr std::uint64_t most_quarantined_bytes = std::uint64_t{16} << 20;
 
@@ -140,6 +141,11 @@ AddressSpace::Handle AddressSpace::allocate(MemoryKind kind, std::uint64_t size,
       on_device ? next_device_address(size)
                 : address_of(storage.host_view != nullptr ? storage.host_view : storage.data);
   if (!storage.owner || base == 0) return nullptr;
+
+  // Its definedness is not tracked, so a case that counts on zeros there gets NaN and -1.
+  if (!on_device && origin == Origin::runtime_call && settings().runs_cases) {
+    std::memset(storage.data, 0xff, std::min(size, most_poisoned_bytes));
+  }
 
   Handle allocation = record(kind, base, size, source);
   allocation->origin = origin;

@@ -1,5 +1,7 @@
 #include "runtime/streams.hpp"
 
+#include <pthread.h>
+
 #include <set>
 
 #include "report/text.hpp"
@@ -53,16 +55,31 @@ void Streams::destroy_stream(cudaStream_t handle) {
   streams_.erase(address_of(handle));
 }
 
+// It ends with its thread, or every later call would pay for it. A thread_local would end too soon
+// for the destructors that still use it.
+Stream& Streams::own_stream() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, [](void* handle) {
+      const std::lock_guard lock(runtime_mutex());
+      const auto own = static_cast<cudaStream_t>(handle);
+      if (!streams().stream(own).capture) streams().destroy_stream(own);
+    });
+    return made;
+  }();
+  if (const void* const handle = pthread_getspecific(key)) return streams_.at(address_of(handle));
+  Stream& own = add_stream(0, 0);
+  own.name = "a thread's default stream";
+  pthread_setspecific(key, pointer_to(own.id));
+  return own;
+}
+
 Stream& Streams::stream(cudaStream_t handle) {
   if (handle == nullptr) {
     handle = this_thread_state().per_thread_stream ? cudaStreamPerThread : cudaStreamLegacy;
   }
   if (handle == cudaStreamLegacy) return streams_.begin()->second;
-  if (handle == cudaStreamPerThread) {
-    thread_local Stream* own = nullptr;
-    if (own == nullptr) (own = &add_stream(0, 0))->name = "a thread's default stream";
-    return *own;
-  }
+  if (handle == cudaStreamPerThread) return own_stream();
   const auto found = streams_.find(address_of(handle));
   require(found != streams_.end(), cudaErrorInvalidResourceHandle);
   return found->second;

@@ -76,6 +76,8 @@ class Streams {
 
  private:
   Stream& add_stream(unsigned flags, int priority);
+  /// The calling thread's default stream.
+  Stream& own_stream();
 
   /// By number, which is never used twice. The legacy default stream is the first.
   std::map<std::uint64_t, Stream> streams_;
