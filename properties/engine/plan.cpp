@@ -85,6 +85,11 @@ Case realize(const Target& target, const Recipe& recipe) {
     then(Step::update, Part::matrix);
     then(Step::apply, Part::vectors);
   }
+  for (int updates = 0; sequence == few_new_values && updates < 3; ++updates) {
+    call.problem = call.problem->nudged(random);
+    call.step = Step::update;
+    calls.push_back(call);
+  }
   if (sequence == by_update) {
     then(Step::fresh, Part::matrix);
     calls[0].step = Step::update;
@@ -164,7 +169,8 @@ class Planner {
     }
     // Plain sequences, and all arrays of one kind, which pairs alone need not bring about.
     for (int repeat = 0; repeat < 4; ++repeat) {
-      for (const int64_t sequence : {new_patterns, new_values}) add({{{"sequence", sequence}}});
+      for (const int64_t sequence : {new_patterns, new_values, few_new_values})
+        add({{{"sequence", sequence}}});
     }
     for (const Memory kind : memory_kinds) {
       Recipe recipe;

@@ -102,7 +102,8 @@ void judge_output(Trial& trial, const Problem& problem, const Contract& contract
       finding.file = (*first_nan)["file"];
       finding.line = std::atoi((*first_nan)["line"].c_str());
     } else if (std::isnan(value) && trial.findings.empty()) {
-      finding.message += " (outputs, guards and ignored entries hold NaN before the call)";
+      finding.message +=
+          " (outputs, guards, ignored entries and fresh managed or pinned memory start as NaN)";
     }
     add(trial, finding);
   }

@@ -52,6 +52,8 @@ enum Sequence : int64_t {
   twin_objects,
   /// Likewise, with a second object of any other shape.
   unlike_objects,
+  /// Then updates that each change one value.
+  few_new_values,
 };
 
 struct Dimension {

@@ -116,6 +116,8 @@ class Problem {
 
   /// Equal counts, with `part` and all after it drawn anew.
   virtual ProblemPtr varied(const Contract& contract, Part part, Random& random) const = 0;
+  /// With one value changed, in the later half of the matrix, and all else as it is.
+  virtual ProblemPtr nudged(Random& random) const = 0;
 
   /// The lengths of the axes along which it can be made simpler, the most telling first: rows to
   /// remove, say, or values to make zero.

@@ -196,6 +196,9 @@ void expand(const Contract& contract, const Recipe& recipe, Random& random,
     if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
   }
   if (data == scaled) scale(problem, contract.value, random);
+  for (Vector* array : {&a.values, &problem.rhs}) {
+    if (recipe.get("tiny", 0) != 0) make_tiny(*array, contract.value);
+  }
   for (const char* const which : {"fault_row", "second_fault_row"}) {
     if (recipe.values.contains(which))
       plant(a, recipe.get("fault", no_fault), recipe.get(which, 0));
@@ -241,6 +244,12 @@ ProblemPtr PreconditionerProblem::varied(const Contract& contract, Part part,
     preconditioner_recipe::draw_values(problem->a, preconditioner_recipe::mixed_signs, random);
   if (part == Part::pattern && has_unsorted_columns(a)) shuffle_columns(problem->a, random);
   problem->rhs = near_ones(std::ssize(rhs), random);
+  return problem;
+}
+
+ProblemPtr PreconditionerProblem::nudged(Random& random) const {
+  auto problem = copy();
+  nudge(problem->a.values, random);
   return problem;
 }
 

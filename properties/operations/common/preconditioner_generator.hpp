@@ -44,7 +44,7 @@ enum Fault : int64_t {
   cancelled_block,
 };
 
-/// Also reads "n_var", "rows", "relaxed", "in_place" and the layout.
+/// Also reads "n_var", "rows", "tiny", "relaxed", "in_place" and the layout.
 void expand(const Contract& contract, const Recipe& recipe, Random& random,
             PreconditionerProblem& problem);
 

@@ -22,6 +22,7 @@ class PreconditionerProblem : public Problem, public reference::PreconditionerPr
   Arguments arguments(const Contract& contract) const override;
   std::vector<Tampering> tamperings() const override { return tamperings_of(a, layout); }
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
+  ProblemPtr nudged(Random& random) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override;

@@ -28,6 +28,8 @@ void add_each_size(int64_t n_var, std::vector<Recipe>& recipes) {
   add(dense, 6, Use::plain);
   add(dense, 3, Use::plain);
   recipes.back().with_each_option = true;
+  add(dense, 2, Use::plain);
+  recipes.back().values["tiny"] = 1;
   add(lower_only, 7, Use::map);
   add(upper_only, 7, Use::map);
   add(scattered, 14, Use::plain, 6);

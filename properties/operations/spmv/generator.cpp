@@ -199,4 +199,10 @@ ProblemPtr SpmvProblem::varied(const Contract& contract, Part part, Random& rand
   return problem;
 }
 
+ProblemPtr SpmvProblem::nudged(Random& random) const {
+  auto problem = std::make_shared<SpmvProblem>(*this);
+  nudge(problem->a.values, random);
+  return problem;
+}
+
 }  // namespace warpcheck

@@ -21,6 +21,7 @@ class SpmvProblem final : public Problem, public reference::SpmvProblem {
   std::optional<Finding> diagnose(const Contract& contract, const reference::Solution& solution,
                                   const Vector& output, const Probe& probe) const override;
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
+  ProblemPtr nudged(Random& random) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override;

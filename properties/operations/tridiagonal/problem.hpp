@@ -25,6 +25,7 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
   std::optional<std::string> mismatch(const Contract& contract, const reference::Solution& solution,
                                       const std::string& name, const Vector& output) const override;
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
+  ProblemPtr nudged(Random& random) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override { return 5 * n * batch; }

@@ -109,6 +109,9 @@ std::vector<Recipe> sweep(const Contract& contract) {
   std::vector<Recipe> recipes;
   add_each_size(contract, recipes);
   add_each_batch(contract, recipes);
+  for (const int64_t n : {1, 2, 3, 8, 33, 130, 600, 2'048}) {
+    recipes.push_back({{{"n", n}, {"tiny", 1}}});
+  }
   if (contract.has("pivoting")) add_pivot_orders(recipes);
   if (contract.has("refuses_singular")) add_singular(recipes);
   if (contract.has("empty_problems")) {

@@ -30,6 +30,10 @@ TEST_F(Diagnosis, NamesALaunchThatFailedAndWhy) {
               testing::ContainsRegex("kernel .*multiply.* \\(the grid is 0 x 1 x 1\\)"));
 }
 
+TEST_F(Diagnosis, SaysWhoseArrayWasFreed) {
+  expect_caught({{"handover_frees_x", Kind::cuda_error, "which is its caller's to release"}});
+}
+
 TEST_F(Diagnosis, SaysWhenTheCaseFailsWhereTheMapPasses) {
   EXPECT_EQ(sweep("spmv_two_faults").failure_map,
             "block sizes: 1 passes; 2 fails in a larger matrix\n"

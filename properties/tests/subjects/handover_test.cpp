@@ -10,6 +10,7 @@ using HandoverFaults = Corpus;
 TEST_F(HandoverFaults, ThatReadPoisonAreCaught) {
   expect_caught({
       {"spmv_poisoned_output", Kind::non_finite, "y[0] is NaN"},
+      {"handover_takes_managed_memory_for_zero", Kind::non_finite, "got y = [NaN, NaN]"},
       {"tridiagonal_poisoned_corner", Kind::non_finite, "lower = [NaN]"},
   });
 }
@@ -48,6 +49,7 @@ TEST_F(HandoverFaults, OfStreamsAreCaught) {
 TEST_F(HandoverFaults, OfHostCodeThatDoesNotWaitAreCaught) {
   expect_caught({
       {"handover_pinned_read_early", Kind::stream_race, "read by host code"},
+      {"handover_pinned_field_early", Kind::stream_race, "offset 0 of allocation"},
       {"handover_managed_read_early", Kind::stream_race, "of y (managed memory"},
       {"handover_managed_read_early", Kind::stream_race, "faulty_kernels.so+"},
   });
@@ -58,6 +60,7 @@ TEST_F(HandoverFaults, OfStateKeptBetweenCallsAreCaught) {
       {"handover_cached_row_ptr", Kind::wrong_value, "call 2, same buffers"},
       {"handover_cached_col_ind", Kind::wrong_value, "call 2, same buffers"},
       {"handover_cached_values", Kind::wrong_value, "call 2, same buffers"},
+      {"handover_compares_start_of_values", Kind::wrong_value, "call 2, update"},
       {"handover_workspace_of_first_call", Kind::out_of_bounds, "call 2"},
       {"ilu0_first_update", Kind::wrong_value, "call 2, update"},
       {"ilu0_second_update", Kind::wrong_value, "call 3, update"},

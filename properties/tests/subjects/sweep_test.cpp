@@ -118,6 +118,7 @@ TEST_F(TridiagonalFaults, OfOneFamilyOfMatricesAreCaught) {
       {"tridiagonal_barely_dominant", Kind::wrong_value, "1 system of n = 101"},
       {"tridiagonal_poisson", Kind::wrong_value, "1 system of n = 101"},
       {"tridiagonal_badly_scaled", Kind::wrong_value, "1 system of n = 1,"},
+      {"tridiagonal_float_threshold", Kind::wrong_value, "got x = [0]"},
       {"tridiagonal_small_solution", Kind::wrong_value, "got x = [0]"},
       {"tridiagonal_zero_rhs", Kind::non_finite, "rhs = [0]"},
       {"tridiagonal_decoupled", Kind::non_finite, "upper = [0, 0]"},
@@ -167,6 +168,7 @@ TEST_F(Ilu0Faults, OfTheBlocksAreCaught) {
   expect_caught({
       {"ilu0_one_block_size", Kind::wrong_value, "1 2 3 4 5 6 8 pass; 7 fails"},
       {"ilu0_order_of_blocks", Kind::wrong_value, "1 passes; 2 fails"},
+      {"ilu0_tiny_matrix", Kind::refused, "row_ptr = [0, 1]"},
       {"ilu0_badly_scaled", Kind::refused, "row_ptr = [0, 1]"},
   });
 }

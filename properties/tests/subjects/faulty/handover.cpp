@@ -115,10 +115,26 @@ auto reading_y(bool waits) {
   };
 }
 
+/// Fetches the number of blocks into one field of a pinned struct, after setting its neighbour.
+auto through_pinned_field(bool waits) {
+  return [=](const Product& a) {
+    int* status = nullptr;
+    check(cudaMallocHost(reinterpret_cast<void**>(&status), 2 * sizeof(int)));
+    for (int pass = 0; pass < 2; ++pass) {
+      copy(status, a.row_ptr + a.block_rows, 1);
+      if (pass == 0) status[1] = 0;
+    }
+    if (waits) check(cudaStreamSynchronize(nullptr));
+    if (status[0] == a.blocks) launch(a);
+    check(cudaFreeHost(status));
+  };
+}
+
 void declare_stream_faults() {
   for (const bool waits : {true, false}) {
     const std::string fate = waits ? "_twin" : "_early";
     small("pinned_read" + fate).accepts("y", Memory::pageable).run(through_pinned_memory(waits));
+    small("pinned_field" + fate).run(through_pinned_field(waits));
     small("managed_read" + fate).accepts("y", Memory::managed).run(reading_y(waits));
   }
   small("stream_twin").any_stream().run(on_side_stream(true, true));
@@ -154,6 +170,26 @@ void declare_state_faults() {
   for (const std::string array : {"row_ptr", "col_ind", "values"}) {
     small("cached_" + array).run(caching(array));
   }
+  // It looks for a change in as many bytes as there are values.
+  small("compares_start_of_values").run([](Product a) {
+    static auto* const kept = new std::vector<double>;
+    const std::vector<double> values = to_host(a.values, a.blocks * a.n_var * a.n_eqn);
+    if (values.size() != kept->size() ||
+        !std::equal(values.begin(), values.begin() + (values.size() + 7) / 8, kept->begin())) {
+      *kept = values;
+    }
+    const DeviceArray<double> uploaded(kept->data(), kept->size());
+    a.values = uploaded.data();
+    launch(a);
+  });
+  small("takes_managed_memory_for_zero").run([](Product a) {
+    double* const y = a.y;
+    check(cudaMallocManaged(reinterpret_cast<void**>(&a.y), a.block_rows * a.n_var * sizeof *y));
+    launch(a, Fault::adds_to_y);
+    copy(y, a.y, a.block_rows * a.n_var);
+    check(cudaFree(a.y));
+  });
+  small("frees_x").run([](const Product& a) { cudaFree(const_cast<double*>(a.x)); });
   small("workspace_of_first_call").run([](Product a) {
     static auto* const workspace = new DeviceArray<double>(a.block_rows * a.n_var);
     double* const y = std::exchange(a.y, workspace->data());

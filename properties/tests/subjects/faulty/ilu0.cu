@@ -70,7 +70,8 @@ __global__ void factor_level(Arguments a, double* lu, const int* rows, int count
   for (int i = 0; fault == Fault::keeps_diagonal_of_pivot && n == at && i < n * n; ++i) {
     if (i % (n + 1) != 0) block(diagonal)[i] = 0;
   }
-  if (invert(n, block(diagonal), fault == Fault::absolute_pivot_threshold ? 1e-12 : 0)) return;
+  if (invert(n, block(diagonal), fault == Fault::absolute_pivot_threshold ? exp10(-1.0 * at) : 0))
+    return;
   if (fault != Fault::checks_pivots_of_input || zero_at_first) atomicMin(broken, row);
 }
 
@@ -217,7 +218,8 @@ void put(Fault fault, const Contract& contract, int at = 0) { put_past(0, fault,
   put_past(1024, Fault::updates_diagonal_only, scalars("many_rows_triangles"));
   put_past(256, Fault::ignores_relaxation, scalars("many_rows_relaxation").relaxation());
   put_past(256, Fault::ignores_update, scalars("many_rows_update"), 1);
-  put(Fault::absolute_pivot_threshold, scalars("badly_scaled"));
+  put(Fault::absolute_pivot_threshold, scalars("badly_scaled"), 12);
+  put(Fault::absolute_pivot_threshold, scalars("tiny_matrix"), 30);
   put(Fault::ignores_relaxation, scalars("relaxation").relaxation());
   put(Fault::clears_x_first, scalars("in_place").in_place_or_not());
   put(Fault::factors_in_input, scalars("input_changed"));

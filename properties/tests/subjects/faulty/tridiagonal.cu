@@ -215,6 +215,13 @@ void put_in_pivoting(Fault fault, const std::string& name) {
   put(Fault::cuts_reach_if_symmetric, up_to(130, "poisson").batches(1, 2));
   put(Fault::clamps_pivots, up_to(8, "badly_scaled"));
   put(Fault::clamps_pivots_to_float, up_to(8, "past_float_range"));
+  warpcheck::tridiagonal<float>("tridiagonal_float_threshold")
+      .sizes(1, 1)
+      .accepts(warpcheck::Memory::pageable)
+      .run([](const auto& a) {
+        for (int i = 0; i < a.batch; ++i)
+          a.x[i] = std::abs(a.diag[i]) < 1e-12F ? 0 : a.rhs[i] / a.diag[i];
+      });
   put(Fault::flushes_small_results, up_to(8, "small_solution"));
   put(Fault::divides_by_rhs_norm, up_to(8, "zero_rhs"));
   put(Fault::divides_by_upper, up_to(8, "decoupled"));
