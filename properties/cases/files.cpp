@@ -72,7 +72,10 @@ std::string text_of(const fs::path& file) {
 
 bool file_holds(const fs::path& file, const std::string& text) {
   std::error_code error;
-  return fs::file_size(file, error) == text.size() && text_of(file) == text;
+  if (fs::file_size(file, error) != text.size()) return false;
+  std::ostringstream held;
+  held << std::ifstream(file, std::ios::binary).rdbuf();
+  return held.view() == text;
 }
 
 std::string file_stem(const std::string& name) {

@@ -18,6 +18,7 @@ std::pair<std::filesystem::path, bool> save_numbered(const std::filesystem::path
 /// Throws InputError.
 std::string text_of(const std::filesystem::path& file);
 
+/// False too for a file that cannot be read, so that another user's file never stops a save.
 bool file_holds(const std::filesystem::path& file, const std::string& text);
 
 /// The name with all but letters, digits, '_' and '-' replaced, and so never a path.

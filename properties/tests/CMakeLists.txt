@@ -1,7 +1,7 @@
 warpcheck_unit_test(engine_test
-  SOURCES case_file_test.cpp picture_test.cpp progress_test.cpp shrink_test.cpp standing_test.cpp
-    sweep_test.cpp verdict_test.cpp
-  LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol)
+  SOURCES case_file_test.cpp files_test.cpp picture_test.cpp progress_test.cpp shrink_test.cpp
+    standing_test.cpp sweep_test.cpp verdict_test.cpp
+  LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
 
 warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
