@@ -11,4 +11,5 @@ cp "$1/README.md" .
 install -D "$1/$faulty" "$faulty"
 PATH=$(dirname "$2"):$PATH
 exits 1 warpcheck check "$faulty" --device sim
+[[ $(blocks_of text) == FAIL* ]] || fail "README.md shows no failure"
 printed_what_the_readme_shows
