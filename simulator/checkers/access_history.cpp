@@ -170,8 +170,8 @@ void AccessHistory::enter_deferred_reads() {
 
 // The atomic writes of one location have one order, so a plain access follows them all if it
 // follows a thread's look at the last. The writers need no fence for that, and neither does a
-// store, as when the last block resets a counter. A load needs a fence, a barrier or an acquire:
-// ptxas may move it ahead of a relaxed poll.
+// store, as when the last block resets a counter. A load after a poll needs a fence, a barrier or
+// an acquire: ptxas may move it ahead of a relaxed load, though not ahead of a write of its word.
 bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
                                           unsigned lane, const BlockOrder& order,
                                           const Horizon& horizon) {
@@ -181,8 +181,9 @@ bool AccessHistory::follows_atomic_writes(const Page& page, unsigned cell, const
            order.is_ordered(other, reads, thread - horizon.first_thread, access.coherent);
   };
   const Stamp& write = (*page.latest[atomic_write])[cell];
-  if (access.writes && write.time != 0 && write.heeds_old_value && follows(write, false))
-    return true;
+  // Loading a count after taking slots from it is a common race, so a load needs the stronger sign.
+  const bool looked = access.writes ? write.heeds_old_value : write.matches_old_value;
+  if (write.time != 0 && looked && follows(write, false)) return true;
   if (page.latest[atomic_read] == nullptr) return false;
   // Of the lanes that polled together, only the last is remembered.
   const Stamp& read = (*page.latest[atomic_read])[cell];

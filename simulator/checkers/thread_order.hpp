@@ -21,9 +21,11 @@ struct Stamp {
   std::uint32_t thread;
   /// 0 if there was no access.
   Time time;
-  std::uint32_t location : 26;
+  std::uint32_t location : 25;
   /// It is an atomic write, and the thread may act on the value that was there before.
   bool heeds_old_value : 1;
+  /// It also tests that value for equality, and so can know that it came last.
+  bool matches_old_value : 1;
   std::uint32_t log_element_bytes : 3;
   Scope scope : 2;
 };

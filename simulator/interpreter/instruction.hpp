@@ -91,9 +91,12 @@ struct Use {
   bool returned = false;
   /// Anything else, so the thread may act on its value.
   bool decides = false;
+  /// It is itself tested for equality, at most with a constant added, as the last ticket is.
+  bool matched = false;
 
   Use operator|(Use other) const {
-    return {addresses || other.addresses, returned || other.returned, decides || other.decides};
+    return {addresses || other.addresses, returned || other.returned, decides || other.decides,
+            matched || other.matched};
   }
   bool operator==(const Use&) const = default;
 };

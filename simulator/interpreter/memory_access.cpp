@@ -109,6 +109,7 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
                     order.now(),
                     warp_.location(instruction_),
                     old_value.decides,
+                    old_value.matched,
                     static_cast<std::uint32_t>(std::countr_zero(access.element_bytes)),
                     access.scope};
   region.history->record({offsets, which, bytes_, writes, access.coherent, stamp}, order,

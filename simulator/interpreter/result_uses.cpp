@@ -16,11 +16,19 @@ Use use_of_results(const Instruction& instruction, std::span<const Use> uses) {
   return use;
 }
 
-Use use_of_source(const Instruction& user, unsigned index, std::span<const Use> uses) {
-  if (user.taint != Taint::handled) return use_of_results(user, uses);
-  if (index == 0 && user.access.element_bytes != 0) {
-    return Use{.addresses = true} | use_of_results(user, uses);
-  }
+/// The result is that source, at most with a constant added or subtracted.
+bool passes_on(const Instruction& user, unsigned index, const Draft& draft) {
+  if (user.exact != Exact::sum && user.exact != Exact::difference) return user.exact == Exact::copy;
+  return draft.registers[user.sources[index == 0].slot].constant.has_value();
+}
+
+Use use_of_source(const Instruction& user, unsigned index, std::span<const Use> uses,
+                  const Draft& draft) {
+  Use use = use_of_results(user, uses);
+  use.matched =
+      user.taint == Taint::equality ? use.decides : use.matched && passes_on(user, index, draft);
+  if (user.taint != Taint::handled) return use;
+  if (index == 0 && user.access.element_bytes != 0) return Use{.addresses = true} | use;
   const bool stores_own_result =
       user.text.starts_with("st.param") && user.text.find("[func_retval") != std::string_view::npos;
   return stores_own_result ? Use{.returned = true} : any_use;
@@ -33,7 +41,7 @@ std::vector<Use> uses_of_registers(const Function& function, const Draft& draft)
     for (auto user = function.code.rbegin(); user != function.code.rend(); ++user) {
       for (unsigned i = 0; i < user->source_count; ++i) {
         Use& use = uses[user->sources[i].slot];
-        const Use more = use | use_of_source(*user, i, uses);
+        const Use more = use | use_of_source(*user, i, uses, draft);
         grew = std::exchange(use, more) != more || grew;
       }
     }

@@ -82,6 +82,47 @@ SCENARIO(taking_a_slot_does_not_allow_a_reset, finds("data-race")) {
   EXPECT(count.at(0) == 128);
 }
 
+/// The offset is 0, and keeps the compiler from seeing that the counter is what is loaded.
+__global__ void count_and_load(unsigned loader, int offset, unsigned* arrived, unsigned* out) {
+  __shared__ bool is_loader;
+  if (threadIdx.x == 0) is_loader = atomicAdd(arrived, 1) + 1 == loader;
+  __syncthreads();
+  if (is_loader) out[threadIdx.x] = arrived[offset];
+}
+
+SCENARIO(last_block_loads_the_counter, finds("data-race")) {
+  const DeviceArray<unsigned> arrived(1, 0U), out(64);
+  count_and_load<<<20, 64>>>(20 - faulty, 0, arrived, out);
+  EXPECT(out.at(63) == 20);
+}
+
+__global__ void append_and_load(bool loads, int capacity, int* count, int* list) {
+  __shared__ int first;
+  if (threadIdx.x == 0) first = atomicAdd(count, blockDim.x);
+  __syncthreads();
+  if (first < capacity) list[first + threadIdx.x] = 1;
+  if (loads && thread_in_grid() == gridDim.x * blockDim.x - 1) list[capacity] = *count;
+}
+
+SCENARIO(taking_slots_does_not_allow_a_load, finds("data-race")) {
+  const Ints count(1, 0), list(129);
+  append_and_load<<<2, 64>>>(faulty, 128, count, list);
+  EXPECT(count.at(0) == 128);
+}
+
+/// What is compared for equality here is not the old value, but what was found with it.
+__global__ void search_and_load(bool loads, int* next, const int* keys, int* found) {
+  const int slot = atomicAdd(next, 1);
+  if (keys[slot] == 5 && slot % 2 == 1) found[0] = slot;
+  if (loads && thread_in_grid() == gridDim.x * blockDim.x - 1) found[1] = *next;
+}
+
+SCENARIO(comparing_what_a_slot_holds_does_not_allow_a_load, finds("data-race")) {
+  const Ints next(1, 0), keys(counting(128)), found(2);
+  search_and_load<<<2, 64>>>(faulty, next, keys, found);
+  EXPECT(found.at(0) == 5);
+}
+
 __global__ void read_in_highest_block(bool waits, int* arrived, int* cells) {
   cells[blockIdx.x] = 1;
   __threadfence();
