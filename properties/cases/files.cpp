@@ -27,6 +27,13 @@ void make_folder(const fs::path& folder) {
   if (error) cannot_write(folder, error.value());
 }
 
+/// Empty if the stream did not open.
+std::string contents(const std::ifstream& stream) {
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return text.str();
+}
+
 }  // namespace
 
 void write_atomically(const fs::path& file, const std::string& text) {
@@ -65,17 +72,13 @@ std::string text_of(const fs::path& file) {
     throw InputError(fmt::format("{}: {}", file.string(), cause));
   }
   if (fs::is_directory(file)) throw InputError(file.string() + ": is a folder");
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return text.str();
+  return contents(stream);
 }
 
 bool file_holds(const fs::path& file, const std::string& text) {
   std::error_code error;
-  if (fs::file_size(file, error) != text.size()) return false;
-  std::ostringstream held;
-  held << std::ifstream(file, std::ios::binary).rdbuf();
-  return held.view() == text;
+  return fs::file_size(file, error) == text.size() &&
+         contents(std::ifstream(file, std::ios::binary)) == text;
 }
 
 std::string file_stem(const std::string& name) {
