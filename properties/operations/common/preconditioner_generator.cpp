@@ -196,8 +196,8 @@ void expand(const Contract& contract, const Recipe& recipe, Random& random,
     if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
   }
   if (data == scaled) scale(problem, contract.value, random);
-  for (Vector* array : {&a.values, &problem.rhs}) {
-    if (recipe.get("tiny", 0) != 0) make_tiny(*array, contract.value);
+  if (recipe.get("tiny", 0) != 0) {
+    for (Vector* array : {&a.values, &problem.rhs}) make_tiny(*array, contract.value);
   }
   for (const char* const which : {"fault_row", "second_fault_row"}) {
     if (recipe.values.contains(which))

@@ -220,8 +220,9 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
     problem->set_corners(0);
     if (!is_singular_by_chance(*problem, recipe.get("matrix", dominant), contract)) break;
   }
-  for (Vector* array : {&problem->lower, &problem->diag, &problem->upper, &problem->rhs}) {
-    if (recipe.get("tiny", 0) != 0) make_tiny(*array, contract.value);
+  if (recipe.get("tiny", 0) != 0) {
+    for (Vector* array : {&problem->lower, &problem->diag, &problem->upper, &problem->rhs})
+      make_tiny(*array, contract.value);
   }
   const int64_t corners = recipe.get("corners", zero_corners);
   problem->set_corners(corners == nan_corners      ? std::numeric_limits<double>::quiet_NaN()
