@@ -23,7 +23,7 @@ std::filesystem::path keep(const KeepOptions& options) {
 
   std::filesystem::path kept = std::filesystem::path(options.into) / options.name / "case.json";
   const std::string text = to_text(file);
-  if (std::filesystem::exists(kept) && !file_holds(kept, text)) {
+  if (std::filesystem::exists(kept) && text_of(kept) != text) {
     throw InputError(kept.string() +
                      " exists, and differs; choose another name, or remove it first");
   }

@@ -1,7 +1,10 @@
 #include "cases/files.hpp"
 
+#include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "cli/keep.hpp"
+#include "formats/input_error.hpp"
 #include "workspace.hpp"
 
 namespace warpcheck {
@@ -34,6 +37,15 @@ TEST_F(SharedFolder, ACaseIsSavedBesideOneThatCannotBeRead) {
   fs::permissions(folder / "spmv-1.json", fs::perms::none);
   EXPECT_EQ(save_numbered(folder, "spmv", "mine"), std::pair(folder / "spmv-2.json", true));
   EXPECT_EQ(read("spmv-2.json"), "mine");
+}
+
+TEST_F(SharedFolder, KeepSaysThatACaseInItsWayCannotBeRead) {
+  write("failure.json", R"({"format": 1, "cases": [{"operation": "spmv", "n_var": 1,
+    "row_ptr": [0, 1], "col_ind": [0], "values": [7], "x": [2]}]})");
+  const KeepOptions options{.failure = folder / "failure.json", .name = "one", .into = folder};
+  fs::permissions(keep(options), fs::perms::none);
+  EXPECT_THAT([&] { keep(options); }, testing::ThrowsMessage<InputError>(
+                                          testing::HasSubstr("case.json: Permission denied")));
 }
 
 }  // namespace
