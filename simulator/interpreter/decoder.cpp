@@ -97,7 +97,8 @@ void Decoder::decode_statement() {
 
 void Decoder::locate() {
   Location location{{}, statement_->ptx_line};
-  in_library_ = false;
+  // The functions that nvcc itself supplies, such as the bodies of atomicAdd, have no lines.
+  in_library_ = body_.positions.empty() && !symbol_.file->unit.files.empty();
   for (auto index = statement_->position; index; index = body_.positions[*index].inlined_at) {
     const ptx::Position& position = body_.positions[*index];
     const auto file = symbol_.file->unit.files.find(position.file);

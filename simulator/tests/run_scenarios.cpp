@@ -128,6 +128,7 @@ class Runner {
   static std::string judge(const Outcome& outcome, const std::string& kinds, bool must_succeed) {
     if (!outcome.said_hello) return "the simulator was not loaded";
     if (outcome.kinds != kinds) return "expected '" + kinds + "', got '" + outcome.kinds + "'";
+    if (outcome.messages.find("PTX line") != std::string::npos) return "a source line is missing";
     if (must_succeed && outcome.status != 0) return "wait status " + std::to_string(outcome.status);
     if (kinds == "unsupported" && WEXITSTATUS(outcome.status) != protocol::cannot_run_status) {
       return "the exit status does not say that it could not run";
