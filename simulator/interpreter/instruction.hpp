@@ -91,7 +91,8 @@ struct Use {
   bool returned = false;
   /// Anything else, so the thread may act on its value.
   bool decides = false;
-  /// It is itself tested for equality, at most with a constant added, as the last ticket is.
+  /// It is itself tested for equality, at most with a constant added and not with zero, as the last
+  /// ticket is.
   bool matched = false;
 
   Use operator|(Use other) const {

@@ -1,4 +1,5 @@
 // What becomes of results. nvcc writes `atom` whether or not anything looks at the old value.
+#include <optional>
 #include <utility>
 
 #include "interpreter/layout.hpp"
@@ -16,17 +17,25 @@ Use use_of_results(const Instruction& instruction, std::span<const Use> uses) {
   return use;
 }
 
+/// The value of the other of the instruction's two sources, if it is a constant.
+std::optional<std::uint64_t> other_constant(const Instruction& user, unsigned index,
+                                            const Draft& draft) {
+  return draft.registers[user.sources[index == 0].slot].constant;
+}
+
 /// The result is that source, at most with a constant added or subtracted.
 bool passes_on(const Instruction& user, unsigned index, const Draft& draft) {
   if (user.exact != Exact::sum && user.exact != Exact::difference) return user.exact == Exact::copy;
-  return draft.registers[user.sources[index == 0].slot].constant.has_value();
+  return other_constant(user, index, draft).has_value();
 }
 
 Use use_of_source(const Instruction& user, unsigned index, std::span<const Use> uses,
                   const Draft& draft) {
   Use use = use_of_results(user, uses);
-  use.matched =
-      user.taint == Taint::equality ? use.decides : use.matched && passes_on(user, index, draft);
+  // A test against zero asks who came first, and is also what nvcc makes of `n > 0`.
+  use.matched = user.taint == Taint::equality
+                    ? (use.decides || use.returned) && other_constant(user, index, draft) != 0U
+                    : use.matched && passes_on(user, index, draft);
   if (user.taint != Taint::handled) return use;
   if (index == 0 && user.access.element_bytes != 0) return Use{.addresses = true} | use;
   const bool stores_own_result =

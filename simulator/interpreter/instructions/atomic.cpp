@@ -107,12 +107,18 @@ Shadow update_definedness(Warp& warp, const Instruction& instruction, const Acce
   return old;
 }
 
+bool counts(const Instruction& instruction) {
+  return instruction.mode <= decrement && !instruction.type.is_real();
+}
+
 /// Without optimization an atomic function is a call, or several, that return the result.
 Use use_of_old_value(const Frame* frame, const Instruction& instruction) {
   Use use = instruction.result_use;
   for (; std::exchange(use.returned, false) && frame->call != nullptr; frame = frame->caller) {
     use = use | frame->call->result_use;
   }
+  // Only a count tells who came last. A compare-and-swap loop tests for equality to try again.
+  use.matched = use.matched && use.decides && counts(instruction);
   return use;
 }
 
@@ -149,8 +155,7 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
         if (result == old) warp.note_poll(group.address(lane) + (old << 20));
         // In CUDA's last-block pattern the writers fence and count themselves, and the last to be
         // counted reads on with no fence of its own.
-        const bool counts_arrivals = access.unqualified && instruction.mode <= decrement &&
-                                     !instruction.type.is_real() && result != old;
+        const bool counts_arrivals = access.unqualified && counts(instruction) && result != old;
         if (observes) group.observe(lane, access.acquires || counts_arrivals);
       }
       if (publishes && has_lane(writers, lane)) {

@@ -2,6 +2,7 @@
 #undef NDEBUG
 #include "bounds.cuh"
 #include "cases.cuh"
+#include "counters.cuh"
 #include "flags.cuh"
 #include "host_calls.cuh"
 #include "host_memory.cuh"
