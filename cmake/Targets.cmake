@@ -32,6 +32,18 @@ endif()
 # The harness is too slow to use unoptimized, so it is so only in warpcheck's own debug build.
 set(WARPCHECK_OPTIMIZED "$<NOT:$<AND:$<CONFIG:Debug>,$<BOOL:${PROJECT_IS_TOP_LEVEL}>>>")
 
+# warpcheck_compile_together(TARGET FOLDER...)
+#
+# Compiles the target's files in the folders as one unit, named after the first. On its own, each file
+# would spend most of its time on the same headers and templates. The files' private names must differ.
+function(warpcheck_compile_together target first)
+  get_target_property(sources ${target} SOURCES)
+  string(JOIN "|" folders ${first} ${ARGN})
+  list(FILTER sources INCLUDE REGEX "^(${folders})/[^/]+$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${first})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 if(NOT WARPCHECK_BUILD_TESTS)
   return()
 endif()
@@ -39,16 +51,29 @@ enable_testing()
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# warpcheck_test_program(NAME SOURCES file... [LIBRARIES target...])
-#
-# Builds a GoogleTest program in tests/ of the build tree. The host code of tests is not optimized,
-# which halves its build time.
-function(warpcheck_test_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-  add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+# The host code of tests is not optimized, which halves its build time.
+function(warpcheck_gtest_executable name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+endfunction()
+
+# The large headers of the tests, parsed once. Only a target with the same flags can lend them.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/empty.cpp" CONTENT "")
+warpcheck_gtest_executable(warpcheck_test_headers "${PROJECT_BINARY_DIR}/generated/empty.cpp")
+target_precompile_headers(warpcheck_test_headers PRIVATE <gmock/gmock.h> <nlohmann/json.hpp>)
+
+# warpcheck_test_program(NAME SOURCES file... [LIBRARIES target...])
+#
+# Builds a GoogleTest program in tests/ of the build tree, from its files compiled together. It can use
+# GoogleMock and nlohmann/json.
+function(warpcheck_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  warpcheck_gtest_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+  target_precompile_headers(${name} REUSE_FROM warpcheck_test_headers)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
 endfunction()
 
 # warpcheck_unit_test(NAME SOURCES file... [LIBRARIES target...])

@@ -3,13 +3,11 @@ add_subdirectory(formats)
 # The library that test programs link. It is static because Debian's RapidCheck is.
 add_library(warpcheck_library STATIC)
 add_library(warpcheck::warpcheck ALIAS warpcheck_library)
-set_target_properties(warpcheck_library PROPERTIES OUTPUT_NAME warpcheck UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(warpcheck_library PROPERTIES OUTPUT_NAME warpcheck)
 
-# A folder is compiled as one unit, since its files would each spend most of their time on headers.
 function(warpcheck_add_folder folder)
   list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE sources)
   target_sources(warpcheck_library PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endfunction()
 
 warpcheck_add_folder(model arguments.cpp contract.cpp operation.cpp problem.cpp report.cpp text.cpp)
@@ -30,6 +28,12 @@ warpcheck_add_folder(session check.cpp failures.cpp modules.cpp one_subject.cpp 
   run_program.cpp session.cpp subjects.cpp)
 warpcheck_add_folder(cli case_commands.cpp checking_commands.cpp command_line.cpp commands.cpp ctest.cpp
   doctor.cpp entry.cpp export.cpp fuzzing_commands.cpp keep.cpp reproducer.cpp setup_commands.cpp starter.cpp)
+
+warpcheck_compile_together(warpcheck_library model worker process)
+warpcheck_compile_together(warpcheck_library engine session)
+warpcheck_compile_together(warpcheck_library report cases shards)
+warpcheck_compile_together(warpcheck_library fuzzing coverage mutation)
+warpcheck_compile_together(warpcheck_library cli)
 
 add_subdirectory(operations)
 

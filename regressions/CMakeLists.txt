@@ -2,8 +2,7 @@
 
 warpcheck_test_program(regressions_test
   SOURCES tests/catalogue.cpp tests/every_report.cpp tests/founding_reports_test.cpp tests/main.cpp
-  LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
-set_target_properties(regressions_test PROPERTIES UNITY_BUILD ON)
+  LIBRARIES warpcheck::warpcheck)
 add_dependencies(regressions_test warpcheck_command)
 
 function(add_regression_module name source)

@@ -20,22 +20,6 @@ add_library(warpcheck_simulator_core OBJECT
   interpreter/diagnosis.cpp
   interpreter/fingerprint.cpp
   interpreter/frame.cpp
-  interpreter/instructions/async.cpp
-  interpreter/instructions/atomic.cpp
-  interpreter/instructions/bits.cpp
-  interpreter/instructions/compare.cpp
-  interpreter/instructions/control.cpp
-  interpreter/instructions/convert.cpp
-  interpreter/instructions/floating.cpp
-  interpreter/instructions/half.cpp
-  interpreter/instructions/integer.cpp
-  interpreter/instructions/lanewise.cpp
-  interpreter/instructions/load_store.cpp
-  interpreter/instructions/mbarrier.cpp
-  interpreter/instructions/move.cpp
-  interpreter/instructions/real_formats.cpp
-  interpreter/instructions/video.cpp
-  interpreter/instructions/warp_level.cpp
   interpreter/kernel.cpp
   interpreter/launch.cpp
   interpreter/memory_access.cpp
@@ -60,6 +44,8 @@ add_library(warpcheck_simulator_core OBJECT
   report/host_caller.cpp
   report/settings.cpp
   report/text.cpp)
+warpcheck_compile_together(warpcheck_simulator_core interpreter instruments)
+warpcheck_compile_together(warpcheck_simulator_core ptx memory report)
 target_include_directories(warpcheck_simulator_core PUBLIC .)
 target_link_libraries(warpcheck_simulator_core
   PUBLIC warpcheck_protocol ${WARPCHECK_ZSTD_LIBRARY} ${WARPCHECK_LZ4_LIBRARY})
@@ -69,6 +55,28 @@ set(simulator_options
   -O2 -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math
   -fvisibility=hidden -fvisibility-inlines-hidden)
 target_compile_options(warpcheck_simulator_core PRIVATE ${simulator_options})
+
+# These files repeat private names, so they share a precompiled header and not a unit.
+add_library(warpcheck_simulator_instructions OBJECT
+  interpreter/instructions/async.cpp
+  interpreter/instructions/atomic.cpp
+  interpreter/instructions/bits.cpp
+  interpreter/instructions/compare.cpp
+  interpreter/instructions/control.cpp
+  interpreter/instructions/convert.cpp
+  interpreter/instructions/floating.cpp
+  interpreter/instructions/half.cpp
+  interpreter/instructions/integer.cpp
+  interpreter/instructions/lanewise.cpp
+  interpreter/instructions/load_store.cpp
+  interpreter/instructions/mbarrier.cpp
+  interpreter/instructions/move.cpp
+  interpreter/instructions/real_formats.cpp
+  interpreter/instructions/video.cpp
+  interpreter/instructions/warp_level.cpp)
+target_link_libraries(warpcheck_simulator_instructions PRIVATE warpcheck_simulator_core)
+target_compile_options(warpcheck_simulator_instructions PRIVATE ${simulator_options})
+target_precompile_headers(warpcheck_simulator_instructions PRIVATE interpreter/instructions/lanewise.hpp)
 
 include(runtime/Interface.cmake)
 set(runtime_soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
@@ -92,13 +100,14 @@ add_library(warpcheck_simulator MODULE
   runtime/streams.cpp
   runtime/task.cpp
   runtime/work_queue.cpp)
+warpcheck_compile_together(warpcheck_simulator runtime)
 target_include_directories(warpcheck_simulator PRIVATE "${generated}")
 target_include_directories(warpcheck_simulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(warpcheck_simulator PRIVATE WARPCHECK_RUNTIME_SONAME="${runtime_soname}")
 # It stands in for deprecated functions too.
 target_compile_options(warpcheck_simulator PRIVATE ${simulator_options} -Wno-deprecated-declarations)
 target_link_libraries(warpcheck_simulator
-  PRIVATE warpcheck_simulator_core Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE warpcheck_simulator_core warpcheck_simulator_instructions Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(warpcheck_simulator PRIVATE
   "LINKER:-soname,${runtime_soname}" "LINKER:--version-script=${generated}/exports.map"
   "LINKER:--exclude-libs,ALL" "LINKER:-z,defs" "LINKER:-z,nodelete")

@@ -2,7 +2,6 @@ warpcheck_test_program(kernels_test
   SOURCES common_promises_test.cpp dilu_test.cpp ilu0_test.cpp jacobi_test.cpp
     memory_test.cpp spmv_test.cpp tridiagonal_test.cpp
   LIBRARIES warpcheck::kernels)
-set_target_properties(kernels_test PROPERTIES UNITY_BUILD ON)
 warpcheck_test_program(kernels_cusparse_test
   SOURCES cusparse_test.cpp
   LIBRARIES warpcheck::kernels_cusparse)

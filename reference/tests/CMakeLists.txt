@@ -8,4 +8,3 @@ warpcheck_unit_test(reference_tests
     tridiagonal_bound_test.cpp
     tridiagonal_test.cpp
   LIBRARIES warpcheck_reference)
-set_target_properties(reference_tests PROPERTIES UNITY_BUILD ON)

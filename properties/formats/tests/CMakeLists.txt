@@ -1,7 +1,6 @@
 warpcheck_unit_test(matrix_market_tests
   SOURCES matrix_market_errors_test.cpp matrix_market_forms_test.cpp
   LIBRARIES warpcheck_formats ZLIB::ZLIB)
-set_target_properties(matrix_market_tests PROPERTIES UNITY_BUILD ON)
 
 add_executable(matrix_market_benchmark matrix_market_benchmark.cpp)
 target_link_libraries(matrix_market_benchmark PRIVATE warpcheck_formats)

@@ -7,9 +7,7 @@ foreach(version IN ITEMS original moved edited)
 endforeach()
 
 warpcheck_unit_test(fuzzing_test
-  SOURCES coverage_test.cpp fuzz_test.cpp mutate_test.cpp shard_test.cpp
-  LIBRARIES nlohmann_json::nlohmann_json)
-set_target_properties(fuzzing_test PROPERTIES UNITY_BUILD ON)
+  SOURCES coverage_test.cpp fuzz_test.cpp mutate_test.cpp shard_test.cpp)
 target_include_directories(fuzzing_test PRIVATE ../..)
 target_compile_definitions(fuzzing_test PRIVATE
   WARPCHECK_SMALL_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/small_kernels.cu")

@@ -14,8 +14,7 @@ endforeach()
 warpcheck_test_program(subjects_test
   SOURCES correct_test.cpp diagnosis_test.cpp handover_test.cpp preconditioner_test.cpp
     sweep_test.cpp
-  LIBRARIES warpcheck::warpcheck nlohmann_json::nlohmann_json)
-set_target_properties(subjects_test PROPERTIES UNITY_BUILD ON)
+  LIBRARIES warpcheck::warpcheck)
 target_compile_definitions(subjects_test PRIVATE
   WARPCHECK_SUBJECTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(subjects_test
