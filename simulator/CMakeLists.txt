@@ -56,7 +56,8 @@ set(simulator_options
   -fvisibility=hidden -fvisibility-inlines-hidden)
 target_compile_options(warpcheck_simulator_core PRIVATE ${simulator_options})
 
-# These files repeat private names, so they share a precompiled header and not a unit.
+# These files repeat private names, so they share precompiled headers and not a unit. A precompiled
+# header gives no warnings, so only those that the core compiles too are named.
 add_library(warpcheck_simulator_instructions OBJECT
   interpreter/instructions/async.cpp
   interpreter/instructions/atomic.cpp
@@ -76,7 +77,8 @@ add_library(warpcheck_simulator_instructions OBJECT
   interpreter/instructions/warp_level.cpp)
 target_link_libraries(warpcheck_simulator_instructions PRIVATE warpcheck_simulator_core)
 target_compile_options(warpcheck_simulator_instructions PRIVATE ${simulator_options})
-target_precompile_headers(warpcheck_simulator_instructions PRIVATE interpreter/instructions/lanewise.hpp)
+target_precompile_headers(warpcheck_simulator_instructions
+  PRIVATE <cmath> interpreter/decoder.hpp interpreter/warp.hpp)
 
 include(runtime/Interface.cmake)
 set(runtime_soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
