@@ -7,7 +7,6 @@ add_executable(warpcheck-bench
   session.cpp
   spmv.cpp
   tridiagonal.cpp)
-set_target_properties(warpcheck-bench PROPERTIES UNITY_BUILD ON)
 target_link_libraries(warpcheck-bench PRIVATE warpcheck::kernels_cusparse warpcheck_reference)
 target_compile_options(warpcheck-bench PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>" "$<$<COMPILE_LANGUAGE:CXX>:-O1>")

@@ -15,7 +15,7 @@ if(TARGET warpcheck_kernels_cusparse)
   warpcheck_install(warpcheck_kernels_cusparse kernels_cusparse DESTINATION lib)
 endif()
 install(DIRECTORY kernels/include/ DESTINATION include)
-install(FILES LICENSE README.md DESTINATION share/doc/warpcheck)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/warpcheck)
 install(DIRECTORY ci/templates DESTINATION share/doc/warpcheck/ci)
 install(DIRECTORY docs examples DESTINATION share/doc/warpcheck
   REGEX "/(docs/CMakeLists.txt|snippets|tests|build[^/]*|warpcheck-out)$" EXCLUDE)
@@ -26,11 +26,10 @@ if(WARPCHECK_BUILD_HARNESS)
   warpcheck_install(warpcheck_library warpcheck DESTINATION lib)
   warpcheck_install(warpcheck_main main DESTINATION lib)
   warpcheck_install(warpcheck_headers detail_headers)
-  warpcheck_install(warpcheck_formats detail_formats DESTINATION lib)
   warpcheck_install(warpcheck_reference detail_reference DESTINATION lib)
   set(modules warpcheck_module_shipped warpcheck_module_cusparse)
   install(TARGETS warpcheck_simulator ${modules} DESTINATION lib/warpcheck)
-  install(DIRECTORY properties/include/ DESTINATION include)
+  install(DIRECTORY harness/include/ properties/include/ DESTINATION include)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/share/warpcheck" DESTINATION share)
 
   # The loader tries a toolkit that ci/install put into the prefix, that of the build, and NVIDIA's
@@ -41,16 +40,24 @@ if(WARPCHECK_BUILD_HARNESS)
   set_target_properties(${modules} PROPERTIES
     INSTALL_RPATH "$ORIGIN/toolkit/lib;${runtime_dir};/usr/local/cuda/lib64")
 
-  # A user needs no -dev package: the other libraries are headers or are linked in already, and every
-  # Linux has zlib's shared library.
-  target_link_libraries(warpcheck_formats INTERFACE "$<INSTALL_INTERFACE:-l:libz.so.1>")
+  # A user needs no -dev package: the other libraries are headers or are bundled, but for the shared
+  # libraries of zlib and elfutils.
+  target_link_libraries(warpcheck_library INTERFACE "$<INSTALL_INTERFACE:-l:libz.so.1;-l:libdw.so.1>")
+  cmake_path(GET WARPCHECK_PUGIXML_LIBRARY EXTENSION LAST_ONLY suffix)
+  set(pugixml "${WARPCHECK_PUGIXML_LIBRARY}")
+  if(suffix STREQUAL ".a")
+    install(FILES "${pugixml}" DESTINATION lib/warpcheck)
+    set(pugixml "$<INSTALL_PREFIX>/lib/warpcheck/libpugixml.a")
+  endif()
+  target_link_libraries(warpcheck_library INTERFACE "$<INSTALL_INTERFACE:${pugixml}>")
   get_target_property(type rapidcheck TYPE)
   if(type STREQUAL "STATIC_LIBRARY")
     set(rapidcheck_is_bundled ON)
     install(FILES "$<TARGET_FILE:rapidcheck>" DESTINATION lib/warpcheck RENAME librapidcheck.a)
   endif()
   foreach(package IN ITEMS
-      libcli11-dev libeigen3-dev libfmt-dev liblz4-dev librapidcheck-dev libzstd-dev nlohmann-json3-dev)
+      libcereal-dev libcli11-dev libeigen3-dev libfmt-dev liblz4-dev libpugixml-dev librapidcheck-dev
+      libzstd-dev nlohmann-json3-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES "${notice}" DESTINATION share/doc/warpcheck/third-party RENAME ${package} OPTIONAL)
   endforeach()

@@ -16,6 +16,7 @@ endfunction()
 # All that a file of subjects needs.
 add_library(warpcheck_headers INTERFACE)
 target_include_directories(warpcheck_headers INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}/../properties/include>")
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/properties/include>")
 target_link_libraries(warpcheck_headers INTERFACE CUDA::cudart)
 target_compile_features(warpcheck_headers INTERFACE cxx_std_17 "${WARPCHECK_CUDA_17}")

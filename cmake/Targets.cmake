@@ -32,17 +32,10 @@ endif()
 # The harness is too slow to use unoptimized, so it is so only in warpcheck's own debug build.
 set(WARPCHECK_OPTIMIZED "$<NOT:$<AND:$<CONFIG:Debug>,$<BOOL:${PROJECT_IS_TOP_LEVEL}>>>")
 
-# warpcheck_compile_together(TARGET FOLDER...)
-#
-# Compiles the target's files in the folders as one unit, named after the first. On its own, each file
-# would spend most of its time on the same headers and templates. The files' private names must differ.
-function(warpcheck_compile_together target first)
-  get_target_property(sources ${target} SOURCES)
-  string(JOIN "|" folders ${first} ${ARGN})
-  list(FILTER sources INCLUDE REGEX "^(${folders})/[^/]+$")
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${first})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endfunction()
+# For precompiled headers. None of the project's own is among them, so that an edit rebuilds little.
+set(WARPCHECK_STANDARD_HEADERS
+  <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex>
+  <optional> <set> <span> <sstream> <string> <thread> <unordered_map> <variant> <vector>)
 
 if(NOT WARPCHECK_BUILD_TESTS)
   return()
@@ -62,18 +55,17 @@ endfunction()
 # The large headers of the tests, parsed once. Only a target with the same flags can lend them.
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/empty.cpp" CONTENT "")
 warpcheck_gtest_executable(warpcheck_test_headers "${PROJECT_BINARY_DIR}/generated/empty.cpp")
-target_precompile_headers(warpcheck_test_headers PRIVATE <gmock/gmock.h> <nlohmann/json.hpp>)
+target_precompile_headers(warpcheck_test_headers PRIVATE
+  ${WARPCHECK_STANDARD_HEADERS} <gmock/gmock.h> <nlohmann/json.hpp>)
 
 # warpcheck_test_program(NAME SOURCES file... [LIBRARIES target...])
 #
-# Builds a GoogleTest program in tests/ of the build tree, from its files compiled together. It can use
-# GoogleMock and nlohmann/json.
+# Builds a GoogleTest program in tests/ of the build tree. It can use GoogleMock and nlohmann/json.
 function(warpcheck_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   warpcheck_gtest_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
   target_precompile_headers(${name} REUSE_FROM warpcheck_test_headers)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
 endfunction()
 
 # warpcheck_unit_test(NAME SOURCES file... [LIBRARIES target...])
@@ -83,4 +75,12 @@ function(warpcheck_unit_test name)
   warpcheck_test_program(${name} ${ARGN})
   gtest_add_tests(TARGET ${name} TEST_LIST tests)
   set_tests_properties(${tests} PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "" TIMEOUT 600)
+endfunction()
+
+# warpcheck_give_path(MACRO PATH SOURCE...)
+#
+# Defines a macro as a path of this clone. It is for those sources alone, since no other clone can
+# use their objects.
+function(warpcheck_give_path macro path)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_DEFINITIONS "${macro}=\"${path}\"")
 endfunction()

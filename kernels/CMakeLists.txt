@@ -18,6 +18,7 @@ target_include_directories(warpcheck_kernels
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(warpcheck_kernels PUBLIC cxx_std_17 INTERFACE "${WARPCHECK_CUDA_17}")
 target_link_libraries(warpcheck_kernels PUBLIC CUDA::cudart)
+warpcheck_names_own_sources(warpcheck_kernels)
 
 if(NOT TARGET CUDA::cusparse AND NOT WARPCHECK_BUILD_HARNESS)
   return()

@@ -17,8 +17,7 @@ target_compile_definitions(warpcheck_reference PRIVATE Eigen=warpcheck_eigen)
 # long double has no vector instructions, so these only save build time.
 target_compile_definitions(warpcheck_reference PRIVATE EIGEN_DONT_VECTORIZE)
 target_compile_options(warpcheck_reference PRIVATE "$<${WARPCHECK_OPTIMIZED}:-O2>")
-# Each file on its own would spend most of its time parsing Eigen.
-set_target_properties(warpcheck_reference PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_precompile_headers(warpcheck_reference PRIVATE <Eigen/Core> <vector>)
 
 if(WARPCHECK_BUILD_TESTS)
   add_subdirectory(tests)

@@ -48,7 +48,7 @@ jobs:
           - fuzz-kernels fuzz-case-files fuzz-matrix-market simulator-fuzz
           - error-bounds seeds rare-faults
           - mutation-sample
-          - package
+          - package lint
     env:
       CHECKS: ${{ matrix.checks }}
     steps:

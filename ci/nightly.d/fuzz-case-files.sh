@@ -13,14 +13,14 @@ mkdir -p "$work/corpus"
 cd "$work"
 
 # The reference and the Matrix Market writer are linked, but never called.
-printf '#include "%s"\n' "$root"/properties/{cases,model,operations/*}/*.cpp \
-  "$build_dir/properties/operations/operations.cpp" "$root/properties/tests/case_file_fuzzer.cpp" >all.cpp
 clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined,float-cast-overflow \
-  -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -I"$root"/{properties,properties/include,reference/include} \
+  -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -I"$root"/{{harness,properties}{,/include},reference/include} \
   -isystem "$(dirname "$(realpath "$(find_nvcc)")")/../include" \
-  all.cpp "$build_dir"/lib/libwarpcheck_{formats,reference}.a -lfmt -lz -o fuzzer
+  "$root"/{harness/{cases,model},properties/{generators,operations/*}}/*.cpp \
+  "$build_dir/properties/operations.cpp" "$root/harness/tests/case_file_fuzzer.cpp" \
+  "$build_dir"/lib/libwarpcheck{,_reference}.a -lfmt -lz -o fuzzer
 
-cp "$root"/properties/tests/format_*/*.json corpus
+cp "$root"/harness/tests/format_*/*.json corpus
 for file in "$root"/regressions/*/case.json; do
   cp "$file" "corpus/$(basename "$(dirname "$file")")"
 done

@@ -8,14 +8,14 @@ set -euo pipefail
 source "$(dirname "$0")/../environment.sh"
 
 "$root/ci/setup" fuzz
-formats=$root/properties/formats
+formats=$root/harness/formats
 work=$build_dir/fuzz-matrix-market
 mkdir -p "$work/corpus"
 cd "$work"
 
 clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined,float-cast-overflow \
   -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
-  -I"$root/properties" -I"$root/reference/include" -isystem /usr/include/eigen3 \
+  -I"$root/harness" -I"$root/reference/include" -isystem /usr/include/eigen3 \
   "$formats"/{line_reader,market_*,matrix_market_*}.cpp "$root/reference/src/block_matrix.cpp" \
   "$formats/tests/matrix_market_fuzzer.cpp" -lfmt -lz -o fuzzer
 

@@ -21,9 +21,9 @@ TheExampleFollowsItsReadmeAgainstAMovedPrefix() {
   install_and_move
   follow_example "$prefix/share/doc/warpcheck/examples"
 
-  local needs='^(CLI11|Eigen3|fmt|GTest|nlohmann_json)_DIR|^ZLIB_'
+  local needs='^(cereal|CLI11|Eigen3|fmt|GTest|nlohmann_json)_DIR|^ZLIB_'
   ! grep -E "$needs" example/build/CMakeCache.txt || fail "the package looks for a -dev package"
-  ! grep -rF -e "$build" -e "$checkout/properties" "$prefix/lib/cmake" || fail "the package names the build"
+  ! grep -rF -e "$build" -e "$checkout/harness" -e "$checkout/properties" "$prefix/lib/cmake" || fail "the package names the build"
 
   # The build tree still has a simulator, and neither program may take that.
   rm "$prefix/lib/warpcheck/libsimulator.so"
@@ -68,7 +68,7 @@ ASubprojectChangesNoSettingOfItsParent() {
   flags_of() { succeeds grep "\"command\".*/$1" parent/compile_commands.json; }
   flags_of bystander.cpp
   ! grep -E 'warpcheck/|-W|-O|-fno-fast|\+\+20' <(sed 's/ -o .*//' "$log") || fail "a flag reached the parent"
-  flags_of unity_engine_cxx.cxx
+  flags_of engine/verdict.cpp
   grep -qE -- '-ffast-math.* -fno-fast-math.* -O1' "$log" || fail "the harness is slow, or blind to NaN"
   flags_of spmv_double.cu
   ! grep -q fast_math "$log" || fail "the kernels have fast math"

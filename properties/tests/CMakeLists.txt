@@ -1,23 +1,5 @@
-warpcheck_unit_test(engine_test
-  SOURCES case_file_test.cpp files_test.cpp picture_test.cpp progress_test.cpp shrink_test.cpp
-    standing_test.cpp sweep_test.cpp verdict_test.cpp
-  LIBRARIES warpcheck::warpcheck warpcheck_formats warpcheck_protocol)
-target_compile_definitions(engine_test PRIVATE WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
-
-warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpcheck)
-
-add_subdirectory(programs)
-warpcheck_unit_test(command_test
-  SOURCES command_test.cpp ctest_test.cpp report_test.cpp setup_test.cpp unruly_test.cpp)
-target_compile_definitions(command_test PRIVATE
-  WARPCHECK_TESTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}"
-  WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}"
-  WARPCHECK_CTEST="${CMAKE_CTEST_COMMAND}"
-  WARPCHECK_UNRULY_SCRIPT="${CMAKE_CURRENT_BINARY_DIR}/programs/unruly_checks_tests.cmake")
-add_dependencies(command_test
-  warpcheck_command warpcheck_module_reported warpcheck_module_unruly unruly_checks own_main scale scale_static)
-set_tests_properties(Reports.TheBrowserFindsTheMapAndTheFailure Reports.JunitHasACaseForEachResult
-  PROPERTIES SKIP_REGULAR_EXPRESSION "run ci/setup reports")
+warpcheck_unit_test(sweep_test SOURCES sweep_test.cpp LIBRARIES warpcheck::warpcheck warpcheck_internals)
+target_include_directories(sweep_test PRIVATE ..)
 
 # The shipped kernels, checked as a user's would be.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")

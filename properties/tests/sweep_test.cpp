@@ -3,12 +3,12 @@
 #include <gmock/gmock.h>
 
 #include "engine/pairwise.hpp"
-#include "engine/standing.hpp"
-#include "operations/common/block_recipes.hpp"
+#include "engine/prepare.hpp"
+#include "generators/block_recipes.hpp"
 #include "operations/ilu0/problem.hpp"
 #include "operations/spmv/problem.hpp"
 #include "operations/tridiagonal/problem.hpp"
-#include "planned_cases.hpp"
+#include "tests/planned_cases.hpp"
 
 namespace warpcheck {
 namespace {

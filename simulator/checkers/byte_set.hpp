@@ -22,7 +22,7 @@ class ByteSet {
 
   std::optional<std::uint64_t> first_in_common(const ByteSet& other) const;
   bool includes(const ByteSet& other) const;
-  /// The first stretch of neighbouring bytes from that offset on, as its begin and its end.
+  /// The first range of neighbouring bytes from that offset on, as its begin and its end.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> run_from(std::uint64_t offset) const;
 
  private:

@@ -21,11 +21,13 @@ Reopen reopen_page = nullptr;
 void report_if_device_memory(Address address, bool writes) {
   const auto allocation = address_space().find_near(address);
   if (!allocation || allocation->kind != MemoryKind::device) return;
-  if (!is_new(kind::memory_kind, {cause("host code"), allocation->base})) return;
-  send_finding(
-      {.kind = kind::memory_kind,
-       .message = text("host code ", writes ? "writes " : "reads ", allocation->describe(address),
-                       "; only a kernel or a copy can", describe_host_caller())});
+  if (!is_new(Kind::memory_kind, {hash_of("host code"), allocation->base})) return;
+  const MemoryPlace place = allocation->locate(address);
+  send_finding({.kind = Kind::memory_kind,
+                .what = text("host code ", writes ? "writes " : "reads ", describe(place),
+                             "; only a kernel or a copy can"),
+                .memory = place,
+                .host = host_caller()});
 }
 
 void on_fault(int signal, siginfo_t* information, void* context) {

@@ -20,25 +20,25 @@ class HostRaces {
   bool reopen(Address address, bool writes);
 
  private:
-  struct Stretch {
+  struct Range {
     std::shared_ptr<const WorkIdentity> work;
     std::uint64_t begin;
     std::uint64_t end;
     bool written;
   };
-  using Stretches = std::vector<Stretch>;
+  using Ranges = std::vector<Range>;
 
-  struct Closure {
-    Stretches stretches;
+  struct Protection {
+    Ranges ranges;
     /// A page was opened for a harmless access, until the next work.
     bool opened = false;
   };
 
-  /// Adds copies of `stretch` for the runs of bytes in `used`.
-  static void add(const ByteSet& used, Stretch stretch, std::uint64_t size, Stretches& stretches);
-  static void protect(const Allocation& allocation, const Stretches& stretches);
+  /// Adds copies of `range` for the runs of bytes in `used`.
+  static void add(const ByteSet& used, Range range, std::uint64_t size, Ranges& ranges);
+  static void protect(const Allocation& allocation, const Ranges& ranges);
 
-  std::unordered_map<std::shared_ptr<Allocation>, Closure> closed_;
+  std::unordered_map<std::shared_ptr<Allocation>, Protection> closed_;
 };
 
 }  // namespace warpcheck::sim

@@ -43,19 +43,20 @@ bool includes(const Footprint& a, const Footprint& b) {
 
 void report(const WorkIdentity& earlier, const WorkIdentity& later, const Allocation& allocation,
             const Conflict& conflict) {
-  if (!is_new(kind::stream_race, {cause(earlier.name), cause(later.name)})) return;
+  if (!is_new(Kind::stream_race, {hash_of(earlier.name), hash_of(later.name)})) return;
+  const MemoryPlace place = allocation.locate(allocation.base + conflict.offset);
   if (&earlier == &later) {
-    return send_finding(
-        {.kind = kind::stream_race,
-         .message = text("the source and the destination of ", later.name, " overlap at ",
-                         allocation.describe(allocation.base + conflict.offset))});
+    return send_finding({.kind = Kind::stream_race,
+                         .what = text("the source and the destination of ", later.name,
+                                      " overlap at ", describe(place)),
+                         .memory = place});
   }
   const WorkIdentity& kernel = later.is_kernel ? later : earlier;
-  send_finding({.kind = kind::stream_race,
-                .message = text("no event or synchronization orders two uses of ",
-                                allocation.describe(allocation.base + conflict.offset),
-                                earlier.describe_use(conflict.earlier_writes),
-                                later.describe_use(conflict.later_writes)),
+  send_finding({.kind = Kind::stream_race,
+                .what = text("no event or synchronization orders two uses of ", describe(place),
+                             earlier.describe_use(conflict.earlier_writes),
+                             later.describe_use(conflict.later_writes)),
+                .memory = place,
                 .kernel = kernel.is_kernel ? kernel.name : ""});
 }
 

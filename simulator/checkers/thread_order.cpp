@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-// Each block has one row of `Knowledge` for each warp, and one more whose first time is its last
+// Each block has one row of `VectorClock` for each warp, and one more whose first time is its last
 // barrier. A warp's row gives, for each lane, the time before which all its accesses are known, and
 // then the time before which its reads are.
 namespace warpcheck::sim {
@@ -31,12 +31,12 @@ void LaneClock::meet(LaneMask lanes, bool whole_warp, Time now) {
   for (const unsigned lane : Each(lanes)) (*parts_)[lane] = common;
 }
 
-void BlockOrder::Outlook::join_acquired(const Outlook& other) {
+void BlockOrder::ThreadClocks::join_acquired(const ThreadClocks& other) {
   known.join(other.known);
   for (unsigned level = 0; level < 2; ++level) observed[level].join(other.observed[level]);
 }
 
-void BlockOrder::Outlook::join_fenced(const Outlook& other) {
+void BlockOrder::ThreadClocks::join_fenced(const ThreadClocks& other) {
   for (unsigned level = 0; level < 2; ++level) fenced[level].join(other.fenced[level]);
 }
 
@@ -67,39 +67,39 @@ BlockOrder::Lanes& BlockOrder::lanes_of(unsigned warp) {
   return *lanes;
 }
 
-Knowledge BlockOrder::own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const {
-  Knowledge::Row row{};
+VectorClock BlockOrder::own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const {
+  VectorClock::Row row{};
   Time latest = 0;
   for (const unsigned lane : Each(lanes)) latest = std::max(latest, row[lane] = times[lane]);
-  return latest != 0 ? Knowledge(row_of(block_, warp), row) : Knowledge();
+  return latest != 0 ? VectorClock(row_of(block_, warp), row) : VectorClock();
 }
 
-Knowledge BlockOrder::past_of(unsigned warp, unsigned lane, Time own_time) {
+VectorClock BlockOrder::past_of(unsigned warp, unsigned lane, Time own_time) {
   if (known_barrier_ != barrier_time_) {
-    shared_.known.join(Knowledge(row_of(block_, warps_.size()), {barrier_time_}));
+    shared_.known.join(VectorClock(row_of(block_, warps_.size()), {barrier_time_}));
     known_barrier_ = barrier_time_;
   }
   const Warp& state = warps_[warp];
-  Knowledge::Row row;
+  VectorClock::Row row;
   for (unsigned other = 0; other < warp_size; ++other) {
     row[other] = state.synchronized.seen(lane, other);
     row[warp_size + other] = state.converged.seen(lane, other);
   }
   row[lane] = std::max(row[lane], own_time);
-  Knowledge past = shared_.known;
-  if (state.lanes) past.join(state.lanes->outlook[lane].known);
-  past.join(Knowledge(row_of(block_, warp), row));
+  VectorClock past = shared_.known;
+  if (state.lanes) past.join(state.lanes->clocks[lane].known);
+  past.join(VectorClock(row_of(block_, warp), row));
   return past;
 }
 
 // Fences are pooled too, because a fence by the writers, then a barrier, then a flag written by one
 // thread is how CUDA code commonly publishes a block's results.
-BlockOrder::Outlook BlockOrder::pool(unsigned warp, LaneMask lanes, bool with_fences) {
-  Outlook pooled;
+BlockOrder::ThreadClocks BlockOrder::pool(unsigned warp, LaneMask lanes, bool with_fences) {
+  ThreadClocks pooled;
   const Lanes& state = *warps_[warp].lanes;
-  for (const unsigned lane : Each(lanes)) pooled.join_acquired(state.outlook[lane]);
+  for (const unsigned lane : Each(lanes)) pooled.join_acquired(state.clocks[lane]);
   if (with_fences && warps_[warp].has_fenced) {
-    for (const unsigned lane : Each(lanes)) pooled.join_fenced(state.outlook[lane]);
+    for (const unsigned lane : Each(lanes)) pooled.join_fenced(state.clocks[lane]);
     for (unsigned level = 0; level < 2; ++level) {
       pooled.fenced[level].join(own_times(warp, lanes, state.fence_time[level]));
     }
@@ -112,7 +112,7 @@ void BlockOrder::block_barrier() {
   for (unsigned warp = 0; warp < warps_.size(); ++warp) {
     Warp& state = warps_[warp];
     if (!state.lanes) continue;
-    const Outlook pooled = pool(warp, all_lanes, true);
+    const ThreadClocks pooled = pool(warp, all_lanes, true);
     shared_.join_acquired(pooled);
     shared_.join_fenced(pooled);
     block_has_fenced_ = block_has_fenced_ || state.has_fenced;
@@ -121,13 +121,13 @@ void BlockOrder::block_barrier() {
   }
 }
 
-Knowledge BlockOrder::arrive(unsigned warp) {
+VectorClock BlockOrder::arrive(unsigned warp) {
   warp_barrier(warp, all_lanes, true);
   return past_of(warp, 0, 0);
 }
 
-void BlockOrder::depart(unsigned warp, const Knowledge& arrivals) {
-  for (Outlook& outlook : lanes_of(warp).outlook) outlook.known.join(arrivals);
+void BlockOrder::depart(unsigned warp, const VectorClock& arrivals) {
+  for (ThreadClocks& clocks : lanes_of(warp).clocks) clocks.known.join(arrivals);
 }
 
 void BlockOrder::warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp) {
@@ -135,8 +135,8 @@ void BlockOrder::warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp) {
   state.synchronized.meet(lanes, whole_warp, ++*clock_);
   if (!state.lanes || (!state.has_fenced && (lanes & ~state.lanes->alike) == 0)) return;
   state.lanes->alike = lanes;
-  const Outlook pooled = pool(warp, whole_warp ? all_lanes : lanes, true);
-  for (const unsigned lane : Each(lanes)) state.lanes->outlook[lane] = pooled;
+  const ThreadClocks pooled = pool(warp, whole_warp ? all_lanes : lanes, true);
+  for (const unsigned lane : Each(lanes)) state.lanes->clocks[lane] = pooled;
 }
 
 void BlockOrder::converge(unsigned warp, LaneMask lanes, bool whole_warp) {
@@ -144,10 +144,10 @@ void BlockOrder::converge(unsigned warp, LaneMask lanes, bool whole_warp) {
   state.converged.meet(lanes, whole_warp, ++*clock_);
   if (!state.lanes || (lanes & ~state.lanes->alike) == 0) return;
   state.lanes->alike = lanes;
-  const Outlook pooled = pool(warp, lanes, false);
+  const ThreadClocks pooled = pool(warp, lanes, false);
   for (const unsigned lane : Each(lanes)) {
-    state.lanes->outlook[lane].known = pooled.known;
-    state.lanes->outlook[lane].observed = pooled.observed;
+    state.lanes->clocks[lane].known = pooled.known;
+    state.lanes->clocks[lane].observed = pooled.observed;
   }
 }
 
@@ -157,57 +157,57 @@ void BlockOrder::fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires
       warps_[warp].synchronized.same_for_all_lanes() && warps_[warp].converged.same_for_all_lanes();
   const Time now = ++*clock_;
   if (acquires) warps_[warp].acquire_time = now;
-  Knowledge past;
-  const Outlook* previous = nullptr;
+  VectorClock past;
+  const ThreadClocks* previous = nullptr;
   for (const unsigned lane : Each(lanes)) {
-    Outlook& outlook = state.outlook[lane];
+    ThreadClocks& clocks = state.clocks[lane];
     for (unsigned level = 0; acquires && level < levels_of(scope); ++level) {
-      outlook.known.join(shared_.observed[level]);
-      outlook.known.join(std::exchange(outlook.observed[level], {}));
+      clocks.known.join(shared_.observed[level]);
+      clocks.known.join(std::exchange(clocks.observed[level], {}));
     }
     if (!releases) continue;
-    if (previous == nullptr || !alike || !outlook.known.is(previous->known)) {
+    if (previous == nullptr || !alike || !clocks.known.is(previous->known)) {
       past = past_of(warp, lane, 0);
     }
-    previous = &outlook;
+    previous = &clocks;
     for (unsigned level = 0; level < levels_of(scope); ++level) {
-      outlook.fenced[level].join(past);
+      clocks.fenced[level].join(past);
       state.fence_time[level][lane] = now;
     }
     warps_[warp].has_fenced = true;
   }
 }
 
-void BlockOrder::publish(unsigned thread, Signal& signal, Scope scope, bool releases) {
+void BlockOrder::publish(unsigned thread, ReleaseClock& signal, Scope scope, bool releases) {
   const unsigned warp = thread / warp_size;
   const unsigned lane = thread % warp_size;
   if (signal.block != block_) signal.within_block = {};
   signal.block = block_;
-  const Knowledge past = releases ? past_of(warp, lane, ++*clock_) : Knowledge();
+  const VectorClock past = releases ? past_of(warp, lane, ++*clock_) : VectorClock();
   for (unsigned level = 0; level < levels_of(scope); ++level) {
-    Knowledge& passed = level == 0 ? signal.within_block : signal.device_wide;
-    Knowledge news = past;
+    VectorClock& passed = level == 0 ? signal.within_block : signal.device_wide;
+    VectorClock news = past;
     news.join(shared_.fenced[level]);
     if (warps_[warp].has_fenced) {
       const Lanes& state = *warps_[warp].lanes;
-      news.join(state.outlook[lane].fenced[level]);
+      news.join(state.clocks[lane].fenced[level]);
       if (!releases) news.join(own_times(warp, lane_bit(lane), state.fence_time[level]));
     }
     passed.join(news);
   }
 }
 
-void BlockOrder::observe(unsigned thread, const Signal& signal, Scope scope, bool acquires) {
-  Outlook& outlook = lanes_of(thread / warp_size).outlook[thread % warp_size];
+void BlockOrder::observe(unsigned thread, const ReleaseClock& signal, Scope scope, bool acquires) {
+  ThreadClocks& clocks = lanes_of(thread / warp_size).clocks[thread % warp_size];
   if (signal.block == block_) {
-    (acquires ? outlook.known : outlook.observed[0]).join(signal.within_block);
+    (acquires ? clocks.known : clocks.observed[0]).join(signal.within_block);
   }
   if (scope == Scope::device) {
-    (acquires ? outlook.known : outlook.observed[1]).join(signal.device_wide);
+    (acquires ? clocks.known : clocks.observed[1]).join(signal.device_wide);
   }
 }
 
-bool BlockOrder::is_ordered(const Stamp& earlier, bool earlier_reads, unsigned thread,
+bool BlockOrder::is_ordered(const ShadowCell& earlier, bool earlier_reads, unsigned thread,
                             bool coherent) const {
   const Warp& state = warps_[thread / warp_size];
   const unsigned lane = thread % warp_size;
@@ -218,17 +218,17 @@ bool BlockOrder::is_ordered(const Stamp& earlier, bool earlier_reads, unsigned t
   }
   const std::uint32_t other_block = earlier.thread / threads();
   const std::uint64_t row = row_of(other_block, earlier.thread % threads() / warp_size);
-  const auto covers = [&](const Knowledge& knowledge) {
-    return !knowledge.empty() &&
-           (earlier.time < knowledge.at(row, other_lane) ||
-            earlier.time < knowledge.at(row_of(other_block, warps_.size()), 0) ||
-            (earlier_reads && earlier.time < knowledge.at(row, warp_size + other_lane)));
+  const auto covers = [&](const VectorClock& clock) {
+    return !clock.empty() &&
+           (earlier.time < clock.at(row, other_lane) ||
+            earlier.time < clock.at(row_of(other_block, warps_.size()), 0) ||
+            (earlier_reads && earlier.time < clock.at(row, warp_size + other_lane)));
   };
-  const auto sees = [&](const Outlook& outlook) {
-    return covers(outlook.known) ||
-           (coherent && (covers(outlook.observed[0]) || covers(outlook.observed[1])));
+  const auto sees = [&](const ThreadClocks& clocks) {
+    return covers(clocks.known) ||
+           (coherent && (covers(clocks.observed[0]) || covers(clocks.observed[1])));
   };
-  return (state.lanes && sees(state.lanes->outlook[lane])) || sees(shared_);
+  return (state.lanes && sees(state.lanes->clocks[lane])) || sees(shared_);
 }
 
 }  // namespace warpcheck::sim

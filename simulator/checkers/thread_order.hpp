@@ -7,8 +7,8 @@
 #include <memory>
 #include <vector>
 
-#include "checkers/knowledge.hpp"
 #include "checkers/lanes.hpp"
+#include "checkers/vector_clock.hpp"
 
 namespace warpcheck::sim {
 
@@ -17,7 +17,7 @@ enum class Scope : std::uint8_t { none, block, device };
 
 /// Who made an access, when, and at which line. Threads are numbered through the whole grid, with
 /// every block rounded up to whole warps.
-struct Stamp {
+struct ShadowCell {
   std::uint32_t thread;
   /// 0 if there was no access.
   Time time;
@@ -31,9 +31,9 @@ struct Stamp {
 };
 
 /// What reading one location with an acquire would teach a thread.
-struct Signal {
-  Knowledge device_wide;
-  Knowledge within_block;
+struct ReleaseClock {
+  VectorClock device_wide;
+  VectorClock within_block;
   std::uint32_t block = 0;
 };
 
@@ -67,8 +67,8 @@ class BlockOrder {
 
   void block_barrier();
   /// The two halves of a barrier for some of the warps.
-  Knowledge arrive(unsigned warp);
-  void depart(unsigned warp, const Knowledge& arrivals);
+  VectorClock arrive(unsigned warp);
+  void depart(unsigned warp, const VectorClock& arrivals);
   void warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp);
   /// A shuffle or a vote. It is no memory barrier, but the loads before it have been made.
   void converge(unsigned warp, LaneMask lanes, bool whole_warp);
@@ -80,27 +80,28 @@ class BlockOrder {
   void note_acquire(unsigned warp) { warps_[warp].acquire_time = ++*clock_; }
   /// When a lane of the warp last acquired, by a fence or by an access.
   Time acquire_time(unsigned warp) const { return warps_[warp].acquire_time; }
-  void publish(unsigned thread, Signal& signal, Scope scope, bool releases);
-  void observe(unsigned thread, const Signal& signal, Scope scope, bool acquires);
+  void publish(unsigned thread, ReleaseClock& signal, Scope scope, bool releases);
+  void observe(unsigned thread, const ReleaseClock& signal, Scope scope, bool acquires);
 
   /// `coherent`: the later access bypasses the caches, and so needs no fence after a flag's load.
-  bool is_ordered(const Stamp& earlier, bool earlier_reads, unsigned thread, bool coherent) const;
+  bool is_ordered(const ShadowCell& earlier, bool earlier_reads, unsigned thread,
+                  bool coherent) const;
 
  private:
   /// Arrays of two are for block scope and device scope.
-  struct Outlook {
-    Knowledge known;
+  struct ThreadClocks {
+    VectorClock known;
     /// Read by relaxed loads. The next fence makes it known.
-    std::array<Knowledge, 2> observed;
+    std::array<VectorClock, 2> observed;
     /// As of the last fence. The next relaxed write passes it on.
-    std::array<Knowledge, 2> fenced;
+    std::array<VectorClock, 2> fenced;
 
-    void join_acquired(const Outlook& other);
-    void join_fenced(const Outlook& other);
+    void join_acquired(const ThreadClocks& other);
+    void join_fenced(const ThreadClocks& other);
   };
 
   struct Lanes {
-    PerLane<Outlook> outlook;
+    PerLane<ThreadClocks> clocks;
     /// Completes `fenced` with the lane's own accesses, so that lanes can share the rest.
     std::array<PerLane<Time>, 2> fence_time{};
     /// Lanes that are known to have acquired the same, so that their meeting changes nothing.
@@ -118,16 +119,16 @@ class BlockOrder {
   std::uint64_t row_of(std::uint32_t block, unsigned warp) const;
   /// For changing them.
   Lanes& lanes_of(unsigned warp);
-  Knowledge own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const;
-  Knowledge past_of(unsigned warp, unsigned lane, Time own_time);
-  Outlook pool(unsigned warp, LaneMask lanes, bool with_fences);
+  VectorClock own_times(unsigned warp, LaneMask lanes, const PerLane<Time>& times) const;
+  VectorClock past_of(unsigned warp, unsigned lane, Time own_time);
+  ThreadClocks pool(unsigned warp, LaneMask lanes, bool with_fences);
 
   Time* clock_ = nullptr;
   std::uint32_t block_ = 0;
   Time barrier_time_ = 0;
   /// The barrier that `shared_.known` already covers.
   Time known_barrier_ = 0;
-  Outlook shared_;
+  ThreadClocks shared_;
   bool block_has_fenced_ = false;
   std::vector<Warp> warps_;
 };

@@ -10,13 +10,17 @@ namespace {
 
 /// Repeats are those with the same call, argument and name, and about the same size.
 template <class What>
-void report(std::string_view found, std::string_view call, std::string_view argument,
-            const Allocation* allocation, What what) {
+void report(Kind found, std::string_view call, std::string_view argument,
+            const Allocation* allocation, Address address, What what) {
   const std::uint64_t which = allocation == nullptr      ? 0
                               : allocation->name.empty() ? allocation->size
-                                                         : cause(allocation->name);
-  if (!is_new(found, {cause(call), cause(argument), which})) return;
-  send_finding({.kind = found, .message = what() + describe_host_caller()});
+                                                         : hash_of(allocation->name);
+  if (!is_new(found, {hash_of(call), hash_of(argument), which})) return;
+  send_finding(
+      {.kind = found,
+       .what = what(),
+       .memory = allocation != nullptr ? std::optional(allocation->locate(address)) : std::nullopt,
+       .host = host_caller()});
 }
 
 }  // namespace
@@ -35,9 +39,9 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
     if (allocation != nullptr) actual = allocation->kind;
   }
 
-  const auto tell = [&](std::string_view found, auto rest) {
-    report(found, call, end.argument, allocation, [&] {
-      const std::string where = allocation != nullptr ? allocation->describe(end.first)
+  const auto tell = [&](Kind found, auto rest) {
+    report(found, call, end.argument, allocation, end.first, [&] {
+      const std::string where = allocation != nullptr ? describe(allocation->locate(end.first))
                                 : end.first == 0      ? "a null pointer"
                                 : space.is_device_address(end.first)
                                     ? text(hex(end.first), ", in no allocation")
@@ -48,23 +52,23 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
   };
   const auto nothing = [] { return ""; };
   if (allocation == nullptr && (end.first == 0 || space.is_device_address(end.first))) {
-    tell(kind::out_of_bounds, nothing);
+    tell(Kind::out_of_bounds, nothing);
     return false;
   }
   if (allocation != nullptr && allocation->freed) {
-    tell(kind::use_after_free, nothing);
+    tell(Kind::use_after_free, nothing);
     return false;
   }
 
   const bool refused = end.label == Label::device && actual == MemoryKind::pageable;
   if (refused || (end.label == Label::host && actual == MemoryKind::device)) {
-    tell(kind::memory_kind, [&] {
+    tell(Kind::memory_kind, [&] {
       return text(", but ", direction.empty() ? call : direction, " labels it ",
                   refused ? "device" : "host", " memory");
     });
   }
   if (allocation == nullptr || allocation->in_bounds(end.first, end.bytes)) return !refused;
-  tell(kind::out_of_bounds, [&] {
+  tell(Kind::out_of_bounds, [&] {
     const auto offset = static_cast<std::int64_t>(end.first - allocation->base - allocation->begin);
     if (offset < 0) return text(", which is before its start");
     return text(", so the call runs ",
@@ -78,10 +82,10 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
 
 bool check_free(std::string_view call, Address address, MemoryKind kind, MemoryKind or_kind) {
   const auto allocation = address_space().find(address);
-  const auto refuse = [&](std::string_view found, std::string_view why) {
-    report(found, call, "", allocation.get(), [&] {
+  const auto refuse = [&](Kind found, std::string_view why) {
+    report(found, call, "", allocation.get(), address, [&] {
       return text(call, " is given ",
-                  allocation ? allocation->describe(address)
+                  allocation ? describe(allocation->locate(address))
                              : text(hex(address), ", which is in no allocation of the runtime's"),
                   why);
     });
@@ -89,16 +93,16 @@ bool check_free(std::string_view call, Address address, MemoryKind kind, MemoryK
   };
   if (!allocation) {
     return refuse(
-        address_space().is_device_address(address) ? kind::use_after_free : kind::memory_kind, "");
+        address_space().is_device_address(address) ? Kind::use_after_free : Kind::memory_kind, "");
   }
-  if (allocation->freed) return refuse(kind::use_after_free, ", and so frees it twice");
+  if (allocation->freed) return refuse(Kind::use_after_free, ", and so frees it twice");
   if ((allocation->kind != kind && allocation->kind != or_kind) ||
       allocation->origin != Origin::runtime_call) {
-    return refuse(kind::memory_kind, ", which it cannot free");
+    return refuse(Kind::memory_kind, ", which it cannot free");
   }
   if (allocation->base == address) return true;
   const bool is_named_start = allocation->base + allocation->begin == address;
-  return refuse(kind::cuda_error,
+  return refuse(Kind::cuda_error,
                 is_named_start ? ", which is its caller's to release" : ", which is not its start");
 }
 
@@ -113,9 +117,9 @@ void report_leaks() {
     if (++count <= 5) first_few += "\n  " + allocation->describe();
   }
   if (count == 0) return;
-  send_warning({.kind = kind::leak,
-                .message = text("the program ends without freeing ", count_of(bytes, "byte"),
-                                " in ", count_of(count, "allocation"), first_few)});
+  send_warning({.kind = Kind::leak,
+                .what = text("the program ends without freeing ", count_of(bytes, "byte"), " in ",
+                             count_of(count, "allocation"), first_few)});
 }
 
 }  // namespace warpcheck::sim

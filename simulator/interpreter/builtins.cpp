@@ -146,13 +146,13 @@ std::uint64_t release(Warp& warp, const Instruction& instruction, unsigned lane,
   if (address == 0) return 0;
   const auto allocation = address_space().find(address);
   if (allocation && allocation->freed) {
-    report_at(warp, instruction, lane, kind::use_after_free,
+    report_at(warp, instruction, lane, Kind::use_after_free,
               [&] { return text("second free of ", allocation->describe()); });
   } else if (!allocation || allocation->base != address ||
              allocation->origin != Origin::device_heap) {
     abort_launch(
         warp, instruction, lane,
-        text("free of ", describe_address(warp, address), ", which malloc did not return"));
+        text("free of ", describe(locate(warp, address)), ", which malloc did not return"));
   } else {
     record_free(warp, instruction, lane, *allocation);
     Region& region = *warp.launch->global_region(address);

@@ -135,7 +135,7 @@ std::string describe_origin(const Warp& warp, const Shadow& shadow) {
   const std::string place = warp.kernel().location(shadow.location).describe();
   switch (shadow.source) {
     case Shadow::memory:
-      return text("it was read at ", place, " from ", describe_address(warp, shadow.address),
+      return text("it was read at ", place, " from ", describe(locate(warp, shadow.address)),
                   ", which holds no defined value");
     case Shadow::idle_lane:
       return text("it was shuffled in at ", place, " from lane ", shadow.address,
@@ -178,11 +178,12 @@ void run_tracking_definedness(Warp& warp, const Instruction& instruction, LaneMa
 }
 
 void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
-                      const Shadow& shadow, std::string_view use) {
-  if (use.find("global memory") == std::string_view::npos && is_library_scratch(warp, shadow))
-    return;
-  report_at(warp, instruction, lane, kind::uninitialized, [&] {
-    return text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
+                      const Shadow& shadow, std::string_view use, Escapes escapes) {
+  if (escapes == Escapes::no && is_library_scratch(warp, shadow)) return;
+  report_at(warp, instruction, lane, Kind::uninitialized, [&] {
+    Symptom symptom = text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
+    if (shadow.source == Shadow::memory) symptom.memory = locate(warp, shadow.address);
+    return symptom;
   });
 }
 

@@ -8,9 +8,12 @@ namespace warpcheck::sim {
 /// Runs an instruction in a frame in which some register is undefined.
 void run_tracking_definedness(Warp& warp, const Instruction& instruction, LaneMask lanes);
 
+/// Whether a value leaves its kernel.
+enum class Escapes : bool { no, yes };
+
 /// `use` completes "an undefined value ...".
 void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
-                      const Shadow& shadow, std::string_view use);
+                      const Shadow& shadow, std::string_view use, Escapes escapes = Escapes::no);
 
 /// Reports the operand if it is undefined, and returns the lanes in which it is.
 inline LaneMask require_defined(Warp& warp, const Instruction& instruction, Operand operand,

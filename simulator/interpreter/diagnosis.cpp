@@ -14,20 +14,20 @@
 namespace warpcheck::sim {
 namespace {
 
-std::string coordinates(std::uint64_t number, const Dim3& extent) {
-  return text("(", number % extent[0], ",", number / extent[0] % extent[1], ",",
-              number / extent[0] / extent[1], ")");
+using protocol::DeviceSite;
+
+protocol::Coordinates coordinates(std::uint64_t number, const Dim3& extent) {
+  return {static_cast<std::uint32_t>(number % extent[0]),
+          static_cast<std::uint32_t>(number / extent[0] % extent[1]),
+          static_cast<std::uint32_t>(number / extent[0] / extent[1])};
 }
 
-std::string describe_thread(const Launch& launch, std::uint64_t block, unsigned thread) {
-  return text("block ", coordinates(block, launch.shape.grid), " thread ",
-              coordinates(thread, launch.shape.block));
-}
-
-Finding finding_in(const Kernel& kernel, std::uint32_t location, std::string_view finding_kind,
-                   std::string message) {
-  const Location& place = kernel.location(location);
-  return {finding_kind, std::move(message), kernel.name(), std::string(place.file), place.line};
+DeviceSite site_of(const Launch& launch, std::uint32_t location, std::uint64_t block,
+                   unsigned thread, std::string action = {}) {
+  return {std::move(action),
+          {launch.kernel.location(location).source()},
+          coordinates(block, launch.shape.grid),
+          coordinates(thread, launch.shape.block)};
 }
 
 /// The name of a static array is that of its function, then its own.
@@ -37,17 +37,18 @@ std::string shared_name(std::string_view symbol) {
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }
 
-std::string describe_shared(const Warp& warp, Address address) {
+MemoryPlace locate_shared(const Warp& warp, Address address) {
   const std::uint64_t region = region_of(address);
   const auto& arrays = warp.kernel().shared_arrays();
   if (region == 0 || region >= arrays.size()) {
-    return text("shared address ", hex(address), ", which is in no shared array");
+    return {.region = text("shared address ", hex(address), ", which is in no shared array")};
   }
   const bool dynamic = region == Kernel::dynamic_region;
   const auto bytes = dynamic ? warp.launch->shape.dynamic_shared_bytes : arrays[region].bytes;
-  return text("offset ", static_cast<std::int64_t>(address - region * region_spacing), " of ",
-              dynamic ? "dynamic shared memory " : "shared array ",
-              shared_name(arrays[region].name), " (", count_of(bytes, "byte"), ")");
+  const std::string name = shared_name(arrays[region].name);
+  return {name, static_cast<std::int64_t>(address - region * region_spacing),
+          text(dynamic ? "dynamic shared memory " : "shared array ", name, " (",
+               count_of(bytes, "byte"), ")")};
 }
 
 /// Cooperative groups keep the scratch space of large tiles there.
@@ -56,16 +57,17 @@ bool is_toolkit_memory(const Kernel& kernel, Address address) {
          kernel.shared_arrays()[region_of(address - shared_window)].name == "%reserved_smem";
 }
 
-std::string describe_local(const Warp& warp, Address address) {
+MemoryPlace locate_local(const Warp& warp, Address address) {
   const auto place = find_local(warp.frame, address);
-  if (!place) return "local memory that belongs to no running function";
+  if (!place) return {.region = "local memory that belongs to no running function"};
   const auto [start, bytes] = place->variable;
   const bool is_whole = bytes == place->frame->function.variable_bytes;
-  return text("offset ", static_cast<std::int64_t>(address - place->base - start), " of ",
-              place->is_parameter ? "the call parameters"
-              : is_whole          ? "the local memory"
-                                  : "a local variable",
-              " of ", demangle(place->frame->function.name), " (", count_of(bytes, "byte"), ")");
+  return {.offset = static_cast<std::int64_t>(address - place->base - start),
+          .region = text(place->is_parameter ? "the call parameters"
+                         : is_whole          ? "the local memory"
+                                             : "a local variable",
+                         " of ", demangle(place->frame->function.name), " (",
+                         count_of(bytes, "byte"), ")")};
 }
 
 bool is_mapped_on_host(Address address) {
@@ -87,8 +89,11 @@ const Allocation* allocation_meant(const Warp& warp, Address address) {
   return adjoins ? used : nullptr;
 }
 
-std::string describe_access(const StrayAccess& access) {
-  return text(access.bytes, "-byte ", access.writes ? "write" : "read");
+Symptom describe_access(const Warp& warp, const StrayAccess& access, std::string_view why) {
+  const MemoryPlace place = locate(warp, access.address);
+  return {
+      text(access.bytes, "-byte ", access.writes ? "write" : "read", " at ", describe(place), why),
+      place};
 }
 
 /// The kernel runs on, and the error comes at the next synchronization, as it would on hardware.
@@ -104,65 +109,66 @@ std::string describe_wait(const Path& path) {
 
 }  // namespace
 
-Finding finding_at(const Warp& warp, const Instruction& instruction, unsigned lane,
-                   std::string_view finding_kind, const std::string& what) {
-  const Kernel& kernel = warp.kernel();
-  const std::uint32_t location = warp.location(instruction);
-  return finding_in(
-      kernel, location, finding_kind,
-      text(what, "\n  in kernel ", kernel.name(), " at ", kernel.location(location).describe(),
-           ", ", describe_thread(*warp.launch, warp.block->number, warp.thread(lane))));
+Finding finding_at(const Warp& warp, const Instruction& instruction, unsigned lane, Kind kind,
+                   Symptom symptom) {
+  return {
+      kind,
+      std::move(symptom.what),
+      std::move(symptom.memory),
+      warp.kernel().name(),
+      {site_of(*warp.launch, warp.location(instruction), warp.block->number, warp.thread(lane))}};
 }
 
 void abort_launch(const Warp& warp, const Instruction& instruction, unsigned lane,
                   const std::string& what, Fault fault) {
-  report_at(warp, instruction, lane, kind::cuda_error, [&] { return what; });
+  report_at(warp, instruction, lane, Kind::cuda_error, [&] { return what; });
   throw Launch::Abort{fault};
 }
 
-std::string describe_address(const Warp& warp, Address address) {
+MemoryPlace locate(const Warp& warp, Address address) {
   const Address window = window_of(address);
-  if (window == shared_window) return describe_shared(warp, address - window);
-  if (window == local_window) return describe_local(warp, address - window);
+  if (window == shared_window) return locate_shared(warp, address - window);
+  if (window == local_window) return locate_local(warp, address - window);
   if (window == parameter_window) {
-    return text("offset ", static_cast<std::int64_t>(address - window),
-                " of the kernel's parameters (", count_of(warp.launch->parameters.size(), "byte"),
-                ")");
+    return {.offset = static_cast<std::int64_t>(address - window),
+            .region = text("the kernel's parameters (",
+                           count_of(warp.launch->parameters.size(), "byte"), ")")};
   }
   if (const Allocation* const meant = allocation_meant(warp, address))
-    return meant->describe(address);
-  if (is_mapped_on_host(address)) return address_space().describe_pageable(address);
-  return text(hex(address), address < 65536 ? ", through a null pointer" : ", in no allocation");
+    return meant->locate(address);
+  if (is_mapped_on_host(address)) return {.region = text("pageable memory at ", hex(address))};
+  return {.region = text(hex(address),
+                         address < 65536 ? ", through a null pointer" : ", in no allocation")};
 }
 
 void report_stray(Warp& warp, const Instruction& instruction, const StrayAccess& access) {
   // Finding out which kind it is costs too much to do for each of a million lanes.
   if (!is_new("stray", {warp.kernel().id(), address_of(&instruction), access.address >> 12}))
     return;
-  std::string_view found = kind::out_of_bounds;
+  Kind found = Kind::out_of_bounds;
   if (const Address window = window_of(access.address); window == 0 || window > parameter_window) {
     const Allocation* const meant = allocation_meant(warp, access.address);
-    if (meant != nullptr && meant->freed) found = kind::use_after_free;
+    if (meant != nullptr && meant->freed) found = Kind::use_after_free;
     if (meant != nullptr ? meant->kind == MemoryKind::pageable
                          : is_mapped_on_host(access.address)) {
-      found = kind::memory_kind;
+      found = Kind::memory_kind;
     }
-    if (meant == nullptr || found == kind::memory_kind) set_fault(warp, Fault::illegal_address);
+    if (meant == nullptr || found == Kind::memory_kind) set_fault(warp, Fault::illegal_address);
   }
   report_at(warp, instruction, access.lane, found, [&] {
-    return text(describe_access(access), " at ", describe_address(warp, access.address),
-                found == kind::memory_kind
-                    ? "; a kernel needs device, managed, pinned or registered memory"
-                    : "");
+    return describe_access(warp, access,
+                           found == Kind::memory_kind
+                               ? "; a kernel needs device, managed, pinned or registered memory"
+                               : "");
   });
 }
 
 void report_misaligned(Warp& warp, const Instruction& instruction, const StrayAccess& access) {
   set_fault(warp, Fault::misaligned);
-  report_at(warp, instruction, access.lane, kind::misaligned, [&] {
-    return text(describe_access(access), " at ", describe_address(warp, access.address),
-                ": the address is ", access.address % access.bytes, " past a multiple of ",
-                access.bytes);
+  report_at(warp, instruction, access.lane, Kind::misaligned, [&] {
+    return describe_access(warp, access,
+                           text(": the address is ", access.address % access.bytes,
+                                " past a multiple of ", access.bytes));
   });
 }
 
@@ -172,7 +178,7 @@ void report_race(const Warp& warp, const Instruction& instruction, const Race& r
   if (same_value && is_toolkit_memory(kernel, address)) return;
   const std::uint32_t here = warp.location(instruction);
   const std::uint32_t there = race.earlier.location;
-  if (!is_new(kind::data_race,
+  if (!is_new(Kind::data_race,
               {kernel.id(), std::min(here, there), std::max(here, there), same_value})) {
     return;
   }
@@ -180,20 +186,23 @@ void report_race(const Warp& warp, const Instruction& instruction, const Race& r
                         unsigned thread) {
     constexpr std::string_view manner[] = {"", " (atomic within its block)",
                                            " (atomic or volatile)"};
-    return text("\n  ", is_write ? "write" : "read", manner[static_cast<int>(scope)], " at ",
-                kernel.location(location).describe(), ", ",
-                describe_thread(*warp.launch, block, thread));
+    return site_of(*warp.launch, location, block, thread,
+                   text(is_write ? "write" : "read", manner[static_cast<int>(scope)]));
   };
   const std::uint32_t threads = warp.block->order.threads();
-  const Finding finding =
-      finding_in(kernel, here, kind::data_race,
-                 text(same_value ? "nothing orders two writes of the same value to "
-                                 : "nothing orders two accesses to ",
-                      describe_address(warp, address), "\n  in kernel ", kernel.name(),
-                      side(race.earlier_writes, race.earlier.scope, there,
-                           race.earlier.thread / threads, race.earlier.thread % threads),
-                      side(writes, instruction.access.scope, here, warp.block->number,
-                           warp.thread(race.lane))));
+  const MemoryPlace place = locate(warp, address);
+  const Finding finding{
+      .kind = Kind::data_race,
+      .what = text(same_value ? "nothing orders two writes of the same value to "
+                              : "nothing orders two accesses to ",
+                   describe(place)),
+      .memory = place,
+      .kernel = kernel.name(),
+      .sites = {side(race.earlier_writes, race.earlier.scope, there, race.earlier.thread / threads,
+                     race.earlier.thread % threads),
+                side(writes, instruction.access.scope, here, warp.block->number,
+                     warp.thread(race.lane))},
+      .blamed = 1};
   same_value && !settings().strict ? send_warning(finding) : send_finding(finding);
 }
 
@@ -201,48 +210,43 @@ void report_split_barrier(Warp& warp, const Path& one, const Path& other) {
   warp.frame = other.frame;
   const std::uint32_t elsewhere = warp.location(*other.pc);
   warp.frame = one.frame;
-  report_at(warp, *one.pc, first_lane(one.lanes), kind::bad_sync, [&] {
+  report_at(warp, *one.pc, first_lane(one.lanes), Kind::bad_sync, [&] {
     return text("the lanes of a warp are at different barriers: ", hex(one.lanes), " here, and ",
                 hex(other.lanes), " at ", warp.kernel().location(elsewhere).describe());
   });
 }
 
-void report_stall(const Launch& launch, std::span<Block* const> blocks,
-                  std::string_view finding_kind, const std::string& why) {
-  struct Group {
-    std::uint64_t threads = 0;
-    std::string first;
-  };
+void report_stall(const Launch& launch, std::span<Block* const> blocks, Kind kind,
+                  const std::string& why) {
+  constexpr std::size_t most_groups = 6;
   // Threads that still run come first: the others most likely wait for them.
-  std::map<std::pair<std::string, std::uint32_t>, Group> groups;
+  std::map<std::pair<std::string, std::uint32_t>, DeviceSite> groups;
   for (Block* const block : blocks) {
     for (Warp& warp : block->warps) {
       for (const Path& path : warp.paths) {
         if (path.frame == nullptr) continue;
         warp.frame = path.frame;
-        Group& group = groups[{describe_wait(path), warp.location(*path.pc)}];
+        const std::pair state(describe_wait(path), warp.location(*path.pc));
+        DeviceSite& group = groups[state];
         if (group.threads == 0) {
-          group.first = describe_thread(launch, block->number, warp.thread(first_lane(path.lanes)));
+          group = site_of(launch, state.second, block->number, warp.thread(first_lane(path.lanes)),
+                          state.first);
         }
         group.threads += std::popcount(path.lanes);
       }
     }
   }
-  std::string message = text(why, "\n  in kernel ", launch.kernel.name());
-  unsigned lines = 0;
+  Finding finding{.kind = kind, .what = why, .kernel = launch.kernel.name()};
   for (const auto& [state, group] : groups) {
-    if (++lines > 6) break;
-    message += text("\n  ", count_of(group.threads, "thread"), " ", state.first, " at ",
-                    launch.kernel.location(state.second).describe(), ", first ", group.first);
+    if (finding.sites.size() < most_groups) finding.sites.push_back(group);
   }
-  send_finding(finding_in(launch.kernel, groups.empty() ? 0 : groups.begin()->first.second,
-                          finding_kind, message));
+  send_finding(finding);
 }
 
 void note_nan(const Warp& warp, const Instruction& instruction, unsigned lane) {
   if (!settings().runs_cases || !is_new("first NaN", {})) return;
-  send_first_nan(
-      finding_at(warp, instruction, lane, "", text(instruction.mnemonic(), " made the first NaN")));
+  send_record(protocol::FirstNan{finding_at(warp, instruction, lane, Kind::non_finite,
+                                            text(instruction.mnemonic(), " made the first NaN"))});
 }
 
 }  // namespace warpcheck::sim

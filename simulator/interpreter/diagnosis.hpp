@@ -9,24 +9,33 @@
 
 namespace warpcheck::sim {
 
-/// `what`, followed by the kernel, the line, the block and the thread.
-Finding finding_at(const Warp& warp, const Instruction& instruction, unsigned lane,
-                   std::string_view finding_kind, const std::string& what);
+/// What a thread does wrong, and to which memory.
+struct Symptom {
+  Symptom(std::string text) : what(std::move(text)) {}
+  Symptom(std::string text, MemoryPlace place) : what(std::move(text)), memory(std::move(place)) {}
 
-/// Sends one finding of a kind for each line. `what` is called only for that one.
+  std::string what;
+  std::optional<MemoryPlace> memory;
+};
+
+Finding finding_at(const Warp& warp, const Instruction& instruction, unsigned lane, Kind kind,
+                   Symptom symptom);
+
+/// Sends one finding of a kind for each line. `what` gives its symptom, and is called only for that
+/// one.
 template <class What>
 [[gnu::noinline]] void report_at(const Warp& warp, const Instruction& instruction, unsigned lane,
-                                 std::string_view finding_kind, What what) {
-  if (!is_new(finding_kind, {warp.kernel().id(), warp.location(instruction)})) return;
-  send_finding(finding_at(warp, instruction, lane, finding_kind, what()));
+                                 Kind kind, What what) {
+  if (!is_new(kind, {warp.kernel().id(), warp.location(instruction)})) return;
+  send_finding(finding_at(warp, instruction, lane, kind, what()));
 }
 
 /// Reports a `cuda-error` and ends the launch.
 [[noreturn]] void abort_launch(const Warp& warp, const Instruction& instruction, unsigned lane,
                                const std::string& what, Fault fault = Fault::trap);
 
-/// "offset 4 of shared array tile (128 bytes)", for any generic address.
-std::string describe_address(const Warp& warp, Address address);
+/// For any generic address.
+MemoryPlace locate(const Warp& warp, Address address);
 
 struct StrayAccess {
   unsigned lane;
@@ -42,8 +51,8 @@ void report_race(const Warp& warp, const Instruction& instruction, const Race& r
                  Address address, bool writes, bool same_value);
 void report_split_barrier(Warp& warp, const Path& one, const Path& other);
 /// Says where the threads of a launch that cannot end are.
-void report_stall(const Launch& launch, std::span<Block* const> blocks,
-                  std::string_view finding_kind, const std::string& why);
+void report_stall(const Launch& launch, std::span<Block* const> blocks, Kind kind,
+                  const std::string& why);
 void note_nan(const Warp& warp, const Instruction& instruction, unsigned lane);
 
 }  // namespace warpcheck::sim

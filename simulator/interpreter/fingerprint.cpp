@@ -15,7 +15,7 @@ namespace {
 using Slots = std::set<std::uint32_t>;
 
 std::uint64_t with_bytes(std::uint64_t hash, const void* first, std::size_t bytes) {
-  return mixed(hash) + cause({static_cast<const char*>(first), bytes});
+  return mixed(hash) + hash_of({static_cast<const char*>(first), bytes});
 }
 
 std::vector<std::uint32_t> targets_of(const Function& function, const Instruction& instruction) {

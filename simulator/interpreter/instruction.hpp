@@ -30,7 +30,7 @@ struct Operand {
 };
 
 /// The lanes that came to one warp-level instruction together.
-struct Party {
+struct LaneGroup {
   const Instruction* instruction;
   Frame* frame;
   LaneMask lanes;
@@ -39,7 +39,7 @@ struct Party {
 using Handler = void (*)(Warp&, const Instruction&, LaneMask);
 using Values = std::array<std::uint64_t, 4>;
 using ScalarFunction = std::uint64_t (*)(const Instruction&, const Values&);
-using Exchange = void (*)(Warp&, std::span<const Party>, LaneMask all);
+using Exchange = void (*)(Warp&, std::span<const LaneGroup>, LaneMask all);
 
 enum class Flow : std::uint8_t {
   next,

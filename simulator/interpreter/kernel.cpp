@@ -24,11 +24,6 @@ std::string short_name(std::string_view symbol) {
 
 }  // namespace
 
-std::string Location::describe() const {
-  if (file.empty()) return text("PTX line ", line, " (nvcc -lineinfo gives source lines)");
-  return text(file, ":", line);
-}
-
 Kernel::Kernel(const Module& module, const Module::Symbol& symbol)
     : module_(module),
       symbol_(symbol),

@@ -16,7 +16,8 @@ struct Location {
   std::uint64_t line = 0;
 
   auto operator<=>(const Location&) const = default;
-  std::string describe() const;
+  protocol::SourceLine source() const { return {std::string(file), line}; }
+  std::string describe() const { return protocol::describe(source()); }
 };
 
 struct SharedArray {

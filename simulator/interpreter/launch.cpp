@@ -133,12 +133,6 @@ const Allocation* Launch::used_allocation_near(Address address) const {
   return nearest;
 }
 
-bool Launch::touches_host_memory() const {
-  return std::ranges::any_of(views_in_order_, [](const View* view) {
-    return view->footprint.allocation->kind != MemoryKind::device;
-  });
-}
-
 std::vector<Footprint> Launch::take_footprints() {
   std::vector<Footprint> footprints;
   footprints.reserve(views_in_order_.size());
@@ -147,15 +141,15 @@ std::vector<Footprint> Launch::take_footprints() {
 }
 
 void Launch::bound_history() {
-  if (AccessHistory::bytes_in_use() <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) {
+  if (ShadowMemory::bytes_in_use() <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) {
     return;
   }
   for (View* const view : views_in_order_) view->history.clear();
-  if (!is_new(kind::unchecked, {kernel.id()})) return;
-  send_warning({.kind = kind::unchecked,
-                .message = text("the record of accesses by kernel ", kernel.name(),
-                                " outgrew WARPCHECK_MEMORY_LIMIT and was started afresh, so a race "
-                                "between blocks that ran far apart may have been missed"),
+  if (!is_new(Kind::unchecked, {kernel.id()})) return;
+  send_warning({.kind = Kind::unchecked,
+                .what = text("the record of accesses by kernel ", kernel.name(),
+                             " outgrew WARPCHECK_MEMORY_LIMIT and was started afresh, so a race "
+                             "between blocks that ran far apart may have been missed"),
                 .kernel = kernel.name()});
 }
 

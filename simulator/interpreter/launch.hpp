@@ -9,6 +9,7 @@
 #include "checkers/stream_races.hpp"
 #include "interpreter/kernel.hpp"
 #include "interpreter/warp.hpp"
+#include "report/findings.hpp"
 
 namespace warpcheck::sim {
 
@@ -36,7 +37,7 @@ struct LaunchShape {
   std::uint64_t threads() const { return std::uint64_t{block[0]} * block[1] * block[2]; }
 };
 
-/// A stretch of memory as a launch sees it.
+/// A range of memory as a launch sees it.
 struct Region {
   Address base = 0;
   /// The offsets that are in bounds.
@@ -48,7 +49,7 @@ struct Region {
   Space space = Space::global;
   /// Set for local memory, of which each lane has its own copy.
   LaneMemory* local = nullptr;
-  AccessHistory* history = nullptr;
+  ShadowMemory* history = nullptr;
   Footprint* footprint = nullptr;
 };
 
@@ -73,7 +74,7 @@ class Launch {
   /// only the host or another kernel can change; without, that is a hang.
   bool run(bool may_pause);
   std::vector<Footprint> take_footprints();
-  bool touches_host_memory() const;
+
   /// Any thread may ask.
   static bool any_is_running();
 
@@ -100,7 +101,7 @@ class Launch {
   /// It used a fence, or a flag in the host's sight, by which host code may have waited for it.
   bool talks_to_host = false;
   Fault fault = Fault::none;
-  std::unordered_map<Address, Signal> signals;
+  std::unordered_map<Address, ReleaseClock> signals;
   std::vector<Race> races;
   /// The region that each instruction, give or take collisions, used last.
   std::array<Region*, 64> recent_regions{};
@@ -111,7 +112,7 @@ class Launch {
         : footprint(allocation), history(allocation->size, false) {}
 
     Footprint footprint;
-    AccessHistory history;
+    ShadowMemory history;
     Region region;
   };
 
@@ -122,7 +123,7 @@ class Launch {
   void check_budget();
   bool repeats_itself(std::uint64_t still_rounds);
   void bound_history();
-  [[noreturn]] void give_up(std::string_view finding_kind, const std::string& why);
+  [[noreturn]] void give_up(Kind kind, const std::string& why);
 
   std::unordered_map<const Allocation*, std::unique_ptr<View>> views_;
   std::vector<View*> views_in_order_;

@@ -24,7 +24,7 @@ Region shared_region(Warp& warp, std::uint64_t number) {
     memory.data.assign(bytes, 0);
     memory.defined.assign(bytes, 0);
     memory.in_use = true;
-    if (!history) history = std::make_unique<AccessHistory>(bytes, true);
+    if (!history) history = std::make_unique<ShadowMemory>(bytes, true);
   }
   return {.base = shared_window + number * region_spacing,
           .end = memory.data.size(),
@@ -105,13 +105,13 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
   }
 
   const BlockOrder& order = warp_.block->order;
-  const Stamp stamp{order.first_thread() + warp_.thread(0),
-                    order.now(),
-                    warp_.location(instruction_),
-                    old_value.decides,
-                    old_value.matched,
-                    static_cast<std::uint32_t>(std::countr_zero(access.element_bytes)),
-                    access.scope};
+  const ShadowCell stamp{order.first_thread() + warp_.thread(0),
+                         order.now(),
+                         warp_.location(instruction_),
+                         old_value.decides,
+                         old_value.matched,
+                         static_cast<std::uint32_t>(std::countr_zero(access.element_bytes)),
+                         access.scope};
   region.history->record({offsets, which, bytes_, writes, access.coherent, stamp}, order,
                          launch.races);
   if (launch.races.empty()) return;
@@ -122,7 +122,7 @@ void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
   launch.races.clear();
 }
 
-std::unordered_map<Address, Signal>& Accesses::signals() const {
+std::unordered_map<Address, ReleaseClock>& Accesses::signals() const {
   return region.space == Space::shared ? warp_.block->shared_signals : warp_.launch->signals;
 }
 

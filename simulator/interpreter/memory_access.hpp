@@ -112,7 +112,7 @@ class Accesses {
   }
 
   LaneMask sort_out();
-  std::unordered_map<Address, Signal>& signals() const;
+  std::unordered_map<Address, ReleaseClock>& signals() const;
 
   Warp& warp_;
   const Instruction& instruction_;

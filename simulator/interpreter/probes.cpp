@@ -155,7 +155,7 @@ void send_trace(const Launch& launch) {
     trace.counts.push_back(all.counts[index]);
     all.counts[index].value = 0;
   }
-  send_record(protocol::to_record(protocol::record::launch, std::move(trace)));
+  send_record(std::move(trace));
 }
 
 }  // namespace warpcheck::sim

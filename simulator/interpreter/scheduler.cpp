@@ -22,7 +22,7 @@ constexpr std::uint64_t budgets_per_case = 50;
 constexpr std::uint64_t rounds_before_pause = 8;
 /// More blocks start after this many rounds even if memory changes, since a wait may count its
 /// tries.
-constexpr std::uint64_t rounds_before_company = 2048;
+constexpr std::uint64_t rounds_before_more_blocks = 2048;
 
 std::atomic<bool> running = false;
 
@@ -62,29 +62,30 @@ bool Launch::run(bool may_pause) {
 
 bool Launch::schedule(bool may_pause) {
   std::uint64_t still_rounds = 0;
-  std::uint64_t rounds_since_news = 0;
+  std::uint64_t rounds_since_finish = 0;
   while (finished_ < shape.blocks()) {
     if (resident_.empty()) admit(1);
     const auto before = std::array{changes, finished_, spins, executed};
     const bool some_yielded = run_round();
     const bool finished_some = finished_ != before[1];
     still_rounds = finished_some || changes != before[0] ? 0 : still_rounds + 1;
-    rounds_since_news = finished_some ? 0 : rounds_since_news + 1;
+    rounds_since_finish = finished_some ? 0 : rounds_since_finish + 1;
     if (executed == before[3]) {
-      give_up(kind::bad_sync, "deadlock: every live thread waits for one that will never come");
+      give_up(Kind::bad_sync, "deadlock: every live thread waits for one that will never come");
     }
 
     const bool spun = spins != before[2];
-    const bool wants_company =
-        (spun && still_rounds >= 2) || (some_yielded && rounds_since_news >= rounds_before_company);
-    if (wants_company && admit(resident_.size() / 2 + 1)) {
-      still_rounds = rounds_since_news = 0;
+    const bool wants_more_blocks =
+        (spun && still_rounds >= 2) ||
+        (some_yielded && rounds_since_finish >= rounds_before_more_blocks);
+    if (wants_more_blocks && admit(resident_.size() / 2 + 1)) {
+      still_rounds = rounds_since_finish = 0;
     } else if (may_pause && spun && still_rounds >= rounds_before_pause) {
       return false;
     } else if (repeats_itself(still_rounds)) {
       if (may_pause && started_ == shape.blocks()) return false;
       if (!admit(resident_.size() / 2 + 1)) {
-        give_up(kind::hang, "every live thread spins or waits, and memory no longer changes");
+        give_up(Kind::hang, "every live thread spins or waits, and memory no longer changes");
       }
       still_rounds = 0;
     }
@@ -122,16 +123,16 @@ void Launch::check_budget() {
   asked.instructions_in_case += executed - std::exchange(executed_in_case_, executed);
   if (!asked.instruction_budget) {
     if (executed - executed_at_last_finish_ <= default_budget) return;
-    give_up(kind::hang, text("no block came to its end in ", default_budget,
+    give_up(Kind::hang, text("no block came to its end in ", default_budget,
                              " warp instructions (if the kernel is merely long, set "
                              "WARPCHECK_INSTRUCTION_BUDGET)"));
   }
   const std::uint64_t budget = *asked.instruction_budget;
   if (executed - (asked.runs_cases ? executed_at_last_finish_ : 0) > budget) {
-    give_up(kind::hang, text("the budget of ", budget, " warp instructions ran out"));
+    give_up(Kind::hang, text("the budget of ", budget, " warp instructions ran out"));
   }
   if (asked.runs_cases && asked.instructions_in_case / budgets_per_case > budget) {
-    give_up(kind::hang, text("the case's launches have used ", budgets_per_case,
+    give_up(Kind::hang, text("the case's launches have used ", budgets_per_case,
                              " times the budget of ", budget, " warp instructions"));
   }
 }
@@ -154,14 +155,14 @@ bool Launch::repeats_itself(std::uint64_t still_rounds) {
   return since != 0;
 }
 
-void Launch::give_up(std::string_view finding_kind, const std::string& why) {
+void Launch::give_up(Kind kind, const std::string& why) {
   std::vector<Block*> blocks;
   for (const auto& block : resident_) {
     if (block) blocks.push_back(block.get());
   }
   const std::uint64_t unstarted = shape.blocks() - started_;
   const bool card_is_full = unstarted != 0 && blocks.size() == most_resident_;
-  report_stall(*this, blocks, finding_kind,
+  report_stall(*this, blocks, kind,
                card_is_full ? text(why, "; ", count_of(unstarted, "block"), " cannot start, as ",
                                    most_resident_, " fill the card")
                             : why);

@@ -99,7 +99,7 @@ class Survey {
       std::set<const Module::Symbol*> seen;
       follow(*symbol, digest, seen, function.callees);
       function.fingerprint = digest.value();
-      send_record(protocol::to_record(protocol::record::function, std::move(function)));
+      send_record(std::move(function));
     }
   }
 

@@ -31,16 +31,16 @@ bool complete_one_collective(Warp& warp) {
       return path.state == Path::at_collective && path.members == first.members &&
              path.pc->exchange == first.pc->exchange && path.pc->mode == first.pc->mode;
     };
-    PerLane<Party> parties;
+    PerLane<LaneGroup> groups;
     std::size_t count = 0;
     LaneMask present = 0;
     for (const Path& path : warp.paths) {
       if (!joins(path)) continue;
-      parties[count++] = {path.pc, path.frame, path.lanes};
+      groups[count++] = {path.pc, path.frame, path.lanes};
       present |= path.lanes;
     }
     if ((first.members & warp.live & ~present) != 0) continue;
-    first.pc->exchange(warp, {parties.data(), count}, present);
+    first.pc->exchange(warp, {groups.data(), count}, present);
     resume(warp, joins);
     return true;
   }
@@ -159,14 +159,14 @@ bool reach_collective(Warp& warp, const Path& path) {
     }
     rest &= ~group;
     if (const LaneMask outsiders = group & ~members; outsiders != 0) [[unlikely]] {
-      report_at(warp, instruction, first_lane(outsiders), kind::bad_sync, [&] {
+      report_at(warp, instruction, first_lane(outsiders), Kind::bad_sync, [&] {
         return text("lane ", first_lane(outsiders), " is not in the mask ", hex(members),
                     " that it gives to ", instruction.mnemonic());
       });
     }
     if ((members & warp.live & ~group) == 0) {
-      const Party party{&instruction, path.frame, group};
-      instruction.exchange(warp, {&party, 1}, group);
+      const LaneGroup together{&instruction, path.frame, group};
+      instruction.exchange(warp, {&together, 1}, group);
       met |= group;
     } else {
       place(warp, {path.pc, path.frame, group, Path::at_collective, members, path.last_poll});

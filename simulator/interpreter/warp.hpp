@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "checkers/access_history.hpp"
+#include "checkers/shadow_memory.hpp"
 #include "interpreter/frame.hpp"
 
 namespace warpcheck::sim {
@@ -79,7 +79,7 @@ struct Barrier {
   std::uint32_t votes = 0;
   std::uint32_t voters = 0;
   Shadow undefined_vote;
-  Knowledge arrivals;
+  VectorClock arrivals;
 };
 
 struct Block {
@@ -98,8 +98,8 @@ struct Block {
   BlockOrder order;
   /// By region.
   std::vector<SharedMemory> shared;
-  std::vector<std::unique_ptr<AccessHistory>> shared_histories;
-  std::unordered_map<Address, Signal> shared_signals;
+  std::vector<std::unique_ptr<ShadowMemory>> shared_histories;
+  std::unordered_map<Address, ReleaseClock> shared_signals;
 };
 
 /// Runs the warp until all of its paths wait, or it has had its share. True if a path could go on.

@@ -19,15 +19,8 @@ void note_stores(const Warp& warp, const Instruction& instruction, const Accesse
 
   const Kernel& kernel = warp.kernel();
   const std::uint32_t location = warp.location(instruction);
-  if (!is_new(protocol::record::store, {kernel.id(), location, cause(allocation.name), watched}))
-    return;
-  const Location& place = kernel.location(location);
-  send_record({std::string(protocol::record::store),
-               {{"kernel", kernel.name()},
-                {"file", std::string(place.file)},
-                {"line", std::to_string(place.line)},
-                {"array", allocation.name},
-                {"watched", watched ? "1" : "0"}}});
+  if (!is_new("store", {kernel.id(), location, hash_of(allocation.name), watched})) return;
+  send_record(protocol::Store{kernel.location(location).source(), allocation.name, watched});
 }
 
 }  // namespace warpcheck::sim

@@ -285,9 +285,4 @@ const Allocation* AddressSpace::find_named_pageable(Address address) const {
   return array.contains(address) ? &array : nullptr;
 }
 
-std::string AddressSpace::describe_pageable(Address address) const {
-  const Allocation* const array = find_named_pageable(address);
-  return array != nullptr ? array->describe(address) : text("pageable memory at ", hex(address));
-}
-
 }  // namespace warpcheck::sim

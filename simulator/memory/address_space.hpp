@@ -40,7 +40,6 @@ class AddressSpace {
   void name(Address first, std::uint64_t bytes, const char* name);
   /// The pageable array with a name that holds the address.
   const Allocation* find_named_pageable(Address address) const;
-  std::string describe_pageable(Address address) const;
 
   std::uint64_t used_bytes() const { return used_bytes_; }
   std::uint64_t heap_bytes() const { return heap_bytes_; }

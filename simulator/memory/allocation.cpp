@@ -51,8 +51,10 @@ std::string Allocation::describe() const {
   return text("allocation ", serial, " from ", source, " (", facts, ")");
 }
 
-std::string Allocation::describe(Address address) const {
-  return text("offset ", static_cast<std::int64_t>(address - base - begin), " of ", describe());
+protocol::MemoryPlace Allocation::locate(Address address) const {
+  const bool is_variable = origin == Origin::variable || origin == Origin::constant;
+  return {name.empty() && is_variable ? demangle(source) : name,
+          static_cast<std::int64_t>(address - base - begin), describe()};
 }
 
 }  // namespace warpcheck::sim

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <warpcheck/protocol/finding.hpp>
+
 #include "memory/zeroed_array.hpp"
 
 namespace warpcheck::sim {
@@ -63,8 +65,8 @@ struct Allocation {
 
   /// "allocation 3 from cudaMalloc (device memory, 640 bytes)", or the same with its name.
   std::string describe() const;
-  /// "offset 640 of ...", counted from the first byte in bounds.
-  std::string describe(Address address) const;
+  /// The offset counts from the first byte in bounds.
+  protocol::MemoryPlace locate(Address address) const;
 
  private:
   bool all_defined_ = true;

@@ -7,9 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <unordered_set>
-#include <warpcheck/protocol/channel.hpp>
 
-#include "report/settings.hpp"
+#include "report/text.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -19,46 +18,25 @@ std::unordered_set<std::uint64_t>& sent() {
   return *keys;
 }
 
-/// The channel is opened for each record, since a program may close descriptors it does not know.
-void send(const protocol::Record& record) {
-  static const auto* const path = [] {
-    const char* const value = std::getenv(protocol::variable::channel);
-    return new std::string(value != nullptr ? value : "");
-  }();
-  const int program_errno = errno;
-  const int channel = open(path->c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-  const std::string line = protocol::encode(record);
-  const bool delivered =
-      channel >= 0 && write(channel, line.data(), line.size()) == std::ssize(line);
-  if (channel >= 0) close(channel);
-  if (!delivered) {
-    std::fputs(line.c_str(), stderr);
-    // Whoever reads the channel would take the run for a clean one.
-    if (!path->empty() && record.type == protocol::record::finding) {
-      std::fprintf(stderr, "warpcheck: cannot write to the channel %s\n", path->c_str());
-      _exit(protocol::cannot_run_status);
-    }
+void print(const protocol::Record& record) {
+  const auto line = [](std::string_view type, const Finding& finding) {
+    std::fputs(text(type, "\t", name_of(finding.kind), "\t", describe(finding), "\n").c_str(),
+               stderr);
+  };
+  if (const auto* const finding = std::get_if<Finding>(&record)) line("finding", *finding);
+  if (const auto* const warning = std::get_if<protocol::Warning>(&record))
+    line("warning", *warning);
+  if (const auto* const lack = std::get_if<protocol::Unsupported>(&record)) {
+    std::fprintf(stderr, "unsupported\t%s\n", lack->message.c_str());
   }
-  errno = program_errno;
-}
-
-void send(std::string_view type, const Finding& finding) {
-  protocol::Record record{std::string(type), {{"message", finding.message}}};
-  if (!finding.kind.empty()) record.fields["kind"] = finding.kind;
-  if (!finding.kernel.empty()) record.fields["kernel"] = finding.kernel;
-  if (!finding.file.empty()) {
-    record.fields["file"] = finding.file;
-    record.fields["line"] = std::to_string(finding.line);
-  }
-  send(record);
 }
 
 }  // namespace
 
-std::uint64_t cause(std::string_view name) { return std::hash<std::string_view>()(name); }
+std::uint64_t hash_of(std::string_view name) { return std::hash<std::string_view>()(name); }
 
-bool is_new(std::string_view kind, std::initializer_list<std::uint64_t> causes) {
-  std::uint64_t key = cause(kind);
+bool is_new(std::string_view topic, std::initializer_list<std::uint64_t> causes) {
+  std::uint64_t key = hash_of(topic);
   for (const std::uint64_t part : causes) {
     key = (key ^ part) * 0x9e3779b97f4a7c15;
     key ^= key >> 32;
@@ -70,20 +48,31 @@ void forget_findings() {
   if (!sent().empty()) sent().clear();
 }
 
-void send_finding(const Finding& finding) { send(protocol::record::finding, finding); }
-void send_warning(const Finding& warning) { send(protocol::record::warning, warning); }
-void send_first_nan(const Finding& place) { send(protocol::record::first_nan, place); }
-void send_record(const protocol::Record& record) { send(record); }
-void send_active() { send({std::string(protocol::record::active), {}}); }
-
-void send_hello() {
-  send({std::string(protocol::record::hello),
-        {{"version", std::to_string(protocol::version)},
-         {"device", settings().forwards_to_gpu ? "gpu" : "sim"}}});
+// The channel is opened for each record, since a program may close descriptors it does not know.
+void send_record(const protocol::Record& record) {
+  static const auto* const path = [] {
+    const char* const value = std::getenv(protocol::variable::channel);
+    return new std::string(value != nullptr ? value : "");
+  }();
+  const int program_errno = errno;
+  const int channel = open(path->c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+  const std::string bytes = protocol::encode(record);
+  const bool delivered =
+      channel >= 0 && write(channel, bytes.data(), bytes.size()) == std::ssize(bytes);
+  if (channel >= 0) close(channel);
+  if (!delivered) {
+    print(record);
+    // Whoever reads the channel would take the run for a clean one.
+    if (!path->empty() && std::holds_alternative<Finding>(record)) {
+      std::fprintf(stderr, "warpcheck: cannot write to the channel %s\n", path->c_str());
+      _exit(protocol::cannot_run_status);
+    }
+  }
+  errno = program_errno;
 }
 
 void cannot_run(const std::string& message) {
-  send(protocol::record::unsupported, {.message = message});
+  send_record(protocol::Unsupported{message});
   std::fflush(stdout);
   _exit(protocol::cannot_run_status);
 }

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <warpcheck/protocol/channel.hpp>
 
+#include "report/findings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -23,11 +23,11 @@ void* signal_return() {
 
 }  // namespace
 
-std::string describe_host_caller() {
+std::optional<protocol::HostSite> host_caller() {
   std::array<void*, 32> frames{};
   const int count = backtrace(frames.data(), frames.size());
   Dl_info own{};
-  dladdr(reinterpret_cast<void*>(describe_host_caller), &own);
+  dladdr(reinterpret_cast<void*>(host_caller), &own);
   const auto handled = std::find(frames.begin(), frames.begin() + count, signal_return());
   const int faulting = handled - frames.begin() < count ? handled - frames.begin() + 1 : -1;
   for (int i = std::max(faulting, 0); i < count; ++i) {
@@ -38,20 +38,28 @@ std::string describe_host_caller() {
     if (is("/libc.so") || is("/libasan.so")) continue;
     // A return address is just past its call.
     const auto offset = [&](int frame) {
-      return hex(static_cast<char*>(frames[frame]) - static_cast<char*>(object.dli_fbase) -
-                 (frame == faulting ? 0 : 1));
+      return static_cast<std::uint64_t>(static_cast<char*>(frames[frame]) -
+                                        static_cast<char*>(object.dli_fbase) -
+                                        (frame == faulting ? 0 : 1));
     };
     // The first frames may be the toolkit's wrappers: a launch goes through up to four.
-    std::string offsets = offset(i);
+    protocol::HostSite site{object.dli_fname, {offset(i)}};
     for (int outer = i + 1; outer < std::min(count, i + 5); ++outer) {
       Dl_info caller{};
       if (dladdr(frames[outer], &caller) == 0 || caller.dli_fbase != object.dli_fbase) break;
-      offsets += " from " + offset(outer);
+      site.offsets.push_back(offset(outer));
     }
-    return text(protocol::host_place, path, "+", offsets,
-                object.dli_sname != nullptr ? ", " + demangle(object.dli_sname) : "");
+    if (object.dli_sname != nullptr) site.function = demangle(object.dli_sname);
+    return site;
   }
-  return "";
+  return std::nullopt;
+}
+
+std::uint64_t hash_of(const std::optional<protocol::HostSite>& site) {
+  if (!site) return 0;
+  std::uint64_t hash = hash_of(site->object);
+  for (const std::uint64_t offset : site->offsets) hash = 31 * hash + offset;
+  return hash;
 }
 
 }  // namespace warpcheck::sim

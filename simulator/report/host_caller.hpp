@@ -1,11 +1,15 @@
 #pragma once
 
-#include <string>
+#include <optional>
+
+#include <warpcheck/protocol/finding.hpp>
 
 namespace warpcheck::sim {
 
-/// A line for a message that says which host code is running, in the form that addr2line takes:
-/// "\n  in host code at ./program+0x1a2b from 0x1c3d". Empty if that cannot be found.
-std::string describe_host_caller();
+/// The program's code that has called the simulator, or has raised the signal that it handles.
+std::optional<protocol::HostSite> host_caller();
+
+/// The same for each call from one place.
+std::uint64_t hash_of(const std::optional<protocol::HostSite>& site);
 
 }  // namespace warpcheck::sim

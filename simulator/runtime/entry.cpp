@@ -83,11 +83,11 @@ void note_failed_launch(cudaError_t error, const std::string& kernel, const std:
   if (std::ranges::any_of(failed_launches(), is_repeat)) return;
   failed_launches().push_back(
       {std::this_thread::get_id(),
-       {.kind = kind::cuda_error,
-        .message = text("the launch of kernel ", kernel, " failed with ", error_name(error), why,
-                        ", and the program never called cudaGetLastError to see that",
-                        describe_host_caller()),
-        .kernel = kernel}});
+       {.kind = Kind::cuda_error,
+        .what = text("the launch of kernel ", kernel, " failed with ", error_name(error), why,
+                     ", and the program never called cudaGetLastError to see that"),
+        .kernel = kernel,
+        .host = host_caller()}});
 }
 
 void note_error_check() {
@@ -98,7 +98,7 @@ void note_error_check() {
 
 void report_unchecked_launches() {
   for (const FailedLaunch& launch : failed_launches()) {
-    if (is_new(kind::cuda_error, {cause(launch.finding.kernel)})) send_finding(launch.finding);
+    if (is_new(Kind::cuda_error, {hash_of(launch.finding.kernel)})) send_finding(launch.finding);
   }
   failed_launches().clear();
 }

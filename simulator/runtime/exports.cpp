@@ -93,7 +93,7 @@ void* bind_function(const char* symbol) {
   const std::string_view name = symbol;
   const bool registers = name.starts_with("__cudaRegister") ||
                          name == "__cudaUnregisterFatBinary" || name == "__cudaInitModule";
-  if (!registers && active_process.exchange(getpid()) == 0) send_active();
+  if (!registers && active_process.exchange(getpid()) == 0) send_record(protocol::Active{});
   if (!name.starts_with("cuda") && !name.starts_with("__cuda"))
     return bind_library_function(symbol);
 
@@ -129,7 +129,7 @@ void report_failed_launches() {
 }
 
 [[gnu::constructor]] void on_load() {
-  send_hello();
+  send_record(protocol::Hello{});
   check_linkage();
 }
 
@@ -164,8 +164,8 @@ extern "C" {
 [[gnu::used]] void* warpcheck_bind(const char* name) { return bind_function(name); }
 
 [[gnu::visibility("default")]] const protocol::Control* warpcheck_simulator_control() {
-  static constexpr protocol::Control control{protocol::version, begin_case, name_memory,
-                                             Launch::any_is_running, report_failed_launches};
+  static constexpr protocol::Control control{begin_case, name_memory, Launch::any_is_running,
+                                             report_failed_launches};
   return &control;
 }
 }

@@ -135,10 +135,10 @@ std::optional<Address> check_symbol(const void* symbol, std::size_t bytes, std::
     return std::nullopt;
   }
   if (offset <= size && bytes <= size - offset) return address_of(first) + offset;
-  if (is_new(kind::out_of_bounds, {cause(call()), address_of(symbol)})) {
-    send_finding({.kind = kind::out_of_bounds,
-                  .message = text(call(), " of ", count_of(bytes, "byte"), " at offset ", offset,
-                                  " runs past the end of a variable of ", count_of(size, "byte"))});
+  if (is_new(Kind::out_of_bounds, {hash_of(call()), address_of(symbol)})) {
+    send_finding({.kind = Kind::out_of_bounds,
+                  .what = text(call(), " of ", count_of(bytes, "byte"), " at offset ", offset,
+                               " runs past the end of a variable of ", count_of(size, "byte"))});
   }
   return std::nullopt;
 }

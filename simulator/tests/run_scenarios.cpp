@@ -37,18 +37,28 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
+std::string contents(const fs::path& file) {
+  return (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+}
+
 void read_channel(const fs::path& path, Outcome& outcome) {
+  using namespace protocol;
+  const std::string bytes = contents(path);
+  std::string_view unread = bytes;
+  const std::vector<Record> records = decode(unread);
+  outcome.said_hello = !records_of<Hello>(records).empty();
+
   std::set<std::string> kinds;
-  std::ifstream channel(path);
-  for (std::string line; std::getline(channel, line);) {
-    const protocol::Record record = protocol::decode(line);
-    if (record.type == protocol::record::hello) outcome.said_hello = true;
-    if (record["message"].empty()) continue;
-    kinds.insert(record.type == protocol::record::finding   ? record["kind"]
-                 : record.type == protocol::record::warning ? "warning:" + record["kind"]
-                                                            : record.type);
-    outcome.messages += record["message"] + '\n';
-  }
+  const auto add = [&](const std::string& kind, const std::string& message) {
+    kinds.insert(kind);
+    outcome.messages += message + '\n';
+  };
+  for (const Finding& finding : records_of<Finding>(records))
+    add(std::string(name_of(finding.kind)), describe(finding));
+  for (const Warning& warning : records_of<Warning>(records))
+    add("warning:" + std::string(name_of(warning.kind)), describe(warning));
+  for (const FirstNan& nan : records_of<FirstNan>(records)) add("first-nan", describe(nan));
+  for (const Unsupported& lack : records_of<Unsupported>(records)) add("unsupported", lack.message);
   // A faulty program that stops early leaves memory behind.
   if (kinds.size() > 1 && outcome.status != 0) kinds.erase("warning:leak");
   for (const std::string& kind : kinds) outcome.kinds += (outcome.kinds.empty() ? "" : " ") + kind;
@@ -102,7 +112,7 @@ class Runner {
     }
     Outcome outcome;
     waitpid(child, &outcome.status, 0);
-    outcome.output = (std::ostringstream() << std::ifstream(scratch / "output").rdbuf()).str();
+    outcome.output = contents(scratch / "output");
     read_channel(scratch / "channel", outcome);
     fs::remove_all(scratch);
     return outcome;

@@ -1,4 +1,4 @@
-#include "operations/common/preconditioner_operation.hpp"
+#include "operations/preconditioner/operation.hpp"
 #include "operations/dilu/problem.hpp"
 
 namespace warpcheck {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operations/common/preconditioner_problem.hpp"
+#include "operations/preconditioner/problem.hpp"
 
 namespace warpcheck {
 

@@ -1,6 +1,6 @@
-#include "operations/common/preconditioner_generator.hpp"
-#include "operations/common/preconditioner_operation.hpp"
+#include "operations/preconditioner/operation.hpp"
 #include "operations/ilu0/problem.hpp"
+#include "operations/preconditioner/generator.hpp"
 
 namespace warpcheck {
 namespace {

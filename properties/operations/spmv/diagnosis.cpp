@@ -1,6 +1,6 @@
 // Follows single products through a subject, to say what became of them.
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <numeric>

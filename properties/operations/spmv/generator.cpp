@@ -1,7 +1,7 @@
 #include "operations/spmv/generator.hpp"
 
-#include "operations/common/block_recipes.hpp"
-#include "operations/common/matrix_edits.hpp"
+#include "generators/block_recipes.hpp"
+#include "generators/matrix_edits.hpp"
 #include "operations/spmv/problem.hpp"
 
 namespace warpcheck {
@@ -29,7 +29,7 @@ Sizes sizes_of(const Contract& contract, const Recipe& recipe) {
 Indices row_lengths(const Recipe& recipe, int64_t rows, int64_t length, Random& random) {
   const int64_t pattern = recipe.get("pattern", uniform);
   if (pattern == every_length || pattern == edge_lengths) {
-    Indices lengths = pattern == every_length ? telling_counts(0, length) : Indices{};
+    Indices lengths = pattern == every_length ? boundary_counts(0, length) : Indices{};
     for (int64_t power = 8; pattern == edge_lengths && power < length; power *= 2) {
       lengths.insert(lengths.end(), {power - 1, power, power + 1});
     }
@@ -199,7 +199,7 @@ ProblemPtr SpmvProblem::varied(const Contract& contract, Part part, Random& rand
   return problem;
 }
 
-ProblemPtr SpmvProblem::nudged(Random& random) const {
+ProblemPtr SpmvProblem::perturbed(Random& random) const {
   auto problem = std::make_shared<SpmvProblem>(*this);
   nudge(problem->a.values, random);
   return problem;

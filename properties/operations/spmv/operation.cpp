@@ -1,4 +1,4 @@
-#include "operations/common/block_recipes.hpp"
+#include "generators/block_recipes.hpp"
 #include "operations/spmv/generator.hpp"
 #include "operations/spmv/problem.hpp"
 

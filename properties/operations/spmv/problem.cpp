@@ -1,30 +1,30 @@
 #include "operations/spmv/problem.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <utility>
 
+#include "generators/matrix_edits.hpp"
 #include "model/text.hpp"
-#include "operations/common/matrix_edits.hpp"
 
 namespace warpcheck {
 namespace {
 
 /// The block shape is not among them: it is what the author of a kernel wants to know.
-enum SpmvAxis {
-  spmv_rows,
-  spmv_unused_x,
-  spmv_rows_and_columns,
-  spmv_columns,
-  spmv_blocks,
-  spmv_layout,
-  spmv_factors,
-  spmv_values_to_zero,
-  spmv_x_to_zero,
-  spmv_y_to_zero,
-  spmv_values_to_one,
-  spmv_x_to_one,
-  spmv_y_to_one,
+enum Axis {
+  axis_rows,
+  axis_unused_x,
+  axis_rows_and_columns,
+  axis_columns,
+  axis_blocks,
+  axis_layout,
+  axis_factors,
+  axis_values_to_zero,
+  axis_x_to_zero,
+  axis_y_to_zero,
+  axis_values_to_one,
+  axis_x_to_one,
+  axis_y_to_one,
 };
 
 }  // namespace
@@ -65,11 +65,11 @@ Arguments SpmvProblem::arguments(const Contract& contract) const {
 
   Array& x_array =
       arguments.arrays.emplace_back(input_array("x", Part::vectors, contract.value, x));
-  x_array.lead = lead_of(contract.value, 1, layout.leading_rows * a.n_eqn);
+  x_array.filler = filler_of(contract.value, 1, layout.leading_rows * a.n_eqn);
   Array& y_array = arguments.arrays.emplace_back(output_array("y", contract.value, y_size()));
-  y_array.lead = lead_of(contract.value, 0, layout.leading_rows * a.n_var);
+  y_array.filler = filler_of(contract.value, 0, layout.leading_rows * a.n_var);
   if (beta == 0) {
-    y_array.lead.tile = poison(contract.value, 1);
+    y_array.filler.tile = poison(contract.value, 1);
   } else {
     y_array.role = Role::input_and_output;
     y_array.bytes = pack(contract.value, y);
@@ -77,8 +77,8 @@ Arguments SpmvProblem::arguments(const Contract& contract) const {
   return arguments;
 }
 
-std::vector<Tampering> SpmvProblem::tamperings() const {
-  std::vector<Tampering> all = tamperings_of(a, layout);
+std::vector<InvalidArgument> SpmvProblem::invalid_arguments() const {
+  std::vector<InvalidArgument> all = invalid_arguments_of(a, layout);
   all.insert(all.end(), {{"n_eqn", 0}, {"block_cols", -1}});
   return all;
 }
@@ -108,38 +108,38 @@ ProblemPtr SpmvProblem::reduced(int axis, int64_t first, int64_t last) const {
 bool SpmvProblem::reduce(int axis, int64_t first, int64_t last) {
   const Range chosen{first, last - 1};
   switch (axis) {
-    case spmv_rows:
+    case axis_rows:
       erase_rows(a, first, last);
       erase_groups(y, first, last, a.n_var);
       return true;
-    case spmv_unused_x:
+    case axis_unused_x:
       return clear_unused_x();
-    case spmv_columns:
+    case axis_columns:
       erase_columns(a, first, last);
       erase_groups(x, first, last, a.n_eqn);
       return true;
-    case spmv_rows_and_columns:
-      return reduce(spmv_rows, first, last) && reduce(spmv_columns, first, last);
-    case spmv_blocks:
+    case axis_rows_and_columns:
+      return reduce(axis_rows, first, last) && reduce(axis_columns, first, last);
+    case axis_blocks:
       return erase_blocks(a, [&](int64_t, int64_t block) { return chosen.contains(block); });
-    case spmv_layout:
+    case axis_layout:
       return simplify_layout(a, layout, first, last);
-    case spmv_factors: {
+    case axis_factors: {
       const auto before = std::pair(alpha, beta);
       if (chosen.contains(0)) alpha = 1;
       if (chosen.contains(1)) beta = 0;
       if (beta == 0) y.clear();
       return before != std::pair(alpha, beta);
     }
-    case spmv_values_to_zero:
+    case axis_values_to_zero:
       return simplify(a.values, first, last, 0);
-    case spmv_x_to_zero:
+    case axis_x_to_zero:
       return simplify(x, first, last, 0);
-    case spmv_y_to_zero:
+    case axis_y_to_zero:
       return simplify(y, first, last, 0);
-    case spmv_values_to_one:
+    case axis_values_to_one:
       return simplify(a.values, first, last, 1);
-    case spmv_x_to_one:
+    case axis_x_to_one:
       return simplify(x, first, last, 1);
     default:
       return simplify(y, first, last, 1);

@@ -2,8 +2,8 @@
 
 #include <warpcheck/reference/spmv.hpp>
 
+#include "generators/stored_matrix.hpp"
 #include "model/problem.hpp"
-#include "operations/common/stored_matrix.hpp"
 
 namespace warpcheck {
 
@@ -17,11 +17,11 @@ class SpmvProblem final : public Problem, public reference::SpmvProblem {
   ProblemPtr fitted(const Contract& contract) const override;
   Expectation expect(const Contract& contract) const override;
   Arguments arguments(const Contract& contract) const override;
-  std::vector<Tampering> tamperings() const override;
+  std::vector<InvalidArgument> invalid_arguments() const override;
   std::optional<Finding> diagnose(const Contract& contract, const reference::Solution& solution,
                                   const Vector& output, const Probe& probe) const override;
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
-  ProblemPtr nudged(Random& random) const override;
+  ProblemPtr perturbed(Random& random) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override;

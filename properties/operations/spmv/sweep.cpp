@@ -1,6 +1,6 @@
 // The sweep of block SpMV.
 
-#include "operations/common/block_recipes.hpp"
+#include "generators/block_recipes.hpp"
 #include "operations/spmv/generator.hpp"
 
 namespace warpcheck::spmv_recipe {
@@ -56,7 +56,7 @@ void add_each_shape(const Shape& shape, std::vector<Recipe>& recipes) {
       Use::map));
   // A path for one shape often has conditions of its own, such as alignment or beta = 0.
   for (int repeat = 0; repeat < (shape.square() && shape.small() ? 12 : 2); ++repeat) {
-    recipes.push_back(shape.with({{"most_work", 4'000}}, Use::dressed));
+    recipes.push_back(shape.with({{"most_work", 4'000}}, Use::randomized));
   }
 
   if (shape.square() && (shape.small() || shape.n_var % 16 == 0)) {
@@ -111,15 +111,15 @@ void add_each_count(const Contract& contract, std::vector<Shape> shapes,
     return clamped(counts, range);
   };
   // Rows all of one length, for kernels that choose their method by the mean.
-  for (const int64_t length : with_limit(telling_counts(0, 1024), contract.limit("row_lengths"))) {
+  for (const int64_t length : with_limit(boundary_counts(0, 1024), contract.limit("row_lengths"))) {
     const int64_t data = length % 3 == 0 ? reals : integers;
     recipes.push_back(random.pick(shapes).with({{"rows", 2}, {"length", length}, {"data", data}}));
   }
-  for (const int64_t rows : with_limit(telling_counts(1, 1024), contract.nonzero_limit("sizes"))) {
+  for (const int64_t rows : with_limit(boundary_counts(1, 1024), contract.nonzero_limit("sizes"))) {
     recipes.push_back(random.pick(shapes).with({{"rows", rows}, {"length", 1}}));
     recipes.push_back(shapes[0].with({{"rows", rows}, {"length", 2}, {"data", integers}}));
     if (rows <= 130)
-      recipes.push_back(random.pick(shapes).with({{"rows", rows}, {"length", 1}}, Use::dressed));
+      recipes.push_back(random.pick(shapes).with({{"rows", rows}, {"length", 1}}, Use::randomized));
   }
 }
 
@@ -171,7 +171,7 @@ std::vector<Recipe> sweep(const Contract& contract) {
   }
   for (Recipe& recipe : blank) {
     recipes.push_back(recipe);
-    recipe.use = Use::dressed;
+    recipe.use = Use::randomized;
     recipe.values.insert({{"pattern", uniform}, {"most_work", 1'000}});
     recipes.insert(recipes.end(), 8, recipe);
   }

@@ -244,7 +244,7 @@ ProblemPtr TridiagonalProblem::varied(const Contract& contract, Part part, Rando
   return problem;
 }
 
-ProblemPtr TridiagonalProblem::nudged(Random& random) const {
+ProblemPtr TridiagonalProblem::perturbed(Random& random) const {
   auto problem = std::make_shared<TridiagonalProblem>(*this);
   nudge(problem->diag, random);
   return problem;

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
+#include "generators/stored_matrix.hpp"
 #include "model/text.hpp"
-#include "operations/common/stored_matrix.hpp"
 #include "operations/tridiagonal/generator.hpp"
 #include "operations/tridiagonal/problem.hpp"
+#include "text/join.hpp"
 
 namespace warpcheck {
 namespace tridiagonal_recipe {
@@ -17,7 +18,7 @@ std::string name_sizes(const std::map<int64_t, bool>& failed_by_size, bool faile
     runs.resize(most_runs);
     runs.emplace_back("and more");
   }
-  return fmt::format("{}", fmt::join(runs, ", "));
+  return join(runs, ", ");
 }
 
 class Tridiagonal final : public Operation {

@@ -1,6 +1,6 @@
 #include "operations/tridiagonal/problem.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <span>
@@ -137,7 +137,7 @@ Arguments TridiagonalProblem::arguments(const Contract& contract) const {
   const int64_t stride = n + padding;
   const auto array = [&](const char* name, Part part, const Vector& values, double filler) {
     Array padded = input_array(name, part, contract.value, values);
-    padded.lead = lead_of(contract.value, filler, leading_systems * n);
+    padded.filler = filler_of(contract.value, filler, leading_systems * n);
     if (padding == 0) return padded;
     const Bytes tight = std::exchange(padded.bytes, poison(contract.value, batch * stride));
     const auto size = static_cast<int64_t>(size_of(contract.value));
@@ -158,7 +158,7 @@ Arguments TridiagonalProblem::arguments(const Contract& contract) const {
   return arguments;
 }
 
-std::vector<Tampering> TridiagonalProblem::tamperings() const {
+std::vector<InvalidArgument> TridiagonalProblem::invalid_arguments() const {
   return {{"n", -1}, {"batch", -1}, {"stride", n - 1}};
 }
 

@@ -2,8 +2,8 @@
 
 #include <warpcheck/reference/tridiagonal.hpp>
 
+#include "generators/vectors.hpp"
 #include "model/problem.hpp"
-#include "operations/common/vectors.hpp"
 
 namespace warpcheck {
 
@@ -13,7 +13,7 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
   /// Elements between one system and the next.
   int64_t padding = 0;
   bool in_place = false;
-  /// Filler (see Lead): identity systems that come first.
+  /// Filler: identity systems that come first.
   int64_t leading_systems = 0;
 
   static ProblemPtr read(FieldReader& fields);
@@ -21,11 +21,11 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
   ProblemPtr fitted(const Contract& contract) const override;
   Expectation expect(const Contract& contract) const override;
   Arguments arguments(const Contract& contract) const override;
-  std::vector<Tampering> tamperings() const override;
+  std::vector<InvalidArgument> invalid_arguments() const override;
   std::optional<std::string> mismatch(const Contract& contract, const reference::Solution& solution,
                                       const std::string& name, const Vector& output) const override;
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
-  ProblemPtr nudged(Random& random) const override;
+  ProblemPtr perturbed(Random& random) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override { return 5 * n * batch; }

@@ -7,7 +7,7 @@
 namespace warpcheck {
 namespace {
 
-enum TridiagonalAxis {
+enum Axis {
   axis_systems,
   axis_equations,
   axis_handover,

@@ -1,6 +1,6 @@
 // The sweep of batched tridiagonal solves.
 
-#include "operations/common/vectors.hpp"
+#include "generators/vectors.hpp"
 #include "operations/tridiagonal/generator.hpp"
 
 namespace warpcheck::tridiagonal_recipe {
@@ -14,7 +14,7 @@ constexpr int64_t longest_swept = (int64_t{1} << 20) + 1;
 Indices sizes_to_sweep(const Contract& contract) {
   Range range = contract.nonzero_limit("sizes");
   range.hi = std::max(range.lo, std::min(range.hi, longest_swept));
-  Indices sizes = telling_counts(1, range.hi + 1);
+  Indices sizes = boundary_counts(1, range.hi + 1);
   // Between the powers of two: odd, even, and a multiple of the warp.
   sizes.insert(sizes.end(), {177, 192, 300, 384, 500, 777, 1000, 1536, 3001, range.hi});
   for (int64_t& n : sizes) n = sizes_of(contract, {{{"n", range.clamp(n)}}}).first;
@@ -51,13 +51,13 @@ void add_each_size(const Contract& contract, std::vector<Recipe>& recipes) {
       recipes.push_back(with_each_option({{{"n", n}, {"batch", 2}}}));
     }
     ++turn;
-    recipes.push_back({{{"n", n}, {"batch", n <= 130 ? 5 : 2}}, Use::dressed});
+    recipes.push_back({{{"n", n}, {"batch", n <= 130 ? 5 : 2}}, Use::randomized});
   }
 }
 
 void add_each_batch(const Contract& contract, std::vector<Recipe>& recipes) {
   Random random(0);
-  Indices batches = telling_counts(1, 1024);
+  Indices batches = boundary_counts(1, 1024);
   if (contract.limit("batches").hi <= 100'000) batches.push_back(contract.limit("batches").hi);
   for (const int64_t batch : clamped(batches, contract.nonzero_limit("batches"))) {
     recipes.push_back({{{"n", random.integer(3, 9)}, {"batch", batch}}});

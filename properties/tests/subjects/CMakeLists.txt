@@ -15,8 +15,7 @@ warpcheck_test_program(subjects_test
   SOURCES correct_test.cpp diagnosis_test.cpp handover_test.cpp preconditioner_test.cpp
     sweep_test.cpp
   LIBRARIES warpcheck::warpcheck)
-target_compile_definitions(subjects_test PRIVATE
-  WARPCHECK_SUBJECTS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
+warpcheck_give_path(WARPCHECK_SUBJECTS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}" diagnosis_test.cpp)
 add_dependencies(subjects_test
   warpcheck_simulator warpcheck_module_correct_kernels warpcheck_module_faulty_kernels)
 

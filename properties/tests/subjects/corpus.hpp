@@ -19,7 +19,7 @@ using warpcheck::Kind;
 struct Caught {
   std::string subject;
   Kind kind;
-  std::string evidence;
+  std::string counterexample;
 };
 
 /// What a person reads of the failures.
@@ -67,13 +67,13 @@ class Corpus : public testing::Test {
 
   /// Each fault is found, and its saved case shows it again.
   void expect_caught(const std::vector<Caught>& faults) const {
-    for (const auto& [subject, kind, evidence] : faults) {
+    for (const auto& [subject, kind, counterexample] : faults) {
       const warpcheck::Result result = sweep(subject);
       SCOPED_TRACE(subject + '\n' + text_of(result));
       EXPECT_EQ(name_of(result.verdict), "fail");
       if (result.failures.empty()) continue;
       EXPECT_TRUE(result.shows(kind)) << "no " << name_of(kind);
-      EXPECT_THAT(text_of(result), testing::HasSubstr(evidence));
+      EXPECT_THAT(text_of(result), testing::HasSubstr(counterexample));
       EXPECT_FALSE(result.failures[0].intermittent);
 
       const warpcheck::Report again =

@@ -102,8 +102,8 @@ TEST_F(HandoverFaults, OfAForgottenCheckShrinkToOneBlock) {
 }
 
 TEST_F(HandoverFaults, OfOneForgottenCheckAreCaught) {
-  const auto forgotten = [](const std::string& check, const std::string& evidence) {
-    return Caught{"handover_validation_" + check, Kind::not_refused, evidence};
+  const auto forgotten = [](const std::string& check, const std::string& counterexample) {
+    return Caught{"handover_validation_" + check, Kind::not_refused, counterexample};
   };
   for (const std::string array : {"row_ptr", "col_ind", "values", "x", "y"}) {
     expect_caught({forgotten("null_" + array, array + " is null")});

@@ -93,8 +93,8 @@ Shadow update_definedness(Warp& warp, const Instruction& instruction, const Acce
   // A compare-and-swap on a word may be there to change one byte of it.
   const bool spoils = instruction.mode < bit_and || stored.bits == low_bits(8 * bytes);
   if (stored.bits != 0 && spoils && group.region.space == Space::global) {
-    report_undefined(warp, instruction, lane, stored,
-                     "enters an atomic operation on global memory");
+    report_undefined(warp, instruction, lane, stored, "enters an atomic operation on global memory",
+                     Escapes::yes);
     stored.bits = 0;
   }
   defined = stored.bits != 0 && spoils ? 0 : ~stored.bits;

@@ -134,7 +134,7 @@ constexpr u32 part_of_struct = 1;
     }
     if (group.region.space == Space::global && (whole || computed)) {
       report_undefined(warp, instruction, lane, computed.value_or(shadow(0)),
-                       "is stored to global memory");
+                       "is stored to global memory", Escapes::yes);
       continue;
     }
     // Padding leaves memory that is defined throughout as it is.

@@ -8,16 +8,16 @@
 namespace warpcheck::sim {
 namespace {
 
-using Parties = std::span<const Party>;
+using LaneGroups = std::span<const LaneGroup>;
 
 /// What the lanes brought, read before any of them writes its result.
-class Offers {
+class LaneValues {
  public:
-  Offers(Warp& warp, Parties parties, LaneMask all) {
+  LaneValues(Warp& warp, LaneGroups groups, LaneMask all) {
     warp.block->order.converge(warp.index, all, all == warp.live);
-    for (const auto& [instruction, frame, lanes] : parties) {
+    for (const auto& [instruction, frame, lanes] : groups) {
       const Operand source = instruction->sources[1];
-      if (parties.size() == 1 && !source.is_wide()) {
+      if (groups.size() == 1 && !source.is_wide()) {
         std::copy_n(frame->values<u32>(source), warp_size, values.begin());
       } else {
         for (const unsigned lane : Each(lanes)) values[lane] = frame->get(source, lane);
@@ -44,8 +44,8 @@ class Offers {
 };
 
 template <class Result>
-void give(Parties parties, unsigned index, const Shadow& shadow, Result result) {
-  for (const auto& [instruction, frame, lanes] : parties) {
+void give(LaneGroups groups, unsigned index, const Shadow& shadow, Result result) {
+  for (const auto& [instruction, frame, lanes] : groups) {
     if (index >= instruction->destination_count) continue;
     const Operand to = instruction->destinations[index];
     PerLane<u32> results;
@@ -104,23 +104,23 @@ void shuffle_defined(Warp& warp, const Instruction& instruction, LaneMask lanes)
   }
 }
 
-void shuffle(Warp& warp, Parties parties, LaneMask all) {
-  const Instruction& first = *parties[0].instruction;
-  warp.frame = parties[0].frame;
+void shuffle(Warp& warp, LaneGroups groups, LaneMask all) {
+  const Instruction& first = *groups[0].instruction;
+  warp.frame = groups[0].frame;
   const LaneMask undefined =
       warp.frame->undefined_lanes(first.sources[1]) | warp.frame->undefined_lanes(first.sources[2]);
-  if (parties.size() == 1 && (undefined & all) == 0) {
+  if (groups.size() == 1 && (undefined & all) == 0) {
     warp.block->order.converge(warp.index, all, all == warp.live);
     return first.inner(warp, first, all);
   }
-  const Offers offers(warp, parties, all);
-  for (const auto& [instruction, frame, lanes] : parties) {
+  const LaneValues values(warp, groups, all);
+  for (const auto& [instruction, frame, lanes] : groups) {
     warp.frame = frame;
     const Operand to = instruction->destinations[0];
     const u32* const distances = frame->values<u32>(instruction->sources[2]);
     const u32* const controls = frame->values<u32>(instruction->sources[3]);
     const LaneMask lost = frame->undefined_lanes(instruction->sources[2]);
-    const LaneMask sound = all & ~offers.undefined;
+    const LaneMask sound = all & ~values.undefined;
     for (const unsigned lane : Each(lanes)) {
       const auto [source, in_range] = shuffle_source(instruction->mode, static_cast<int>(lane),
                                                      distances[lane], controls[lane]);
@@ -130,10 +130,10 @@ void shuffle(Warp& warp, Parties parties, LaneMask all) {
         frame->set_shadow(to, lane, spoiled(frame->shadow(instruction->sources[2], lane)));
       } else {
         frame->set_shadow(to, lane,
-                          has_lane(all, source) ? offers.shadow(source)
+                          has_lane(all, source) ? values.shadow(source)
                                                 : from_idle_lane(warp, *instruction, source));
       }
-      frame->values<u32>(to)[lane] = has_lane(all, source) ? offers.values[source] : 0;
+      frame->values<u32>(to)[lane] = has_lane(all, source) ? values.values[source] : 0;
       if (instruction->destination_count == 1) continue;
       frame->values<u32>(instruction->destinations[1])[lane] = in_range;
     }
@@ -143,43 +143,43 @@ void shuffle(Warp& warp, Parties parties, LaneMask all) {
 
 enum Vote : u32 { all_true, any_true, uniform, ballot };
 
-void vote(Warp& warp, Parties parties, LaneMask all) {
-  const Offers offers(warp, parties, all);
+void vote(Warp& warp, LaneGroups groups, LaneMask all) {
+  const LaneValues values(warp, groups, all);
   LaneMask ayes = 0;
   for (unsigned l = 0; l < warp_size; ++l) {
-    ayes |= -static_cast<u32>(offers.values[l] & 1) & lane_bits<u32>[l] & all;
+    ayes |= -static_cast<u32>(values.values[l] & 1) & lane_bits<u32>[l] & all;
   }
-  const bool sure_aye = (ayes & ~offers.undefined) != 0;
-  const bool sure_no = (all & ~ayes & ~offers.undefined) != 0;
-  const u32 mode = parties[0].instruction->mode;
+  const bool sure_aye = (ayes & ~values.undefined) != 0;
+  const bool sure_no = (all & ~ayes & ~values.undefined) != 0;
+  const u32 mode = groups[0].instruction->mode;
   const u32 results[] = {ayes == all, ayes != 0, ayes == all || ayes == 0, ayes};
   const bool settled[] = {sure_no, sure_aye, sure_aye && sure_no, false};
-  Shadow shadow = settled[mode] ? Shadow() : offers.common_shadow();
-  if (mode == ballot) shadow.bits &= offers.undefined;
-  give(parties, 0, shadow, [&](unsigned /*lane*/) { return results[mode]; });
+  Shadow shadow = settled[mode] ? Shadow() : values.common_shadow();
+  if (mode == ballot) shadow.bits &= values.undefined;
+  give(groups, 0, shadow, [&](unsigned /*lane*/) { return results[mode]; });
 }
 
-void match(Warp& warp, Parties parties, LaneMask all) {
-  const Offers offers(warp, parties, all);
+void match(Warp& warp, LaneGroups groups, LaneMask all) {
+  const LaneValues values(warp, groups, all);
   const auto peers = [&](unsigned lane) {
     LaneMask same = 0;
     for (const unsigned other : Each(all)) {
-      if (offers.values[other] == offers.values[lane]) same |= lane_bit(other);
+      if (values.values[other] == values.values[lane]) same |= lane_bit(other);
     }
     return same;
   };
-  const Shadow shadow = offers.common_shadow();
-  if (parties[0].instruction->mode == any_true) return give(parties, 0, shadow, peers);
+  const Shadow shadow = values.common_shadow();
+  if (groups[0].instruction->mode == any_true) return give(groups, 0, shadow, peers);
   const bool alike = peers(first_lane(all)) == all;
-  give(parties, 0, shadow, [&](unsigned /*lane*/) { return alike ? all : 0; });
-  give(parties, 1, shadow, [&](unsigned /*lane*/) { return alike; });
+  give(groups, 0, shadow, [&](unsigned /*lane*/) { return alike ? all : 0; });
+  give(groups, 1, shadow, [&](unsigned /*lane*/) { return alike; });
 }
 
-void reduce(Warp& warp, Parties parties, LaneMask all) {
-  const Offers offers(warp, parties, all);
-  const Instruction& instruction = *parties[0].instruction;
+void reduce(Warp& warp, LaneGroups groups, LaneMask all) {
+  const LaneValues values(warp, groups, all);
+  const Instruction& instruction = *groups[0].instruction;
   const auto value = [&](unsigned lane) -> s64 {
-    return extend(offers.values[lane], instruction.type);
+    return extend(values.values[lane], instruction.type);
   };
   s64 total = value(first_lane(all));
   for (const unsigned lane : Each(all & (all - 1))) {
@@ -187,15 +187,15 @@ void reduce(Warp& warp, Parties parties, LaneMask all) {
     total = std::array{total + next, std::min(total, next), std::max(total, next),
                        total & next, total | next,          total ^ next}[instruction.mode];
   }
-  give(parties, 0, offers.common_shadow(), [&](unsigned /*lane*/) { return total; });
+  give(groups, 0, values.common_shadow(), [&](unsigned /*lane*/) { return total; });
 }
 
-void elect(Warp& /*warp*/, Parties parties, LaneMask all) {
-  give(parties, 0, {}, [&](unsigned /*lane*/) { return first_lane(all); });
-  give(parties, 1, {}, [&](unsigned lane) { return lane == first_lane(all); });
+void elect(Warp& /*warp*/, LaneGroups groups, LaneMask all) {
+  give(groups, 0, {}, [&](unsigned /*lane*/) { return first_lane(all); });
+  give(groups, 1, {}, [&](unsigned lane) { return lane == first_lane(all); });
 }
 
-void synchronize(Warp& warp, Parties /*parties*/, LaneMask all) {
+void synchronize(Warp& warp, LaneGroups /*groups*/, LaneMask all) {
   warp.block->order.warp_barrier(warp.index, all, all == warp.live);
 }
 

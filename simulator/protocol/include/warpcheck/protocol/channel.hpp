@@ -1,21 +1,24 @@
 // What the simulator tells whoever started the program.
 //
-// The starter preloads the simulator and names a file, the channel. The simulator appends one
-// record a line, each with a single write, so what it said outlives a crash, and the processes of
-// one program can share a channel.
+// The starter preloads the simulator and names a file, the channel. The simulator appends each
+// record with a single write, so what it said outlives a crash, and the processes of one program
+// can share a channel.
 #pragma once
 
-#include <map>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
+
+#include <warpcheck/protocol/coverage.hpp>
+#include <warpcheck/protocol/finding.hpp>
 
 namespace warpcheck::protocol {
 
-inline constexpr int version = 1;
-
 /// The environment variables that the simulator reads.
 namespace variable {
-/// Path of the channel. Without one, records go to standard error.
+/// Path of the channel. Without one, findings and warnings go to standard error, as text.
 inline constexpr const char* channel = "WARPCHECK_CHANNEL";
 /// "sim", the default, executes PTX; "gpu" forwards to the real runtime.
 inline constexpr const char* device = "WARPCHECK_DEVICE";
@@ -31,77 +34,61 @@ inline constexpr const char* instruction_budget = "WARPCHECK_INSTRUCTION_BUDGET"
 inline constexpr const char* memory_limit = "WARPCHECK_MEMORY_LIMIT";
 /// "1" keeps the interpreter from using AVX2, as on a processor that lacks it.
 inline constexpr const char* portable = "WARPCHECK_PORTABLE";
-/// The name of an array, and an offset in bytes. If both are set, `store` records are sent.
+/// The name of an array, and an offset in bytes. If both are set, `Store` records are sent.
 inline constexpr const char* watched_array = "WARPCHECK_WATCHED_ARRAY";
 inline constexpr const char* watched_offset = "WARPCHECK_WATCHED_OFFSET";
 }  // namespace variable
 
-/// The types of record. A reader skips the types and fields that it does not know.
-namespace record {
-/// First from every process, as the simulator is loaded. Fields: version, device.
-inline constexpr std::string_view hello = "hello";
+/// First from every process, as the simulator is loaded.
+struct Hello {};
+
 /// The process has made its first call to the runtime.
-inline constexpr std::string_view active = "active";
-/// Fields: kind, message and, where known, kernel, file, line. The message stands on its own, and
-/// may have several lines. Repeats are folded: only the first is sent.
-inline constexpr std::string_view finding = "finding";
+struct Active {};
+
 /// Like a finding, but fails nothing.
-inline constexpr std::string_view warning = "warning";
-/// Where a case first made a NaN from operands that were not NaN. Fields: message, file, line.
-inline constexpr std::string_view first_nan = "first-nan";
+struct Warning : Finding {};
+
+/// Where a case first made a NaN from operands that were not NaN.
+struct FirstNan : Finding {};
+
 /// A line has stored to global memory. Sent once a case for each line and array, and once more if
-/// it stores to the watched byte. Fields: kernel, file, line, array (empty if unnamed), watched (0
-/// or 1).
-inline constexpr std::string_view store = "store";
-/// The program needs what the simulator lacks, and ends with `cannot_run_status`. Fields: message.
-inline constexpr std::string_view unsupported = "unsupported";
-}  // namespace record
+/// it stores to the watched byte.
+struct Store {
+  SourceLine source;
+  /// Empty if it has no name.
+  std::string array;
+  bool watched = false;
+};
+
+/// The program needs what the simulator lacks, and ends with `cannot_run_status`.
+struct Unsupported {
+  std::string message;
+};
 
 inline constexpr int cannot_run_status = 3;
 
-/// In a message, what comes before PROGRAM+0xOFFSET.
-inline constexpr std::string_view host_place = "\n  in host code at ";
+/// Repeats of a finding or a warning are folded: only the first is sent.
+using Record = std::variant<Hello, Active, Finding, Warning, FirstNan, Store, Unsupported,
+                            DeviceFunction, LaunchTrace>;
 
-struct Record {
-  std::string type;
-  std::map<std::string, std::string, std::less<>> fields;
+std::string encode(const Record& record);
 
-  /// Empty if the record has no such field.
-  std::string operator[](std::string_view name) const {
-    const auto field = fields.find(name);
-    return field == fields.end() ? std::string() : field->second;
-  }
+/// The bytes come from another version of the simulator.
+struct ForeignVersion : std::runtime_error {
+  ForeignVersion() : std::runtime_error("belongs to another version of warpcheck") {}
 };
 
-/// The type, then a tab and name=value for each field, then a newline.
-inline std::string encode(const Record& record) {
-  std::string line = record.type;
-  for (const auto& [name, value] : record.fields) {
-    line.append("\t").append(name).append("=");
-    for (const char c : value) {
-      if (c == '\\' || c == '\t' || c == '\n') line += '\\';
-      line += c == '\t' ? 't' : c == '\n' ? 'n' : c;
-    }
-  }
-  return line + '\n';
-}
+/// Takes the whole records off the front of `bytes`. Throws ForeignVersion.
+std::vector<Record> decode(std::string_view& bytes);
 
-/// Reads one line, without its newline.
-inline Record decode(std::string_view line) {
-  Record record{std::string(line.substr(0, line.find('\t'))), {}};
-  for (auto tab = line.find('\t'); tab != std::string_view::npos; tab = line.find('\t')) {
-    line.remove_prefix(tab + 1);
-    const std::string_view field = line.substr(0, line.find('\t'));
-    const auto equals = field.find('=');
-    if (equals == std::string_view::npos) continue;
-    std::string& value = record.fields[std::string(field.substr(0, equals))];
-    for (auto i = equals + 1; i < field.size(); ++i) {
-      const bool escaped = field[i] == '\\' && i + 1 < field.size();
-      const char c = field[escaped ? ++i : i];
-      value += escaped && c == 't' ? '\t' : escaped && c == 'n' ? '\n' : c;
-    }
+/// Those of one type.
+template <class Type>
+std::vector<Type> records_of(const std::vector<Record>& records) {
+  std::vector<Type> found;
+  for (const Record& record : records) {
+    if (const Type* const wanted = std::get_if<Type>(&record)) found.push_back(*wanted);
   }
-  return record;
+  return found;
 }
 
 }  // namespace warpcheck::protocol

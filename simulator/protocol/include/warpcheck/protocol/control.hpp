@@ -15,7 +15,6 @@ struct CaseSettings {
 };
 
 struct Control {
-  int version;
   /// Forgets which findings were sent, so that the next case reports its own, and its first NaN.
   void (*begin_case)(const CaseSettings* settings);
   /// Gives findings a name for the memory at `first`. If the range is only a part of its

@@ -2,28 +2,20 @@
 // changed. Unasked, it adds no instruction to a kernel.
 #pragma once
 
-#include <charconv>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include <warpcheck/protocol/channel.hpp>
-
 namespace warpcheck::protocol {
 
 namespace variable {
-/// "code" sends a `function` record for all device code as it is loaded; "mutants" lists those too.
+/// "code" sends a `DeviceFunction` for all device code as it is loaded; "mutants" lists those too.
 inline constexpr const char* survey = "WARPCHECK_SURVEY";
-/// "counts" sends a `launch` record after each launch; "comparisons" also watches comparisons.
+/// "counts" sends a `LaunchTrace` after each launch; "comparisons" also watches comparisons.
 inline constexpr const char* probes = "WARPCHECK_PROBES";
 /// A function's id, a colon, and the index of the mutant to run in its place.
 inline constexpr const char* mutant = "WARPCHECK_MUTANT";
 }  // namespace variable
-
-namespace record {
-inline constexpr std::string_view function = "function";
-inline constexpr std::string_view launch = "launch";
-}  // namespace record
 
 /// Ties one of a function's counters to a line of source.
 struct Mark {
@@ -79,94 +71,5 @@ struct LaunchTrace {
   std::vector<Count> counts;
   std::vector<NearMiss> misses;
 };
-
-namespace detail {
-
-/// Numbers end with a space and texts with a newline. A list follows its length.
-struct Packer {
-  std::string text;
-
-  template <class... T>
-  void operator()(T&... values) {
-    (put(values), ...);
-  }
-  void put(std::string& value) { text.append(value).push_back('\n'); }
-  void put(bool& value) { text += value ? "1 " : "0 "; }
-  template <class T>
-  void put(std::vector<T>& values) {
-    std::size_t size = values.size();
-    put(size);
-    for (T& value : values) put(value);
-  }
-  template <class T>
-  void put(T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      char digits[32];
-      text.append(digits, std::to_chars(digits, digits + sizeof digits, value).ptr).push_back(' ');
-    } else {
-      visit(*this, value);
-    }
-  }
-};
-
-/// What is missing reads as zero.
-struct Unpacker {
-  std::string_view rest;
-
-  template <class... T>
-  void operator()(T&... values) {
-    (get(values), ...);
-  }
-  std::string_view until(char end) {
-    const std::string_view piece = rest.substr(0, rest.find(end));
-    rest.remove_prefix(std::min(rest.size(), piece.size() + 1));
-    return piece;
-  }
-  void get(std::string& value) { value = until('\n'); }
-  void get(bool& value) { value = until(' ') == "1"; }
-  template <class T>
-  void get(std::vector<T>& values) {
-    std::size_t size = 0;
-    get(size);
-    values.resize(std::min(size, rest.size()));
-    for (T& value : values) get(value);
-  }
-  template <class T>
-  void get(T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      const std::string_view digits = until(' ');
-      std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    } else {
-      visit(*this, value);
-    }
-  }
-};
-
-}  // namespace detail
-
-void visit(auto& v, Mark& m) { v(m.counter, m.file, m.line); }
-void visit(auto& v, Count& m) { v(m.function, m.counter, m.value); }
-void visit(auto& v, NearMiss& m) { v(m.function, m.counter, m.is_real, m.left, m.right); }
-void visit(auto& v, LaunchTrace& m) { v(m.blocks, m.threads, m.instructions, m.counts, m.misses); }
-void visit(auto& v, DeviceFunction& m) {
-  v(m.id, m.fingerprint, m.counters, m.is_kernel, m.name, m.files, m.callees, m.lines, m.branches,
-    m.mutants, m.changes);
-}
-
-/// Both types of record have the one field "data".
-template <class Content>
-Record to_record(std::string_view type, Content content) {
-  detail::Packer packer;
-  packer.put(content);
-  return {std::string(type), {{"data", std::move(packer.text)}}};
-}
-
-template <class Content>
-Content content_of(const Record& record) {
-  const std::string data = record["data"];
-  Content content;
-  detail::Unpacker{data}.get(content);
-  return content;
-}
 
 }  // namespace warpcheck::protocol

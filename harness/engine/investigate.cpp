@@ -1,0 +1,136 @@
+#include "engine/investigate.hpp"
+
+#include "engine/shrink.hpp"
+
+namespace warpcheck {
+namespace {
+
+constexpr int confirmations = 3;
+
+/// Shrinking is paid for in units of one small case, so that it ends alike on every machine.
+class Budget {
+ public:
+  Budget(Device device, const Case& start)
+      : worker_(device == Device::gpu ? 150 : 10),
+        left_(std::max<int64_t>(6'000, 80 * size_of(start))) {}
+
+  bool spent() const { return left_ <= 0; }
+
+  void pay(const Case& calls, const Trial& trial, bool fresh_worker) {
+    left_ -= size_of(calls);
+    if (fresh_worker || trial.cost_a_worker) left_ -= worker_;
+    // A hang runs until its limit.
+    if (trial.kinds().contains(Kind::hang)) left_ -= std::max<int64_t>(2'000, 10 * size_of(calls));
+  }
+
+ private:
+  static int64_t size_of(const Case& calls) { return std::ssize(calls) + work(calls) / 500; }
+
+  int64_t worker_;
+  int64_t left_;
+};
+
+/// A subject that returns at once from an empty problem has not been shown to lack a check.
+bool spoils_empty_problem(const Call& call, const Contract& contract) {
+  return call.invalid_argument &&
+         std::ranges::any_of(call.problem->arguments(contract).arrays,
+                             [](const Array& array) { return array.bytes.empty(); });
+}
+
+class Investigation {
+ public:
+  Investigation(const Target& target, Counterexample& counterexample)
+      : target_(target),
+        runner_(target),
+        counterexample_(counterexample),
+        kinds_(counterexample.trial.kinds()) {}
+
+  /// In a fresh worker. What stray memory holds may differ there, so one kind in common will do.
+  bool confirm(const Case& calls) {
+    Trial trial = runner_.run_fresh(calls);
+    const auto was_shown = [&](Kind kind) { return kinds_.contains(kind); };
+    if (std::ranges::none_of(trial.kinds(), was_shown)) return false;
+    kinds_ = trial.kinds();
+    adopt(calls, std::move(trial));
+    return true;
+  }
+
+  /// Tries the calls that came before it in its worker: the first, then more and more of the last.
+  bool confirm_after(const Plan& plan, std::span<const std::size_t> history) {
+    const auto after = [&](std::span<const std::size_t> earlier) {
+      Case calls;
+      for (const std::size_t position : earlier) {
+        std::ranges::move(plan[position].make(), std::back_inserter(calls));
+      }
+      std::ranges::copy(counterexample_.calls, std::back_inserter(calls));
+      return calls;
+    };
+    if (history.size() > 1 && confirm(after(history.first(1)))) return true;
+    for (std::size_t count = 1; count < 4 * history.size(); count *= 4) {
+      if (confirm(after(history.last(std::min(count, history.size()))))) return true;
+    }
+    return false;
+  }
+
+  void shrink_counterexample(bool fresh_workers) {
+    // A huge problem is a small one already, behind filler.
+    if (counterexample_.calls.back().problem->huge()) return;
+    Budget budget(target_.device, counterexample_.calls);
+    // A gross error must not shrink into what looks like rounding.
+    const long double least_error = std::min(counterexample_.trial.error_over_bound / 2, 1'000.0L);
+    shrink(counterexample_.calls, [&](const Case& calls) {
+      if (budget.spent()) return Attempt::out_of_budget;
+      if (spoils_empty_problem(calls.back(), target_.contract())) return Attempt::lost;
+      Trial trial = fresh_workers ? runner_.run_fresh(calls) : runner_.run(calls);
+      budget.pay(calls, trial, fresh_workers && trial.ran());
+      if (!std::ranges::includes(trial.kinds(), kinds_) || trial.error_over_bound < least_error)
+        return Attempt::lost;
+      adopt(calls, std::move(trial));
+      return Attempt::still_fails;
+    });
+  }
+
+ private:
+  void adopt(const Case& calls, Trial trial) {
+    counterexample_.calls.assign(calls.begin(),
+                                 calls.begin() + static_cast<std::ptrdiff_t>(trial.calls_made));
+    counterexample_.trial = std::move(trial);
+  }
+
+  const Target& target_;
+  Runner runner_;
+  Counterexample& counterexample_;
+  std::set<Kind> kinds_;
+};
+
+}  // namespace
+
+Counterexample counterexample_of(const Plan& plan, const FoundFailure& found) {
+  Counterexample counterexample{plan[found.position].make(), found.trial};
+  counterexample.calls.resize(found.trial.calls_made);
+  return counterexample;
+}
+
+void investigate(const Target& target, const Plan& plan, const FoundFailure& found,
+                 Counterexample& counterexample) {
+  Investigation investigation(target, counterexample);
+  const auto confirm = [&] { return investigation.confirm(Case(counterexample.calls)); };
+  if (!confirm() && !investigation.confirm_after(plan, found.history)) {
+    counterexample.intermittent = true;
+    return;
+  }
+
+  // Shrinking in one worker is quick, but a subject that keeps state can mislead it.
+  const Counterexample confirmed = counterexample;
+  if (counterexample.calls.size() == 1) {
+    investigation.shrink_counterexample(false);
+    if (confirm()) return;
+    counterexample = confirmed;
+  }
+  investigation.shrink_counterexample(true);
+  for (int i = 0; i < confirmations && !counterexample.intermittent; ++i) {
+    counterexample.intermittent = !confirm();
+  }
+}
+
+}  // namespace warpcheck

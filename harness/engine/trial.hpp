@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <warpcheck/protocol/channel.hpp>
+
+#include "model/problem.hpp"
+
+namespace warpcheck {
+
+struct Warning {
+  /// The same for two that differ only in the data, or in the threads.
+  std::string topic;
+  std::string message;
+};
+
+/// What came of running one case. Its details are those of the last call made.
+struct Trial {
+  enum class State { passed, failed, outside_contract, blocked };
+
+  State state = State::passed;
+  /// For the last two states.
+  std::string reason;
+  /// A case stops at its first failing call.
+  std::size_t calls_made = 0;
+  std::vector<Finding> findings;
+  std::vector<Warning> warnings;
+
+  Expectation expectation;
+  std::optional<std::string> refusal;
+  std::string output_name;
+  /// Without padding.
+  std::optional<std::vector<double>> output;
+  std::vector<bool> unwritten;
+  /// Of the worst entry of a wrong value.
+  long double error_over_bound = 0;
+  std::string printed;
+  /// The worker could not be used again.
+  bool cost_a_worker = false;
+  /// Of all its calls, if the kernels have probes.
+  std::vector<protocol::LaunchTrace> launches;
+  /// If an entry is watched.
+  std::vector<protocol::Store> stores;
+
+  /// The positions in `output` of the entries that a finding is about, the worst first.
+  std::vector<std::size_t> wrong_entries() const;
+
+  bool failed() const { return state == State::failed; }
+  bool ran() const { return state == State::passed || failed(); }
+
+  std::set<Kind> kinds() const {
+    std::set<Kind> shown;
+    for (const Finding& finding : findings) shown.insert(finding.kind);
+    return shown;
+  }
+};
+
+}  // namespace warpcheck

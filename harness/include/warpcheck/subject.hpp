@@ -1,0 +1,163 @@
+// The part of a subject's declaration that all operations share.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <warpcheck/definition.hpp>
+#include <warpcheck/memory.hpp>
+
+namespace warpcheck {
+
+/// A declared subject. Declaring it, at namespace scope, is all that is needed.
+class Subject {
+ public:
+  explicit Subject(const detail::Definition* definition) : definition_(definition) {}
+  Subject(const Subject&) = default;
+  Subject& operator=(const Subject&) = default;
+  // Not trivial, so that compilers do not warn of a subject as an unused variable.
+  ~Subject() {}
+
+  const detail::Definition* definition() const { return definition_; }
+
+ private:
+  const detail::Definition* definition_;
+};
+
+/// The rest of a declaration that `set_up` began.
+template <class Object, class Arguments>
+class [[nodiscard]] ObjectDeclaration {
+ public:
+  template <class Make>
+  ObjectDeclaration(detail::Definition* definition, const Make& make) : definition_(definition) {
+    definition->set_up(detail::new_action([make = make](auto*, const detail::Call& call) mutable {
+      return new Instance(make, Arguments::from(call));
+    }));
+  }
+
+  /// `update(object, a)`: the matrix has new values, at the same addresses, in the same pattern.
+  template <class Update>
+  [[nodiscard]] ObjectDeclaration& update(const Update& update) {
+    definition_->update(on_object(update));
+    return *this;
+  }
+
+  /// `apply(object, a)` computes the result. It follows each set-up and update, and comes again
+  /// with new vectors, which may lie at new addresses.
+  template <class Apply>
+  Subject apply(const Apply& apply) {
+    definition_->apply(on_object(apply));
+    return Subject(definition_);
+  }
+
+ private:
+  struct Instance : detail::Instance {
+    template <class Make>
+    Instance(Make& make, const Arguments& arguments) : object(make(arguments)) {}
+    Object object;
+  };
+
+  template <class Function>
+  static detail::Action* on_object(const Function& function) {
+    return detail::new_action(
+        [function = function](detail::Instance* instance, const detail::Call& call) mutable {
+          const Arguments arguments = Arguments::from(call);
+          function(static_cast<Instance*>(instance)->object, arguments);
+          return instance;
+        });
+  }
+
+  detail::Definition* definition_;
+};
+
+/// Contract calls, then `run` or `set_up`. A subject refuses an input by throwing.
+template <class Self, class Arguments>
+class Declaration {
+ public:
+  /// The range of n, or of the number of block rows.
+  [[nodiscard]] Self& sizes(std::int64_t lo, std::int64_t hi) { return limit("sizes", lo, hi); }
+
+  /// Every array, outputs too, may be of any of these kinds. Plain host code accepts `pageable`.
+  [[nodiscard]] Self& accepts(Memory kinds) {
+    definition_->accepts(nullptr, kinds);
+    return self();
+  }
+
+  /// The same for one array, such as "row_ptr".
+  [[nodiscard]] Self& accepts(detail::Text argument, Memory kinds) {
+    definition_->accepts(argument.c_str, kinds);
+    return self();
+  }
+
+  /// The subject throws when any one array is of a kind that it does not accept.
+  [[nodiscard]] Self& refuses_other_memory() { return with("refuses_other_memory"); }
+
+  /// The subject throws when any one array that should have elements is null.
+  [[nodiscard]] Self& refuses_null_pointers() { return with("refuses_null_pointers"); }
+
+  /// The subject throws on a negative size, a block size of 0, or a stride below n.
+  [[nodiscard]] Self& refuses_invalid_sizes() { return with("refuses_invalid_sizes"); }
+
+  /// Arrays may be aligned to their element type and no more.
+  [[nodiscard]] Self& unaligned_pointers() { return with("unaligned_pointers"); }
+
+  /// `a.stream` may be a non-blocking stream that is still writing the inputs in device memory.
+  /// The result must be ready for the next work in that stream.
+  [[nodiscard]] Self& any_stream() { return with("any_stream"); }
+
+  /// There may be no rows, no columns, no equations or no systems.
+  [[nodiscard]] Self& empty_problems() { return with("empty_problems"); }
+
+  /// The subject may leave anything in its inputs. (It casts their `const` away.)
+  [[nodiscard]] Self& overwrites_inputs() { return with("overwrites_inputs"); }
+
+  /// The subject cannot be simulated, as when it calls cuSPARSE.
+  [[nodiscard]] Self& needs_gpu() { return with("needs_gpu"); }
+
+  /// An object is applied only to the vectors of its set-up, whose addresses it may keep.
+  [[nodiscard]] Self& fixed_vectors() { return with("fixed_vectors"); }
+
+  /// No object is set up while another lives, so they may share their state.
+  [[nodiscard]] Self& one_object_at_a_time() { return with("one_object_at_a_time"); }
+
+  /// Declares a subject that is a function: `function(a)` computes the result.
+  template <class Function>
+  Subject run(const Function& function) {
+    definition_->apply(
+        detail::new_action([function = function](auto*, const detail::Call& call) mutable {
+          const Arguments arguments = Arguments::from(call);
+          function(arguments);
+          return nullptr;
+        }));
+    return Subject(definition_);
+  }
+
+  /// Declares a subject that is an object: `make(a)` returns it, and it need not be movable. The
+  /// arrays of the matrix stay where they are for as long as the object lives.
+  template <class Make>
+  auto set_up(const Make& make) {
+    using Object = std::invoke_result_t<Make&, const Arguments&>;
+    return ObjectDeclaration<Object, Arguments>(definition_, make);
+  }
+
+ protected:
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): there are classes between it and Self.
+  Declaration(detail::Text name, const char* operation, detail::Scalar value, detail::Scalar index)
+      : definition_(detail::warpcheck_define_subject(name.c_str, operation, value, index)) {}
+
+  Self& with(const char* feature) {
+    definition_->with(feature);
+    return self();
+  }
+
+  Self& limit(const char* name, std::int64_t lo, std::int64_t hi) {
+    definition_->limit(name, lo, hi);
+    return self();
+  }
+
+  Self& self() { return static_cast<Self&>(*this); }
+
+  detail::Definition* definition_;
+};
+
+}  // namespace warpcheck

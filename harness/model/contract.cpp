@@ -1,0 +1,119 @@
+#include "model/contract.hpp"
+#include "text/join.hpp"
+
+#include <fmt/core.h>
+
+namespace warpcheck {
+namespace {
+
+std::string join_kinds(Memory set) {
+  std::vector<std::string_view> names;
+  for (const Memory kind : memory_kinds) {
+    if (includes(set, kind)) names.push_back(name_of(kind));
+  }
+  return join(names, " | ");
+}
+
+}  // namespace
+
+std::string_view name_of(Memory kind) {
+  switch (kind) {
+    case Memory::pageable:
+      return "pageable";
+    case Memory::pinned:
+      return "pinned";
+    case Memory::registered:
+      return "registered";
+    case Memory::managed:
+      return "managed";
+    case Memory::device:
+      return "device";
+  }
+  return "mixed";
+}
+
+std::optional<Memory> memory_named(std::string_view name) {
+  for (const Memory kind : memory_kinds) {
+    if (name_of(kind) == name) return kind;
+  }
+  return std::nullopt;
+}
+
+std::string_view name_of(Scalar type) {
+  constexpr std::array names = {"float", "double", "int", "long", "unsigned", "unsigned long"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+Range Contract::limit(std::string_view name) const {
+  const auto found = limits.find(name);
+  return found == limits.end() ? Range{} : found->second;
+}
+
+Range Contract::nonzero_limit(std::string_view name) const {
+  return {std::max<int64_t>(limit(name).lo, 1), limit(name).hi};
+}
+
+bool Contract::admits(std::string_view name, int64_t count) const {
+  return count == 0 ? has("empty_problems") : limit(name).contains(count);
+}
+
+std::vector<int64_t> Contract::block_sizes() const {
+  if (!listed_block_sizes.empty()) return {listed_block_sizes.begin(), listed_block_sizes.end()};
+  std::vector<int64_t> sizes;
+  const Range range = limit("block_sizes");
+  for (int64_t size = range.lo; size <= range.hi; ++size) sizes.push_back(size);
+  return sizes;
+}
+
+Memory Contract::accepts(const std::string& argument) const {
+  const auto found = accepted_by_argument.find(argument);
+  return found == accepted_by_argument.end() ? accepted : found->second;
+}
+
+Memory Contract::usual_memory(const std::string& argument) const {
+  for (const Memory kind : memory_kinds) {
+    if (includes(accepts(argument), kind)) return kind;
+  }
+  return Memory::device;
+}
+
+std::vector<int64_t> Contract::choices(std::string_view always, std::string_view either) const {
+  if (has(either)) return {0, 1};
+  return {has(always) ? 1 : 0};
+}
+
+bool Contract::choose(std::string_view always, std::string_view either, bool wanted) const {
+  return has(either) ? wanted : has(always);
+}
+
+reference::Precision Contract::precision() const {
+  using reference::Precision;
+  return value == Scalar::f32 ? Precision::of<float>() : Precision::of<double>();
+}
+
+double Contract::round(double number) const {
+  return value == Scalar::f32 ? static_cast<float>(number) : number;
+}
+
+void Contract::round(std::vector<double>& numbers) const {
+  if (value != Scalar::f32) return;
+  for (double& number : numbers) number = round(number);
+}
+
+std::vector<std::string> describe(const Contract& contract) {
+  std::vector<std::string> calls = {
+      fmt::format("{} values, {} indices", name_of(contract.value), name_of(contract.index))};
+  for (const auto& [name, range] : contract.limits) {
+    calls.push_back(name == "block_sizes" && !contract.listed_block_sizes.empty()
+                        ? fmt::format("{}({{{}}})", name, join(contract.block_sizes(), ", "))
+                        : fmt::format("{}({}, {})", name, range.lo, range.hi));
+  }
+  calls.push_back(fmt::format("accepts({})", join_kinds(contract.accepted)));
+  for (const auto& [argument, kinds] : contract.accepted_by_argument) {
+    calls.push_back(fmt::format("accepts(\"{}\", {})", argument, join_kinds(kinds)));
+  }
+  for (const std::string& feature : contract.features) calls.push_back(feature + "()");
+  return calls;
+}
+
+}  // namespace warpcheck

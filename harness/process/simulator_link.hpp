@@ -1,0 +1,39 @@
+// The supervisor's end of the simulator's protocol.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <warpcheck/protocol/channel.hpp>
+#include <warpcheck/report.hpp>
+
+#include "process/child.hpp"
+
+namespace warpcheck {
+
+class SimulatorLink {
+ public:
+  SimulatorLink();
+
+  /// Makes the command run under the simulator, and report here.
+  void attach(Command& command, Device device, bool strict) const;
+
+  /// The whole records that came since the last call. Throws CannotRun on a foreign version.
+  std::vector<protocol::Record> read();
+  /// Frees what was read. Nobody may be writing.
+  void forget();
+
+  /// Until the simulator has said hello, silence means nothing.
+  bool connected() const { return connected_; }
+
+ private:
+  Descriptor library_;
+  MemoryFile channel_;
+  std::size_t read_ = 0;
+  bool connected_ = false;
+};
+
+/// As the reports give it. This looks up the line of host code, and makes the message.
+Finding finding_of(protocol::Finding found);
+
+}  // namespace warpcheck

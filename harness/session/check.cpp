@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include "cases/files.hpp"
+#include "coverage/coverage_meter.hpp"
+#include "engine/diagnose.hpp"
+#include "formats/input_error.hpp"
+#include "formats/matrix_market.hpp"
+#include "process/interrupt.hpp"
+#include "report/publish.hpp"
+#include "session/failures.hpp"
+#include "session/session.hpp"
+#include "session/subject_check.hpp"
+
+namespace warpcheck {
+namespace {
+
+struct UserMatrix {
+  reference::BlockMatrix matrix;
+  std::optional<std::vector<double>> rhs;
+};
+
+std::optional<formats::BlockShape> parse_block(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  const auto size = [&](const std::string& digits) {
+    if (digits.empty() || digits.size() > 4 ||
+        digits.find_first_not_of("0123456789") != std::string::npos || std::stoi(digits) == 0) {
+      throw InputError(
+          fmt::format("--block is \"{}\", but must be a shape such as 5x5 or 2x3", text));
+    }
+    return std::stoi(digits);
+  };
+  const std::size_t cross = text.find_first_of("xX");
+  return formats::BlockShape{size(text.substr(0, cross)), size(text.substr(cross + 1))};
+}
+
+std::optional<UserMatrix> read_user_matrix(const Options& options) {
+  if (options.matrix.empty()) return std::nullopt;
+  UserMatrix user{formats::read_matrix(options.matrix, parse_block(options.block))};
+  if (options.rhs.empty()) return user;
+  user.rhs = formats::read_vector(options.rhs);
+  const int64_t rows = user.matrix.block_rows() * user.matrix.n_var;
+  if (std::ssize(*user.rhs) != rows) {
+    throw InputError(fmt::format("{}: has {} entries, but {} has {} rows", options.rhs,
+                                 user.rhs->size(), options.matrix, rows));
+  }
+  return user;
+}
+
+/// Names the block shape or, with no blocks, the size, if the map says that it passes.
+std::optional<std::string> passing_place(const PassMaps& maps, const Extents& at) {
+  const auto passes = [](const auto& tallies, const auto& key) {
+    return tallies.contains(key) && tallies.at(key).failed == 0;
+  };
+  if (at.n_var == 0 && passes(maps.sizes, at.size))
+    return fmt::format("{} = {}", at.size_name, at.size);
+  if (passes(maps.shapes, std::pair(at.n_var, at.n_eqn)))
+    return fmt::format("{}x{}", at.n_var, at.n_eqn);
+  return std::nullopt;
+}
+
+class SubjectCheck {
+ public:
+  SubjectCheck(const Target& target, bool name_subject, Result& result)
+      : target_(target), name_subject_(name_subject), result_(result) {}
+
+  void check_sweep() {
+    const Plan plan = plan_check(target_);
+    const SearchResult found = search(target_, plan);
+    // A shard sees too little of the map to draw it.
+    if (target_.options.shard.count > 1) {
+      result_.progress = found.progress;
+    } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.map_cut_short) {
+      result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
+    }
+    result_.maps = found.maps;
+    conclude(plan, found);
+    const auto place = passing_place(found.sample_maps, last_failure_);
+    if (place && !result_.failure_map.empty()) {
+      result_.failure_map += fmt::format(
+          "\nthat is for the sweep's plain cases: with other data or options, {} fails too",
+          *place);
+    }
+    if (needs_earlier_calls_) {
+      result_.failure_map.clear();
+      result_.maps = {};
+    }
+    result_.blocked = result_.blocked || result_.cases == 0;
+  }
+
+  void check_matrix(const UserMatrix& user) {
+    Random random(target_.options.seed);
+    std::string why_not;
+    const ProblemPtr problem =
+        target_.operation.from_matrix(target_.contract(), user.matrix, user.rhs, random, why_not);
+    if (!problem) {
+      result_.reason = why_not;
+      return;
+    }
+    Case calls = fitted({{problem}}, target_.contract());
+    const Plan plan = {{[&] { return calls; }}};
+    const SearchResult found = search(target_, plan);
+    conclude(plan, found);
+    if (found.last_passed && (target_.options.verbose || found.last_passed->refusal)) {
+      result_.notes = describe(target_, calls, *found.last_passed);
+      result_.notes.erase(result_.notes.begin());
+    }
+  }
+
+  /// The case is saved as it was seen before anything else is done with it.
+  void report(const Plan& plan, const FoundFailure& found) {
+    Counterexample counterexample = counterexample_of(plan, found);
+    const auto [first_file, is_new] =
+        save("failures", counterexample.calls, counterexample.trial.kinds());
+    try {
+      investigate(target_, plan, found, counterexample);
+      diagnose(target_, counterexample);
+    } catch (const Interrupted&) {
+      result_.notes.emplace_back("shrinking was interrupted");
+    }
+
+    needs_earlier_calls_ = needs_earlier_calls_ || counterexample.calls.size() > 1;
+
+    // The smaller case takes its place, unless an earlier run has saved that already.
+    const auto [saved, also_new] =
+        save("failures", counterexample.calls, counterexample.trial.kinds());
+    const std::filesystem::path file = is_new && also_new ? first_file : saved;
+    if (is_new && also_new) std::filesystem::rename(saved, first_file);
+    if (is_new && file != first_file) std::filesystem::remove(first_file);
+
+    Failure failure = to_failure(target_, counterexample);
+    failure.case_file = "failures" / file.filename();
+    failure.replay_command = replay_command(target_, file, name_subject_);
+    if (std::ranges::count(result_.failures, failure.case_file, &Failure::case_file) > 0) return;
+    result_.failures.push_back(std::move(failure));
+    last_failure_ = counterexample.calls.back().problem->extents();
+  }
+
+ private:
+  void conclude(const Plan& plan, const SearchResult& found) {
+    result_.cases = found.cases;
+    result_.warnings.assign(found.warnings.begin(), found.warnings.end());
+    result_.blocked = !found.blocked.empty();
+    result_.reason = found.cases == 0 && !result_.blocked ? found.left_out : found.blocked;
+
+    for (const FoundFailure& failure : found.failures) report(plan, failure);
+    for (const std::size_t position : found.interrupted) {
+      const auto file = save("interrupted", plan[position].make(), {}).first;
+      result_.notes.push_back("the case that was running is in " + file.string());
+    }
+    throw_if_interrupted();
+  }
+
+  std::pair<std::filesystem::path, bool> save(const char* folder, const Case& calls,
+                                              const std::set<Kind>& kinds) const {
+    return save_numbered(std::filesystem::path(target_.options.out) / folder,
+                         file_stem(target_.subject.name),
+                         to_text(to_case_file(target_, calls, kinds)));
+  }
+
+  const Target& target_;
+  bool name_subject_;
+  Result& result_;
+  /// Then the map would show the order of the cases, not their shapes.
+  bool needs_earlier_calls_ = false;
+  /// The map is printed under it.
+  Extents last_failure_;
+};
+
+}  // namespace
+
+void check_subject(const Target& target, bool name_subject, Result& result) {
+  SubjectCheck(target, name_subject, result).check_sweep();
+}
+
+void report_failure(const Target& target, bool name_subject, const Plan& plan,
+                    const FoundFailure& found, Result& result) {
+  SubjectCheck(target, name_subject, result).report(plan, found);
+}
+
+Report check(const Options& options) {
+  withdraw_reports(options);
+  const std::optional<UserMatrix> user = read_user_matrix(options);
+  Session session(options);
+  const bool name_subject = session.subjects().size() > 1 || !options.subjects.empty();
+  session.set_task(fmt::format("check --random-cases {}{}{}", options.random_cases,
+                               options.seeds > 1 ? fmt::format(" --seeds {}", options.seeds) : "",
+                               options.skip_sweep ? " --skip-sweep" : ""));
+  std::optional<CoverageMeter> meter;
+  if (options.coverage) meter.emplace(session.subjects(), options);
+  const auto examine = [&](const Target& plain, Result& result) {
+    const Target target = meter ? meter->watching(plain) : plain;
+    SubjectCheck subject_check(target, name_subject, result);
+    user ? subject_check.check_matrix(*user) : subject_check.check_sweep();
+  };
+  return session.run(examine, [&](Report& report) {
+    if (meter) meter->publish(report);
+  });
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,128 @@
+#include "session/failures.hpp"
+
+#include <fmt/core.h>
+
+#include "model/text.hpp"
+#include "process/installation.hpp"
+#include "session/picture.hpp"
+#include "text/join.hpp"
+
+namespace warpcheck {
+namespace {
+
+constexpr std::size_t most_calls_shown = 6;
+
+std::string describe_handover(const Call& call, const Contract& contract) {
+  std::vector<std::string> parts;
+  for (const auto& [array, kind] : call.memory) {
+    if (kind != contract.usual_memory(array))
+      parts.push_back(fmt::format("{} is {} memory", array, name_of(kind)));
+  }
+  for (const auto& [array, offset] : call.offsets) {
+    parts.push_back(fmt::format("{} is {} past alignment", array, counted(offset, "element")));
+  }
+  const bool object = contract.has("set_up");
+  for (const std::string& array : call.moved) {
+    parts.push_back(array + " is at a new address" +
+                    (object ? ", which fixed_vectors() would rule out" : ""));
+  }
+  if (call.step == Step::beside && object) {
+    parts.emplace_back("the earlier object lives on, which one_object_at_a_time() would rule out");
+  }
+  if (call.invalid_argument)
+    parts.push_back("then " + call.invalid_argument->argument + " is made invalid");
+  if (call.busy_stream)
+    parts.emplace_back(
+        "the stream is non-blocking, and still writing the inputs; a copy in it then fetches the "
+        "result");
+  return join(parts, "; ");
+}
+
+void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>& lines) {
+  if (trial.expectation.demand == Expectation::Demand::refusal &&
+      !trial.kinds().contains(Kind::not_refused)) {
+    lines.push_back("expected a refusal: " + trial.expectation.reason);
+    if (trial.refusal) lines.push_back("refused: " + *trial.refusal);
+  }
+  if (!trial.output) return;
+
+  const reference::Solution& solution = trial.expectation.solution;
+  const std::vector<double> expected(solution.value.begin(), solution.value.end());
+  const std::vector<double>& got = *trial.output;
+  const auto at = static_cast<int64_t>(compare(solution, got).worst);
+  lines.push_back(fmt::format("expected {} = {}", trial.output_name, list(expected, type, at)));
+  lines.push_back(fmt::format("     got {} = {}", trial.output_name, list(got, type, at)));
+}
+
+}  // namespace
+
+std::vector<std::string> describe(const Target& target, const Case& calls, const Trial& trial) {
+  constexpr std::array steps = {
+      "",        ", same buffers",   ", update",
+      ", apply", ", another object", ", apply of the earlier object, after the other's end"};
+  std::vector<std::string> lines;
+  const std::size_t first = calls.size() - std::min(calls.size(), most_calls_shown);
+  if (first > 0) lines.push_back("after " + counted(static_cast<int64_t>(first), "other call"));
+  for (std::size_t i = first; i < calls.size(); ++i) {
+    const std::string label =
+        calls.size() == 1
+            ? ""
+            : fmt::format("call {}{}: ", i + 1, steps.at(static_cast<std::size_t>(calls[i].step)));
+    lines.push_back(label + calls[i].problem->describe(target.contract()));
+    const std::string handover = describe_handover(calls[i], target.contract());
+    if (!handover.empty()) lines.push_back(handover);
+  }
+  describe_outcome(trial, target.contract().value, lines);
+  return lines;
+}
+
+Failure to_failure(const Target& target, const Counterexample& counterexample) {
+  return {.findings = counterexample.trial.findings,
+          .description = describe(target, counterexample.calls, counterexample.trial),
+          .output = counterexample.trial.printed,
+          .intermittent = counterexample.intermittent,
+          .picture = picture_of(*counterexample.calls.back().problem, counterexample.trial,
+                                target.contract().value)};
+}
+
+CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& kinds) {
+  for (Call& call : calls) {
+    for (const std::string& array : target.operation.arrays()) {
+      call.memory.try_emplace(array, target.contract().usual_memory(array));
+    }
+  }
+  return {.subject = target.subject.name,
+          .value_type = target.contract().value,
+          .index_type = target.contract().index,
+          .findings = {kinds.begin(), kinds.end()},
+          .cases = {{&target.operation, std::move(calls)}}};
+}
+
+std::vector<std::string> judging_flags(const Options& options) {
+  std::vector<std::string> flags;
+  if (options.strict) flags.emplace_back("--strict");
+  if (options.huge) flags.emplace_back("--huge");
+  if (options.time_limit > 0) flags.push_back(fmt::format("--time-limit={}", options.time_limit));
+  if (options.instruction_budget > 0)
+    flags.push_back(fmt::format("--instruction-budget={}", options.instruction_budget));
+  return flags;
+}
+
+std::string replay_command(const Target& target, const std::string& case_file, bool name_subject) {
+  const Options& options = target.options;
+  std::vector<std::string> words = installation::invocation();
+  words.insert(words.end(), {"replay", case_file});
+  words.insert(words.end(), options.files.begin(), options.files.end());
+  for (const std::string& flag : options.compiler_flags) {
+    const bool plain = flag.size() > 2 && flag[0] == '-' &&
+                       std::string_view("IDLl").find(flag[1]) != std::string::npos;
+    words.push_back(plain ? flag : "--nvcc=" + flag);
+  }
+  if (name_subject) words.push_back("--subject=" + target.subject.name);
+  if (target.device == Device::gpu) words.emplace_back("--device=gpu");
+  std::ranges::move(judging_flags(options), std::back_inserter(words));
+  for (std::string& word : words) word = shell_quoted(word);
+  return join(words, " ");
+}
+
+}  // namespace warpcheck

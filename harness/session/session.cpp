@@ -1,0 +1,85 @@
+#include "session/session.hpp"
+
+#include <fmt/core.h>
+
+#include "coverage/device_code.hpp"
+#include "process/interrupt.hpp"
+#include "report/publish.hpp"
+#include "session/failures.hpp"
+
+namespace warpcheck {
+
+Session::Session(const Options& options)
+    : options_(options), modules_(options), subjects_(find_subjects(modules_, options.subjects)) {}
+
+void Session::set_task(const std::string& task) {
+  report_.task = task;
+  for (const std::string& flag : judging_flags(options_)) report_.task += " " + flag;
+}
+
+Report Session::run(const std::function<void(const Target&, Result&)>& examine,
+                    const std::function<void(Report&)>& finish) {
+  report_.shard = options_.shard;
+  report_.seed = options_.seed;
+  if (options_.shard.count > 1 && options_.devices != Devices::gpu) {
+    report_.kernels = fmt::format("{:016x}", DeviceCode(subjects_, false).fingerprint());
+  }
+  write_reports(report_, options_);
+  if (options_.devices != Devices::sim) {
+    const Gpu gpu = find_gpu();
+    report_.gpu = gpu.name;
+    report_.no_gpu = gpu.why_none;
+  }
+
+  for (const SubjectInfo& subject : subjects_) {
+    for (const Device device : {Device::sim, Device::gpu}) {
+      // With `all`, a subject is listed where it can run or, if that is nowhere, where it should.
+      const bool needs_gpu = subject.contract.has("needs_gpu");
+      const bool asked = options_.devices == (device == Device::sim ? Devices::sim : Devices::gpu);
+      const bool fitting = device == Device::sim ? !needs_gpu : needs_gpu || !report_.gpu.empty();
+      if (!asked && !(options_.devices == Devices::all && fitting)) continue;
+
+      Result result{subject.name, subject.contract.operation, device};
+      result.contract = describe(subject.contract);
+      result.reason = obstacle(subject, device);
+      result.blocked = asked && device == Device::gpu && report_.gpu.empty();
+      try {
+        throw_if_interrupted();
+        if (result.reason.empty()) {
+          examine({subject, *operation_named(result.operation), device, options_}, result);
+        }
+      } catch (const Interrupted&) {
+        result.reason = "interrupted";
+      }
+      publish(std::move(result));
+    }
+  }
+
+  if (finish) finish(report_);
+  report_.complete = interrupt_signal() == 0;
+  write_reports(report_, options_);
+  log_summary(report_, options_);
+  return report_;
+}
+
+std::string Session::obstacle(const SubjectInfo& subject, Device device) const {
+  if (device == Device::sim) return subject.contract.has("needs_gpu") ? "it needs a GPU" : "";
+  if (report_.gpu.empty()) return "it needs a GPU, and there is none";
+  const bool hung = std::ranges::any_of(report_.results, [&](const Result& earlier) {
+    return earlier.subject == subject.name && earlier.shows(Kind::hang);
+  });
+  return hung ? "it hangs in the simulator" : "";
+}
+
+void Session::publish(Result result) {
+  if (!result.failures.empty()) {
+    result.verdict = Verdict::fail;
+  } else if (result.cases > 0 && result.reason.empty()) {
+    result.verdict = Verdict::pass;
+  }
+  log_result(result, report_.gpu, options_);
+  report_.results.push_back(std::move(result));
+  write_reports(report_, options_);
+}
+
+}  // namespace warpcheck

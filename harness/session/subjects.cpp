@@ -1,0 +1,96 @@
+#include "session/subjects.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include "engine/worker_process.hpp"
+#include "formats/input_error.hpp"
+#include "model/operation.hpp"
+#include "model/text.hpp"
+#include "process/installation.hpp"
+#include "text/join.hpp"
+
+namespace warpcheck {
+namespace {
+
+/// A file's own static objects may use CUDA, so the simulator is tried first. If they need what it
+/// lacks, that is for the subjects' results to say.
+Handshake ask_worker(const Modules& modules) {
+  const WorkerConfig config{modules.paths()};
+  try {
+    return WorkerProcess(config, Device::sim, false).handshake();
+  } catch (const CannotRun& in_simulator) {
+    try {
+      return WorkerProcess(config, std::nullopt, false).handshake();
+    } catch (const CannotRun&) {
+      throw CannotRun(in_simulator.what());
+    }
+  }
+}
+
+void validate(const SubjectInfo& subject) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(fmt::format("subject \"{}\": {}", subject.name, cause));
+  };
+  const Contract& contract = subject.contract;
+  const Operation* const operation = operation_named(contract.operation);
+  if (subject.name.empty()) refuse("a subject needs a name");
+  if (operation == nullptr) refuse("this warpcheck has no operation " + contract.operation);
+  for (const auto& [name, range] : contract.limits) {
+    const Range allowed = name == "block_sizes" ? Range{1, 128} : Range{};
+    if (range.lo <= range.hi && allowed.contains(range.lo) && allowed.contains(range.hi)) continue;
+    refuse(fmt::format("{}({}, {}) must ascend, from {}{}", name, range.lo, range.hi, allowed.lo,
+                       allowed.hi == Range::unlimited ? "" : fmt::format(" to {}", allowed.hi)));
+  }
+  const std::vector<std::string> arrays = operation->arrays();
+  for (const auto& [argument, kinds] : contract.accepted_by_argument) {
+    if (std::ranges::count(arrays, argument) > 0) continue;
+    refuse(fmt::format("accepts(\"{}\", ...) names none of {}", argument, join(arrays, ", ")));
+  }
+  for (const std::string& array : arrays) {
+    if (!includes(contract.accepts(array), any_memory))
+      refuse(array + " accepts no kind of memory");
+  }
+}
+
+bool matches(const std::string& glob, const std::string& name) {
+  return glob == name || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+}
+
+}  // namespace
+
+std::vector<SubjectInfo> find_subjects(const Modules& modules,
+                                       const std::vector<std::string>& globs) {
+  Handshake handshake = ask_worker(modules);
+  if (!handshake.error.empty()) throw InputError(handshake.error);
+  std::vector<SubjectInfo>& subjects = handshake.subjects;
+  if (subjects.empty()) {
+    throw CannotRun(
+        "no subject is declared; <warpcheck/warpcheck.hpp> shows how, at namespace scope");
+  }
+  std::set<std::string> names;
+  for (const SubjectInfo& subject : subjects) {
+    validate(subject);
+    if (!names.insert(subject.name).second)
+      throw InputError("two subjects are named " + subject.name);
+  }
+  for (const std::string& glob : globs) {
+    if (std::ranges::any_of(names, [&](const auto& name) { return matches(glob, name); })) continue;
+    throw InputError(fmt::format("no subject matches \"{}\"; {}", glob,
+                                 suggestion(glob, {names.begin(), names.end()})
+                                     .value_or(fmt::format("there are: {}", join(names, ", ")))));
+  }
+  std::erase_if(subjects, [&](const SubjectInfo& subject) {
+    return !globs.empty() && std::ranges::none_of(globs, [&](const auto& glob) {
+      return matches(glob, subject.name);
+    });
+  });
+  return subjects;
+}
+
+Gpu find_gpu() {
+  const WorkerProcess worker({.device = Device::gpu}, Device::gpu, false);
+  return {worker.handshake().device_name, worker.handshake().error};
+}
+
+}  // namespace warpcheck

@@ -1,0 +1,216 @@
+#include "cases/case_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+
+#include "cases/files.hpp"
+#include "formats/input_error.hpp"
+#include "operations/dilu/problem.hpp"
+#include "operations/ilu0/problem.hpp"
+#include "operations/jacobi/problem.hpp"
+#include "operations/spmv/problem.hpp"
+#include "operations/tridiagonal/problem.hpp"
+
+namespace warpcheck {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+using testing::ThrowsMessage;
+
+template <class P>
+const P& problem_of(const CaseFile& file, std::size_t saved = 0, std::size_t call = 0) {
+  return dynamic_cast<const P&>(*file.cases.at(saved).calls.at(call).problem);
+}
+
+std::string file_with(const std::string& fields) {
+  return R"({"format": 1, "cases": [{"operation": "spmv", )" + fields + "}]}";
+}
+
+const std::string one_by_one = R"("row_ptr": [0, 1], "col_ind": [0], "values": [2], "x": [3])";
+
+void expect_every_field(const CaseFile& file) {
+  EXPECT_EQ(file.name, "every_field");
+  EXPECT_EQ(file.url, "https://example.org/reports/1");
+  EXPECT_EQ(file.note, "Uses each field of the format once.");
+  EXPECT_EQ(file.subject, "my_matvec");
+  EXPECT_EQ(file.value_type, Scalar::f32);
+  EXPECT_EQ(file.index_type, Scalar::u64);
+  EXPECT_THAT(file.findings, ElementsAre(Kind::misrouted, Kind::out_of_bounds));
+  EXPECT_TRUE(file.known_failure && file.simulator_only);
+  ASSERT_EQ(file.cases.size(), 5);
+
+  const auto& spmv = problem_of<SpmvProblem>(file);
+  EXPECT_TRUE(spmv.layout.one_based && spmv.layout.column_major);
+  EXPECT_THAT(spmv.a.row_ptr, ElementsAre(0, 2));
+  EXPECT_THAT(spmv.a.col_ind, ElementsAre(1, 0));
+  EXPECT_THAT(spmv.a.values, ElementsAre(1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0));
+  // 2 (1 * 4 + 3 * 3) - 1, and 2 (2 * 5) - 7.
+  EXPECT_THAT(solve(spmv, reference::Precision::of<float>()).value, ElementsAre(25, 13));
+
+  const Case& calls = file.cases[0].calls;
+  ASSERT_EQ(calls.size(), 5);
+  EXPECT_THAT(calls[0].memory, ElementsAre(Pair("x", Memory::managed), Pair("y", Memory::pinned)));
+  EXPECT_THAT(calls[2].offsets, ElementsAre(Pair("y", 1)));
+  EXPECT_TRUE(calls[2].busy_stream && !calls[3].busy_stream && calls[3].offsets.empty());
+  EXPECT_TRUE(calls[1].step == Step::apply && calls[2].step == Step::update &&
+              calls[3].step == Step::again && calls[4].step == Step::fresh);
+  EXPECT_THAT(problem_of<SpmvProblem>(file, 0, 2).x, ElementsAre(0, 0, 0, 1, 0, 0));
+  EXPECT_EQ(problem_of<SpmvProblem>(file, 0, 2).a.values, Vector(12, 1));
+  EXPECT_TRUE(calls[4].invalid_argument->argument == "col_ind" &&
+              calls[4].invalid_argument->index == 1 && calls[4].invalid_argument->value == 9);
+
+  const auto& systems = problem_of<TridiagonalProblem>(file, 1);
+  EXPECT_TRUE(systems.n == 2 && systems.batch == 2 && systems.padding == 1 && systems.in_place);
+  EXPECT_TRUE(std::isnan(systems.lower[2]) && systems.lower[3] == 3);
+  EXPECT_EQ(systems.upper[1], -INFINITY);
+  EXPECT_EQ(std::bit_cast<std::uint64_t>(systems.upper[3]), 0x7ff8000000000001);
+  EXPECT_TRUE(std::signbit(systems.rhs[2]) && !std::signbit(systems.rhs[3]));
+  EXPECT_EQ(file.cases[1].calls[0].memory.at("diag"), Memory::registered);
+
+  const auto& ilu0 = problem_of<Ilu0Problem>(file, 2);
+  EXPECT_TRUE(ilu0.relaxation == 0.5 && ilu0.in_place &&
+              !problem_of<Ilu0Problem>(file, 2, 1).in_place);
+  EXPECT_THAT(ilu0.rhs, ElementsAre(2, 3));
+  EXPECT_FALSE(file.cases[2].calls[1].invalid_argument->value);
+  EXPECT_EQ(problem_of<SpmvProblem>(file, 3).layout.leading_blocks(), 8);
+  EXPECT_EQ(problem_of<TridiagonalProblem>(file, 4).leading_systems, 5);
+}
+
+TEST(CaseFile, FormatOneOpensWhole) {
+  expect_every_field(read_case_file(WARPCHECK_TESTS_SOURCE "/format_1/every_field.json"));
+}
+
+TEST(CaseFile, WritingLosesNothing) {
+  const CaseFile file = read_case_file(WARPCHECK_TESTS_SOURCE "/format_1/every_field.json");
+  expect_every_field(parse_case_file(to_text(file), "written"));
+}
+
+/// The sample as it is, and as it comes back when written.
+std::vector<CaseFile> read_and_reread(const std::string& sample) {
+  const CaseFile file = read_case_file(WARPCHECK_TESTS_SOURCE "/format_1/" + sample);
+  return {file, parse_case_file(to_text(file), "written")};
+}
+
+Vector result_of(const PreconditionerProblem& problem) {
+  const auto values =
+      std::get<reference::Solution>(problem.solve(reference::Precision::of<double>())).value;
+  return {values.begin(), values.end()};
+}
+
+TEST(CaseFile, FormatOneOfDiluOpensWhole) {
+  for (const CaseFile& file : read_and_reread("dilu.json")) {
+    const auto& dilu = problem_of<DiluProblem>(file);
+    EXPECT_TRUE(dilu.layout.one_based && dilu.layout.column_major && dilu.in_place);
+    // M = [[2, 2, 4], [1, 3, 4], [2, 3, 6]], and then twice that.
+    EXPECT_THAT(result_of(dilu), ElementsAre(0.5, 1, 1.5));
+    EXPECT_THAT(result_of(problem_of<DiluProblem>(file, 0, 1)), ElementsAre(0.25, 0.5, 0.75));
+    EXPECT_THAT(file.cases[0].calls[0].memory, ElementsAre(Pair("x", Memory::managed)));
+    EXPECT_EQ(problem_of<DiluProblem>(file, 1).layout.leading_rows, 4);
+  }
+}
+
+TEST(CaseFile, FormatOneOfJacobiOpensWhole) {
+  for (const CaseFile& file : read_and_reread("jacobi.json")) {
+    EXPECT_TRUE(problem_of<JacobiProblem>(file).in_place);
+    EXPECT_THAT(result_of(problem_of<JacobiProblem>(file)), ElementsAre(0.5, 1, 1.5, 2));
+    // The inverse of [[2, 1], [4, 3]], column by column.
+    EXPECT_THAT(result_of(problem_of<JacobiProblem>(file, 1)), ElementsAre(1.5, -2, -0.5, 1));
+    EXPECT_THAT(file.cases[1].calls[0].memory, ElementsAre(Pair("inverses", Memory::pinned)));
+    EXPECT_EQ(problem_of<JacobiProblem>(file, 2).layout.leading_rows, 4);
+  }
+}
+
+TEST(CaseFile, FormatOneOfMovedVectorsAndTwoObjectsOpensWhole) {
+  for (const CaseFile& file : read_and_reread("lifetimes.json")) {
+    const Case& calls = file.cases.at(0).calls;
+    EXPECT_THAT(calls.at(1).moved, ElementsAre("x"));
+    EXPECT_TRUE(calls.at(2).moved.empty());
+    EXPECT_THAT(predecessors(calls), ElementsAre(std::nullopt, 0U, std::nullopt, 1U));
+    EXPECT_THAT(problem_of<SpmvProblem>(file, 0, 3).a.values, ElementsAre(2));
+  }
+}
+
+TEST(CaseFile, EveryDoubleComesBackToTheBit) {
+  auto problem = std::make_shared<SpmvProblem>();
+  problem->x = {0.0, -0.0, 0.1, 1e15, 1e300, 5e-324, -0x1p63, 0x1p64, INFINITY, -INFINITY, -NAN};
+  Random random(1);
+  while (problem->x.size() < 2000) problem->x.push_back(std::bit_cast<double>(random.bits()));
+  problem->a.block_cols = std::ssize(problem->x);
+  const CaseFile file{.cases = {{operation_named("spmv"), {{problem}}}}};
+
+  const Vector read = problem_of<SpmvProblem>(parse_case_file(to_text(file), "written")).x;
+  EXPECT_EQ(pack(Scalar::f64, read), pack(Scalar::f64, problem->x));
+}
+
+TEST(CaseFile, TypedMinusZeroKeepsItsSign) {
+  const auto file =
+      parse_case_file(file_with(R"("row_ptr": [0, 0], "col_ind": [], "x": [-0])"), "");
+  EXPECT_TRUE(std::signbit(problem_of<SpmvProblem>(file).x[0]));
+}
+
+TEST(CaseFile, ByteOrderMarkCrlfAndCommentsChangeNothing) {
+  const std::string saved =
+      "\xef\xbb\xbf// from the report\r\n{\"format\": 1, /* ü */\r\n\t\"cases\": "
+      "[{\"operation\": \"spmv\",\r\n" +
+      one_by_one + "}]} // end";
+  EXPECT_EQ(to_text(parse_case_file(saved, "")),
+            to_text(parse_case_file(file_with(one_by_one), "")));
+}
+
+TEST(CaseFile, AMalformedFileNamesTheFieldAndTheCause) {
+  const std::string pattern = R"("row_ptr": [0, 1], "col_ind": [0], )";
+  const std::vector<std::pair<std::string, std::string>> faults = {
+      {"", "f.json: parse error at line 1"},
+      {"{\n\"format\": 1,\n}", "f.json: parse error at line 3"},
+      {"[1]", "f.json: must hold one JSON object"},
+      {std::string("\xff\xfe{\0", 4), "f.json: is UTF-16"},
+      {std::string(99, '['), "nested too deeply"},
+      {R"({"cases": []})", "f.json: format: is missing"},
+      {R"({"format": 2})", "format: is 2, and this warpcheck reads up to 1"},
+      {R"({"format": 1, "cases": []})", "cases: is empty"},
+      {R"({"format": 1, "findings": ["wrong"]})", R"(findings: "wrong" is not a kind)"},
+      {R"({"format": 1, "cases": [{"operation": "lu"}]})",
+       R"(cases[0].operation: is "lu", not one of)"},
+      {file_with(one_by_one + R"(, "x": [4])"), "x: is given twice"},
+      {file_with(one_by_one + R"(, "alhpa": 2)"), "cases[0].alhpa: is not a field here"},
+      {file_with(one_by_one + R"(, "n_var": 0)"), "n_var: must be from 1 to 1024, not 0"},
+      {file_with(one_by_one + R"(, "n_var": 1.5)"), "n_var: must be a whole number"},
+      {file_with(one_by_one + R"(, "n_var": 2)"), "values: has 1 number, but the sizes call for 4"},
+      {file_with(one_by_one + R"(, "beta": 1)"), "cases[0].y: is missing"},
+      {file_with(one_by_one + R"(, "memory": "host")"), "memory: must be pageable,"},
+      {file_with(one_by_one + R"(, "memory": {"z": "device"})"), "memory.z: is not a field here"},
+      {file_with(one_by_one + R"(, "then": [{"x": [1]}])"), "then[0].step: must be one of"},
+      {file_with(one_by_one + R"(, "then": [{"step": "back"}])"), "then[0].step: is back, but"},
+      {file_with(one_by_one + R"(, "then": [{"step": "apply", "moved": ["z"]}])"),
+       R"(then[0].moved: "z" is not one of)"},
+      {file_with(one_by_one + R"(, "block_cols": 1e12)"), "block_cols: must be from 0 to"},
+      {file_with(pattern + R"("values": [1], "block_cols": 1e8, "x": {})"), "may leave only"},
+      {file_with(pattern + R"("values": ["1,5"], "x": [1])"), "values[0]: must be a number"},
+      {file_with(pattern + R"("values": [1e999], "x": [1])"), "number overflow"},
+      {file_with(pattern + R"("values": {"1": 2}, "x": [1])"), R"(values: has the key "1")"},
+      {file_with(R"("row_ptr": [1, 1], "col_ind": [])"), "row_ptr: must begin with 0"},
+      {file_with(R"("row_ptr": [0, 2, 1], "col_ind": [0])"), "row_ptr: must never fall"},
+      {file_with(R"("row_ptr": [0, 2], "col_ind": [0])"),
+       "row_ptr: counts 2 blocks, but col_ind has 1"},
+      {file_with(R"("row_ptr": [0, 1], "col_ind": [-1])"), "col_ind: has -1, outside"},
+      {file_with(R"("row_ptr": [0, 2], "col_ind": [0, 0])"), "names a column twice in block row 0"},
+  };
+  for (const auto& fault : faults) {
+    EXPECT_THAT([&] { parse_case_file(fault.first, "f.json"); },
+                ThrowsMessage<InputError>(HasSubstr(fault.second)))
+        << fault.first;
+  }
+}
+
+TEST(CaseFile, ANameNeverBecomesAPath) {
+  EXPECT_EQ(file_stem("../a/b c"), "___a_b_c");
+  EXPECT_EQ(file_stem("-rf"), "_rf");
+  EXPECT_EQ(file_stem("su2-2813_x"), "su2-2813_x");
+}
+
+}  // namespace
+}  // namespace warpcheck

@@ -1,0 +1,87 @@
+// Which problems are judged at all.
+
+#include "engine/prepare.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "cases/case_file.hpp"
+#include "operations/tridiagonal/problem.hpp"
+#include "planned_cases.hpp"
+
+namespace warpcheck {
+namespace {
+
+TEST(Pivoting, ASystemThatAStableSolverMayOverflowOnIsNotJudged) {
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  contract.value = Scalar::f32;
+  const auto judged = [&](double first_row, double second_row) {
+    auto problem = std::make_shared<TridiagonalProblem>();
+    problem->n = 2;
+    problem->lower = {0, second_row};
+    problem->diag = {0, second_row};
+    problem->upper = {first_row, 0};
+    problem->aim_at({1, 1});
+    return prepare({{problem}}, contract).index() == 0;
+  };
+  EXPECT_TRUE(judged(0x1p103, 0x1p103));
+  EXPECT_TRUE(judged(0x1p30, 1));
+  EXPECT_FALSE(judged(0x1p103, 1));
+}
+
+TEST(Pivoting, ASystemThatIsSingularToWorkingPrecisionIsNotJudged) {
+  for (const std::string name :
+       {"pivoting_overflow", "pivoting_zero_pivot", "pivoting_underflow"}) {
+    const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/" + name + ".json");
+    Contract contract = contract_of("tridiagonal", {"pivoting"});
+    contract.value = Scalar::f32;
+    EXPECT_NE(prepare(found.cases.at(0).calls, contract).index(), 0) << name;
+  }
+}
+
+TEST(Pivoting, ASystemThatIsSingularOnlyInFloatIsJudgedInDouble) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_zero_pivot.json");
+  EXPECT_EQ(prepare(found.cases.at(0).calls, contract_of("tridiagonal", {"pivoting"})).index(), 0);
+}
+
+TEST(Pivoting, AnUnjudgedSystemExcusesNoOtherOfItsBatch) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/pivoting_overflow.json");
+  const Case& calls = found.cases.at(0).calls;
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  contract.value = Scalar::f32;
+
+  // The second system says x = 1.
+  TridiagonalProblem two = first_problem<TridiagonalProblem>(calls);
+  two.batch = 2;
+  for (Vector* const array : {&two.lower, &two.upper}) array->resize(2 * two.n, 0);
+  for (Vector* const array : {&two.diag, &two.rhs}) array->resize(2 * two.n, 1);
+  const reference::Solution solution = two.expect(contract).solution;
+  Vector x(two.n, std::numeric_limits<double>::infinity());
+  x.resize(2 * two.n, 1);
+  EXPECT_FALSE(two.mismatch(contract, solution, "x", x));
+  x.back() = 1.01;
+  EXPECT_TRUE(two.mismatch(contract, solution, "x", x));
+}
+
+TEST(Pivoting, EverySystemOfTheSweepIsJudged) {
+  Contract contract = contract_of("tridiagonal", {"pivoting"});
+  contract.value = Scalar::f32;
+  for (const Case& calls : cases_of(contract)) {
+    const Problem& problem = *calls.front().problem;
+    const auto bounds = problem.expect(contract).solution.bound;
+    ASSERT_FALSE(bounds.empty()) << problem.describe(contract);
+    ASSERT_TRUE(std::isfinite(std::ranges::max(bounds))) << problem.describe(contract);
+  }
+}
+
+TEST(ZeroPivot, NoRefusalIsDemandedForOneThatRoundingMade) {
+  const CaseFile found = read_case_file(WARPCHECK_TESTS_SOURCE "/found/jacobi_rounded_pivot.json");
+  const Expectation expectation =
+      found.cases.at(0).calls.at(0).problem->expect(contract_of("jacobi", {"refuses_zero_pivot"}));
+  EXPECT_TRUE(expectation.is_outside());
+  EXPECT_THAT(expectation.reason, testing::HasSubstr("depending on rounding"));
+}
+
+}  // namespace
+}  // namespace warpcheck

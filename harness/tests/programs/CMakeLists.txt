@@ -1,0 +1,25 @@
+# What command_test runs.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+
+warpcheck_add_module(unruly SOURCES unruly_subjects.cpp DIRECTORY "${WARPCHECK_TEST_DIR}")
+
+warpcheck_add_module(reported SOURCES reported.cu DIRECTORY "${WARPCHECK_TEST_DIR}")
+target_compile_options(warpcheck_module_reported PRIVATE -g)
+warpcheck_names_own_sources(warpcheck_module_reported)
+
+add_executable(own_main own_main.cpp unruly_subjects.cpp)
+target_link_libraries(own_main PRIVATE warpcheck::warpcheck)
+
+# Its tests are meant to fail, so they are kept from this build's CTest.
+warpcheck_add_test(unruly_checks SOURCES unruly_subjects.cpp)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "")
+
+add_executable(scale scale.cu)
+add_executable(scale_static scale.cu)
+set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+
+# A library that could not be simulated as its project builds it. Its test runs only if
+# warpcheck_add_test mends that.
+add_library(divide STATIC divide.cu)
+set_target_properties(divide PROPERTIES CUDA_ARCHITECTURES 75-real CUDA_RUNTIME_LIBRARY Static)
+warpcheck_add_test(library_checks SOURCES divide_subject.cpp LIBRARIES divide)

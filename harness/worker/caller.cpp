@@ -1,0 +1,177 @@
+#include "worker/caller.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace warpcheck {
+namespace {
+
+/// Long enough for work on any other stream to overtake.
+void stall(void*) { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }
+
+/// Waits for the device. An error that the subject left unread counts too.
+void collect_errors(Reply& reply) {
+  const cudaError_t left = cudaGetLastError();
+  const cudaError_t waited = cudaDeviceSynchronize();
+  const cudaError_t error = waited != cudaSuccess ? waited : left;
+  if (error == cudaSuccess) return;
+  if (reply.cuda_error.code == cudaSuccess) reply.cuda_error = {error, describe(error)};
+  reply.sticky = reply.sticky || waited != cudaSuccess;
+}
+
+std::optional<Finding> find_change(const Array& array, const Bytes& after) {
+  if (after == array.bytes) return std::nullopt;
+  const int64_t i = (std::ranges::mismatch(after, array.bytes).in1 - after.begin()) /
+                    static_cast<int64_t>(size_of(array.type));
+  return Finding{
+      .kind = Kind::input_modified,
+      .message = fmt::format("the input {}[{}] was changed from {} to {}", array.name, i,
+                             element(array.type, array.bytes, i), element(array.type, after, i)),
+      .array = array.name,
+      .index = i};
+}
+
+}  // namespace
+
+Reply Caller::call(const Request& request) {
+  request_ = &request;
+  Reply reply;
+  try {
+    const protocol::CaseSettings settings{request.instruction_budget, 1};
+    simulator_.begin_case(&settings);
+    const Step step = take_step();
+    place(step);
+    try {
+      invoke(step);
+    } catch (const std::exception& refusal) {
+      reply.refusal = refusal.what();
+    } catch (const char* refusal) {
+      reply.refusal = refusal;
+    } catch (const std::string& refusal) {
+      reply.refusal = refusal;
+    } catch (...) {
+      reply.refusal = "an exception that is not a std::exception";
+    }
+    // Reading the error back would tell its code, but not which launch failed, or why.
+    if (!reply.refusal) simulator_.report_failed_launches();
+    read_back(reply);
+    if (request.ends_case && !reply.sticky) {
+      let_go();
+      collect_errors(reply);
+    }
+  } catch (const std::exception& error) {
+    reply.error = error.what();
+  }
+  return reply;
+}
+
+void Caller::let_go() {
+  while (!held_.empty()) held_.pop_back();
+}
+
+/// Ends what the step ends, and gives the step that is left to do. A function is given everything
+/// at each call, and so is an object that cannot do with less.
+Step Caller::take_step() {
+  const Step step = request_->step;
+  if (step == Step::fresh) let_go();
+  if (step == Step::back) held_.pop_back();
+  if (step == Step::fresh || step == Step::beside) held_.emplace_back();
+
+  auto& instance = held_.back().instance;
+  if (step == Step::again || (step == Step::update && !subject_.on_update)) instance.reset();
+  return instance ? step : Step::again;
+}
+
+void Caller::place(Step step) {
+  const std::vector<Array>& arrays = request_->arguments.arrays;
+  LiveObject& live = held_.back();
+  live.buffers.resize(arrays.size());
+
+  std::vector<Buffer*> late;
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    std::unique_ptr<Buffer>& buffer = live.buffers[i];
+    if (buffer && request_->moved.contains(arrays[i].name)) {
+      buffer->retire();
+      live.vacated.push_back(std::exchange(buffer, nullptr));
+    }
+    if (!buffer || !buffer->fits(arrays[i], request_->places[i])) {
+      buffer = std::make_unique<Buffer>(arrays[i], request_->places[i], simulator_);
+    } else if (arrays[i].part < first_new_part(step)) {
+      continue;
+    }
+    if (request_->busy_stream && arrays[i].role != Role::output) {
+      buffer->load_late(arrays[i]);
+      late.push_back(buffer.get());
+    } else {
+      buffer->load(arrays[i]);
+    }
+  }
+  if (!request_->busy_stream) return;
+
+  if (busy_stream_ == nullptr) {
+    require(cudaStreamCreateWithFlags(&busy_stream_, cudaStreamNonBlocking), "cudaStreamCreate");
+  }
+  if (device_ == Device::gpu) {
+    require(cudaLaunchHostFunc(busy_stream_, stall, nullptr), "cudaLaunchHostFunc");
+  }
+  for (Buffer* buffer : late) buffer->deliver(busy_stream_);
+}
+
+void Caller::invoke(Step step) {
+  auto& instance = held_.back().instance;
+  if (subject_.on_set_up && !instance) instance.reset((*subject_.on_set_up)(nullptr, *this));
+  if (step == Step::update) (*subject_.on_update)(instance.get(), *this);
+  (*subject_.on_apply)(instance.get(), *this);
+}
+
+void Caller::read_back(Reply& reply) {
+  const std::vector<Array>& arrays = request_->arguments.arrays;
+  const auto& buffers = held_.back().buffers;
+  const Buffer& output_buffer = *buffers.at(&request_->arguments.output() - arrays.data());
+
+  // Only a subject that takes a stream owes its result in stream order.
+  if (request_->busy_stream && !reply.refusal) {
+    try {
+      reply.output = output_buffer.fetch(busy_stream_);
+    } catch (const std::runtime_error&) {
+      reply.output.reset();  // The subject's error, which is collected next.
+    }
+  }
+  collect_errors(reply);
+  if (reply.sticky) return;
+  if (!reply.output) reply.output = output_buffer.fetch(nullptr);
+
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    buffers[i]->inspect(arrays[i], reply.findings);
+    if (arrays[i].role != Role::input || subject_.contract.has("overwrites_inputs")) continue;
+    if (const auto change = find_change(arrays[i], buffers[i]->fetch(nullptr))) {
+      reply.findings.push_back(*change);
+    }
+  }
+}
+
+std::optional<protocol::Finding> Caller::explain_overrun(const void* address) const {
+  if (held_.empty()) return std::nullopt;
+  for (const auto& buffer : held_.back().buffers) {
+    if (auto overrun = buffer ? buffer->overrun_at(address) : std::nullopt) return overrun;
+  }
+  return std::nullopt;
+}
+
+void* Caller::array(const char* name) const {
+  const std::vector<Array>& arrays = request_->arguments.arrays;
+  const auto found =
+      std::ranges::find_if(arrays, [&](auto& a) { return a.name == name || a.alias == name; });
+  return held_.back().buffers.at(found - arrays.begin())->data();
+}
+
+int64_t Caller::integer(const char* name) const { return request_->arguments.integers.at(name); }
+
+double Caller::real(const char* name) const { return request_->arguments.reals.at(name); }
+
+cudaStream_t Caller::stream() const { return request_->busy_stream ? busy_stream_ : nullptr; }
+
+}  // namespace warpcheck

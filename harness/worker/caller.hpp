@@ -1,0 +1,51 @@
+// Places a call's arrays in memory, calls the subject, and reads back.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "worker/buffer.hpp"
+#include "worker/messages.hpp"
+#include "worker/registry.hpp"
+
+namespace warpcheck {
+
+class Caller final : private detail::Call {
+ public:
+  Caller(DeclaredSubject& subject, Device device, const protocol::Control& simulator)
+      : subject_(subject), device_(device), simulator_(simulator) {}
+
+  Reply call(const Request& request);
+
+  /// A finding, if the address is just past one of the arrays.
+  std::optional<protocol::Finding> explain_overrun(const void* address) const;
+
+ private:
+  /// An object and the buffers that it has been given, which outlive it.
+  struct LiveObject {
+    std::vector<std::unique_ptr<Buffer>> buffers;
+    std::vector<std::unique_ptr<Buffer>> vacated;
+    std::unique_ptr<detail::Instance> instance;
+  };
+
+  void* array(const char* name) const override;
+  int64_t integer(const char* name) const override;
+  double real(const char* name) const override;
+  cudaStream_t stream() const override;
+
+  void let_go();
+  Step take_step();
+  void place(Step step);
+  void invoke(Step step);
+  void read_back(Reply& reply);
+
+  DeclaredSubject& subject_;
+  Device device_;
+  const protocol::Control& simulator_;
+  const Request* request_ = nullptr;
+  cudaStream_t busy_stream_ = nullptr;
+  /// The last is that of this call; the others are set aside.
+  std::vector<LiveObject> held_;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,77 @@
+// What a supervisor and its worker say to each other. Both are the same program.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <warpcheck/report.hpp>
+
+#include "model/arguments.hpp"
+#include "model/contract.hpp"
+
+namespace warpcheck {
+
+/// Set in a worker's environment, to the descriptor of its socket.
+inline constexpr const char* worker_variable = "WARPCHECK_WORKER";
+
+/// The first message to a worker.
+struct WorkerConfig {
+  /// With none, the subjects are those linked into the program.
+  std::vector<std::string> modules;
+  /// The subject to run. Without a device, the worker only answers with its subjects.
+  std::string subject;
+  std::optional<Device> device;
+};
+
+struct SubjectInfo {
+  std::string name;
+  Contract contract;
+  /// Empty for a subject that is linked in.
+  std::string module;
+};
+
+/// The answer.
+struct Handshake {
+  std::vector<SubjectInfo> subjects;
+  std::string device_name;
+  /// Why it cannot work, if it cannot.
+  std::string error;
+};
+
+struct Request {
+  Arguments arguments;
+  /// One for each array.
+  std::vector<Place> places;
+  Step step = Step::fresh;
+  /// The arrays that get a new buffer, whatever the step.
+  std::set<std::string> moved;
+  bool busy_stream = false;
+  /// The objects and the buffers are let go before the reply.
+  bool ends_case = true;
+  std::uint64_t instruction_budget = 0;
+  double time_limit = 0;
+};
+
+struct CudaError {
+  cudaError_t code = cudaSuccess;
+  /// Its name and meaning, since a supervisor never calls CUDA.
+  std::string text;
+};
+
+struct Reply {
+  /// What the subject threw.
+  std::optional<std::string> refusal;
+  CudaError cuda_error;
+  /// CUDA cannot be used again in this process.
+  bool sticky = false;
+  /// The output array afterwards, if it could be read.
+  std::optional<Bytes> output;
+  /// Changed inputs, guards and filler.
+  std::vector<Finding> findings;
+  /// The harness itself failed, as when memory ran out.
+  std::string error;
+};
+
+}  // namespace warpcheck

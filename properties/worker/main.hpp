@@ -1,8 +1,0 @@
-#pragma once
-
-namespace warpcheck {
-
-/// Makes this process a worker, which takes its orders on the socket.
-[[noreturn]] void work(int socket);
-
-}  // namespace warpcheck

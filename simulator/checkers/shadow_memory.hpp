@@ -1,0 +1,116 @@
+// The race detector's shadow of one allocation or shared array, for one launch.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "checkers/thread_order.hpp"
+#include "memory/zeroed_array.hpp"
+
+namespace warpcheck::sim {
+
+using Offsets = PerLane<std::uint64_t>;
+
+/// One instruction's accesses to one region, all in bounds.
+struct WarpAccess {
+  const Offsets& offsets;
+  LaneMask lanes;
+  unsigned bytes;
+  bool writes;
+  bool coherent;
+  /// As lane 0 would leave it.
+  ShadowCell stamp;
+};
+
+struct Race {
+  unsigned lane;
+  ShadowCell earlier;
+  bool earlier_writes;
+};
+
+/// For each cell of memory and each sort of access (read or write, plain or atomic), keeps the
+/// latest access and the earlier one that is least likely to be ordered with what comes next. A
+/// cell is as large as the smallest access so far.
+class ShadowMemory {
+ public:
+  /// The blocks that take turns in one shared array need no order among them.
+  ShadowMemory(std::uint64_t size, bool is_shared) : size_(size), is_shared_(is_shared) {}
+  ShadowMemory(const ShadowMemory&) = delete;
+  ShadowMemory& operator=(const ShadowMemory&) = delete;
+  ~ShadowMemory() { clear(); }
+
+  /// Appends the races that the access completes.
+  void record(const WarpAccess& access, const BlockOrder& order, std::vector<Race>& races);
+  void clear();
+
+  /// Held by all histories together.
+  static std::uint64_t bytes_in_use();
+
+ private:
+  static constexpr unsigned page_cells = 128;
+  enum Sort : unsigned { plain_read, plain_write, atomic_read, atomic_write, sorts };
+  using Table = std::array<ShadowCell, page_cells>;
+
+  struct Page {
+    std::array<Table*, sorts> latest{};
+    std::array<Table*, sorts> earlier{};
+  };
+
+  /// What orders accesses with no further look: being one thread's, or a barrier of its block.
+  struct BarrierEpoch {
+    std::uint32_t first_thread;
+    std::uint32_t threads;
+    Time barrier_time;
+    bool is_shared;
+
+    bool in_block(const ShadowCell& stamp) const { return stamp.thread - first_thread < threads; }
+    bool hides(const ShadowCell& stamp, std::uint32_t thread) const {
+      return stamp.time == 0 || stamp.thread == thread ||
+             (stamp.time < barrier_time && (is_shared || in_block(stamp)));
+    }
+    /// 0 if hidden, then 1 within the warp, 2 within the block, 3 beyond.
+    unsigned distance(const ShadowCell& stamp, std::uint32_t thread) const;
+  };
+
+  /// Most arrays are only read, and such reads cannot race. So reads are merely listed, and go into
+  /// the cells when the first write comes. In shared memory, a barrier hides all that came before
+  /// it, and so the same holds between any two.
+  struct DeferredRead {
+    /// The lanes' offsets are `base` plus a pattern, which reads in a loop tend to share.
+    std::uint32_t base;
+    std::uint32_t pattern;
+    LaneMask lanes;
+    unsigned bytes;
+    ShadowCell stamp;
+    BarrierEpoch epoch;
+  };
+
+  static std::vector<Table*>& spare_tables();
+  static Table* new_table();
+  Page& page_at(std::uint64_t index);
+  void fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes);
+  void defer(const WarpAccess& access, const BarrierEpoch& epoch);
+  void enter_deferred_reads();
+  std::uint64_t deferred_bytes() const;
+  void drop_deferred_reads();
+  static void remember(Page& page, Sort sort, unsigned cell, ShadowCell stamp,
+                       const BarrierEpoch& epoch);
+  static bool follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
+                                    unsigned lane, const BlockOrder& order,
+                                    const BarrierEpoch& epoch);
+  template <Sort sort>
+  void check(const WarpAccess& access, const BlockOrder& order, const BarrierEpoch& epoch,
+             std::vector<Race>& races);
+
+  std::uint64_t size_;
+  bool is_shared_;
+  bool defers_reads_ = true;
+  Time latest_time_ = 0;
+  unsigned log_cell_bytes_ = 0;
+  std::vector<DeferredRead> deferred_;
+  std::vector<PerLane<std::uint32_t>> patterns_;
+  ZeroedArray<Page*> directory_;
+  std::vector<std::pair<std::uint64_t, std::unique_ptr<Page>>> pages_;
+};
+
+}  // namespace warpcheck::sim
