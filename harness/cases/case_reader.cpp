@@ -60,6 +60,14 @@ void read_placement(JsonFields& fields, const Operation& operation, Call& call) 
   call.busy_stream = fields.flag("busy_stream");
 }
 
+protocol::Schedule read_schedule(JsonFields fields) {
+  protocol::Schedule schedule;
+  schedule.seed = fields.integer("seed", {}, schedule.seed);
+  for (const Liberty& liberty : liberties) schedule.*liberty.taken = fields.flag(liberty.name);
+  fields.refuse_unknown();
+  return schedule;
+}
+
 InvalidArgument read_invalid_argument(JsonFields fields) {
   InvalidArgument invalid_argument{fields.require("argument", Json::value_t::string)};
   if (fields.has("value")) {
@@ -86,6 +94,10 @@ std::set<std::string> read_moved(JsonFields& fields, const Operation& operation)
 Call read_call(JsonFields& fields, const Operation& operation) {
   Call call{operation.read(fields)};
   read_placement(fields, operation, call);
+  call.multiprocessors = fields.integer("multiprocessors", {1, 1024}, small_card);
+  if (const Json* const json = fields.find("schedule")) {
+    call.schedule = read_schedule(fields.nested(*json, "schedule"));
+  }
   if (const Json* const json = fields.find("invalid")) {
     call.invalid_argument = read_invalid_argument(fields.nested(*json, "invalid"));
   }

@@ -48,6 +48,12 @@ Json call_to_json(const Call& call) {
   for (const auto& [array, kind] : call.memory) fields.object["memory"][array] = name_of(kind);
   for (const auto& [array, offset] : call.offsets) fields.object["offsets"][array] = offset;
   fields.flag("busy_stream", call.busy_stream);
+  if (call.multiprocessors != small_card) fields.integer("multiprocessors", call.multiprocessors);
+  if (call.schedule.seed != protocol::Schedule().seed)
+    fields.object["schedule"]["seed"] = call.schedule.seed;
+  for (const Liberty& liberty : liberties) {
+    if (call.schedule.*liberty.taken) fields.object["schedule"][liberty.name] = true;
+  }
   if (call.invalid_argument) {
     Json& invalid = fields.object["invalid"] = {{"argument", call.invalid_argument->argument}};
     if (call.invalid_argument->index) invalid["index"] = *call.invalid_argument->index;

@@ -14,6 +14,9 @@ struct Instruments {
   std::map<std::string, std::string> environment;
   /// Sees every trial, on the thread that ran it.
   std::function<void(const Trial&)> observe;
+  /// They apply to the code for the oldest target. The newest runs too, without them, unless this
+  /// is set.
+  bool oldest_target_only = false;
 };
 
 }  // namespace warpcheck

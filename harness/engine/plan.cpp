@@ -10,6 +10,9 @@ constexpr int64_t most_pairwise_work = 3'000;
 constexpr int64_t most_repeated_work = 30'000;
 constexpr int64_t most_random_work = 20'000;
 
+/// Values of the dimension "liberties", which has a bit for each.
+enum Liberties : int64_t { none = 0, shuffled_blocks = 1, divergent_lanes = 2, stale_loads = 4 };
+
 std::string memory_of(const std::string& array) { return "memory of " + array; }
 std::string offset_of(const std::string& array) { return "offset of " + array; }
 
@@ -28,6 +31,8 @@ std::vector<Dimension> all_dimensions(const Target& target) {
       dimensions.push_back(layout_option(offset_of(array), {0, 1, 2, 3}));
   }
   if (contract.has("any_stream")) dimensions.push_back(option("busy stream", {0, 1}));
+  dimensions.push_back({"multiprocessors", {small_card, large_card}});
+  dimensions.push_back({"liberties", {none, shuffled_blocks | stale_loads, divergent_lanes}});
   dimensions.push_back({"sequence", {single, new_patterns, new_values}});
   return dimensions;
 }
@@ -62,6 +67,13 @@ Call first_call(const Target& target, const Recipe& recipe, Random& random) {
     if (const auto offset = recipe.get(offset_of(array), 0)) call.offsets[array] = offset;
   }
   call.busy_stream = recipe.get("busy stream", 0) != 0;
+  call.multiprocessors = recipe.get("multiprocessors", small_card);
+  if (const int64_t taken = recipe.get("liberties", none)) {
+    call.schedule = {.seed = static_cast<std::uint32_t>(recipe.get("seed", 0)),
+                     .shuffled_blocks = (taken & shuffled_blocks) != 0,
+                     .divergent_lanes = (taken & divergent_lanes) != 0,
+                     .stale_loads = (taken & stale_loads) != 0};
+  }
   return call;
 }
 
@@ -160,6 +172,7 @@ class Planner {
       if (recipe.use == Recipe::Use::randomized) recipe = randomized(recipe, dimensions_, random);
       add(recipe);
       if (recipe.with_options) add_with_options(recipe);
+      if (recipe.with_options) add_on_large_card(recipe);
       if (recipe.with_options) add_invalid_patterns(recipe);
       if (recipe.with_each_option) add_with_each_option(recipe);
     }
@@ -206,6 +219,14 @@ class Planner {
       }
       if (recipe.values.size() > before) add(recipe);
     }
+  }
+
+  /// Only a large problem fills the large card, and has blocks enough to shuffle.
+  void add_on_large_card(const Recipe& plain) {
+    Recipe recipe{plain.values};
+    recipe.values["multiprocessors"] = large_card;
+    recipe.values["liberties"] = shuffled_blocks | stale_loads;
+    add(recipe);
   }
 
   /// Options that are not of the layout also meet each other, in pairs.

@@ -97,6 +97,7 @@ PreparedCall prepare(const Call& call, const Contract& contract) {
   prepared.request.arguments = call.problem->arguments(contract);
   prepared.request.step = call.step;
   prepared.request.busy_stream = call.busy_stream;
+  prepared.request.schedule = call.schedule;
   place(call, contract, prepared);
   move_vectors(call, contract, prepared);
   if (call.invalid_argument) {

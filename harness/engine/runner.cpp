@@ -1,6 +1,7 @@
 #include "engine/runner.hpp"
 
-#include "engine/prepare.hpp"
+#include <fmt/core.h>
+
 #include "engine/verdict.hpp"
 #include "process/installation.hpp"
 
@@ -24,22 +25,45 @@ Trial Runner::run(const Case& calls) {
   if (const auto* reason = std::get_if<std::string>(&prepared)) {
     return {Trial::State::outside_contract, *reason};
   }
+  auto& requests = std::get<0>(prepared);
+  const Card card{target_.device == Device::sim ? calls.back().multiprocessors : small_card};
+  Trial trial = run_on(card, calls, requests);
+  const unsigned newer_target = std::exchange(trial.newer_target, 0);
+  const Instruments* const instruments = target_.instruments;
+  if (trial.state == Trial::State::passed && newer_target != 0 && simulates_newer_code_ &&
+      !(instruments && instruments->oldest_target_only)) {
+    run_newer_code({card.multiprocessors, newer_target}, calls, std::move(requests), trial);
+  }
+  if (instruments && instruments->observe) instruments->observe(trial);
+  return trial;
+}
+
+Trial Runner::run_fresh(const Case& calls) {
+  workers_.clear();
+  return run(calls);
+}
+
+Trial Runner::run_on(const Card& card, const Case& calls, std::vector<PreparedCall> prepared) {
+  WorkerProcess* worker = nullptr;
   try {
-    if (!worker_) start_worker();
+    worker = &worker_for(card);
   } catch (const CannotRun& error) {
     return {Trial::State::blocked, error.what()};
   }
 
   Trial trial;
   std::vector<protocol::LaunchTrace> launches;
-  for (PreparedCall& call : std::get<0>(prepared)) {
+  unsigned newer_target = 0;
+  for (PreparedCall& call : prepared) {
     const std::size_t made = trial.calls_made;
     const Problem& problem = *calls[made].problem;
     const bool ends_case = call.request.ends_case;
     set_limits(problem, call.request);
-    const Exchange exchange = worker_->call(call.request);
+    const Exchange exchange = worker->call(call.request);
     std::ranges::move(protocol::records_of<protocol::LaunchTrace>(exchange.records),
                       std::back_inserter(launches));
+    for (const auto& code : protocol::records_of<protocol::NewerCode>(exchange.records))
+      newer_target = std::max(newer_target, code.target);
     trial = judge(problem, target_.contract(), std::move(call), exchange);
     if (problem.huge() && ran_out_of_memory(exchange)) {
       trial = {Trial::State::outside_contract, "the card has too little memory for a huge case"};
@@ -51,25 +75,43 @@ Trial Runner::run(const Case& calls) {
     trial.cost_a_worker = trial.cost_a_worker || !ends_case || problem.huge();
     break;
   }
-  if (trial.cost_a_worker) worker_.reset();
+  if (trial.cost_a_worker) workers_.clear();
   trial.launches = std::move(launches);
-  if (target_.instruments && target_.instruments->observe) target_.instruments->observe(trial);
+  trial.newer_target = newer_target;
   return trial;
 }
 
-Trial Runner::run_fresh(const Case& calls) {
-  worker_.reset();
-  return run(calls);
+void Runner::run_newer_code(Card card, const Case& calls, std::vector<PreparedCall> prepared,
+                            Trial& trial) {
+  Trial newer = run_on(card, calls, std::move(prepared));
+  if (newer.failed()) {
+    newer.newer_target = card.target;
+    newer.launches = std::move(trial.launches);
+    trial = std::move(newer);
+  } else if (newer.state == Trial::State::blocked) {
+    simulates_newer_code_ = false;
+    trial.cost_a_worker = newer.cost_a_worker;
+    trial.warnings.push_back(
+        {"target", fmt::format("not run for compute_{}: {}", card.target, newer.reason)});
+  }
 }
 
-void Runner::start_worker() {
+WorkerProcess& Runner::worker_for(const Card& card) {
+  if (const auto found = workers_.find(card); found != workers_.end()) return found->second;
   WorkerConfig config{{}, target_.subject.name, target_.device};
   if (!target_.subject.module.empty()) config.modules = {target_.subject.module};
-  auto worker = std::make_unique<WorkerProcess>(
-      config, target_.device, target_.options.strict,
-      target_.instruments ? target_.instruments->environment : WorkerProcess::Environment());
-  if (!worker->handshake().error.empty()) throw CannotRun(worker->handshake().error);
-  worker_ = std::move(worker);
+  WorkerProcess::Environment environment;
+  if (target_.instruments && card.target == 0) environment = target_.instruments->environment;
+  environment[protocol::variable::multiprocessors] = std::to_string(card.multiprocessors);
+  environment[protocol::variable::target] = std::to_string(card.target);
+  WorkerProcess& worker =
+      workers_.try_emplace(card, config, target_.device, target_.options.strict, environment)
+          .first->second;
+  if (const std::string error = worker.handshake().error; !error.empty()) {
+    workers_.erase(card);
+    throw CannotRun(error);
+  }
+  return worker;
 }
 
 // Both limits are far above what a correct subject takes, since a hang is a finding. On a GPU the

@@ -33,6 +33,7 @@ class Shrinker {
       do {
         before = gains_;
         drop_calls(most_pieces);
+        for (const Group& group : groups()) simplify_simulation(group);
         for (const Group& group : groups()) simplify_placement(group);
         for (const Group& group : groups()) reduce_problems(group, most_pieces);
       } while (gains_ > before && !spent_);
@@ -103,6 +104,19 @@ class Shrinker {
     bool any = false;
     for (const std::size_t i : group) any = change(candidate[i]) || any;
     return any ? std::optional(std::move(candidate)) : std::nullopt;
+  }
+
+  /// What is left of these is what the failure needs, and the report says so.
+  void simplify_simulation(const Group& group) {
+    keep(changed(group, [](Call& call) {
+      return std::exchange(call.multiprocessors, small_card) != small_card;
+    }));
+    keep(changed(group,
+                 [](Call& call) { return std::exchange(call.schedule, {}).takes_liberties(); }));
+    for (const Liberty& liberty : liberties) {
+      keep(changed(group,
+                   [&](Call& call) { return std::exchange(call.schedule.*liberty.taken, false); }));
+    }
   }
 
   void simplify_placement(const Group& group) {

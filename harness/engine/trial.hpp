@@ -38,6 +38,8 @@ struct Trial {
   /// Of the worst entry of a wrong value.
   long double error_over_bound = 0;
   std::string printed;
+  /// Unless 0, the code for the oldest target passed, and this is about the code for that one.
+  unsigned newer_target = 0;
   /// The worker could not be used again.
   bool cost_a_worker = false;
   /// Of all its calls, if the kernels have probes.

@@ -6,9 +6,32 @@
 #include <string>
 #include <vector>
 
+#include <warpcheck/protocol/control.hpp>
+
 #include "model/problem.hpp"
 
 namespace warpcheck {
+
+/// Multiprocessors of the simulated cards. On the small one, a grid that is sized by the card is
+/// quick, and its loops go round more than once. The large one overflows tables and products.
+inline constexpr int64_t small_card = 4;
+inline constexpr int64_t large_card = 132;
+
+/// A member of the schedule that lets the simulator do what a GPU may do.
+struct Liberty {
+  /// In case files.
+  const char* name;
+  bool protocol::Schedule::* taken;
+  const char* description;
+};
+
+inline constexpr std::array<Liberty, 3> liberties = {{
+    {"shuffled_blocks", &protocol::Schedule::shuffled_blocks, "blocks start out of order"},
+    {"divergent_lanes", &protocol::Schedule::divergent_lanes,
+     "lanes that a branch has parted stay apart until they synchronize"},
+    {"stale_loads", &protocol::Schedule::stale_loads,
+     "a volatile or relaxed load gets a stale value where no fence rules it out"},
+}};
 
 /// A problem, and how the subject is given it.
 struct Call {
@@ -22,6 +45,9 @@ struct Call {
   std::optional<InvalidArgument> invalid_argument;
   /// Vectors that are given a new buffer, though the step would keep theirs.
   std::set<std::string> moved;
+  /// These are the simulator's. A case runs on the card of its last call.
+  int64_t multiprocessors = small_card;
+  protocol::Schedule schedule;
 };
 
 /// Calls made one after another in one process. Most cases have one.

@@ -200,7 +200,9 @@ class MutationRun {
   MutantOutcome try_mutant(const Target& target, Options& limits, const Baseline& cases,
                            const Mutant& mutant) const {
     const Instruments change{
-        {{protocol::variable::mutant, fmt::format("{}:{}", mutant.function->id, mutant.index)}}};
+        .environment = {{protocol::variable::mutant,
+                         fmt::format("{}:{}", mutant.function->id, mutant.index)}},
+        .oldest_target_only = true};
     const Target changed{target.subject, target.operation, Device::sim, limits, &change};
     Runner runner(changed);
     const bool all = mutation_.thorough || mutation_.conventional;

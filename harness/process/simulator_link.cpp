@@ -17,6 +17,11 @@ std::string ahead_of(const std::string& first, const char* variable) {
   return rest == nullptr ? first : first + ":" + rest;
 }
 
+/// Beside nvcc, or like it on the PATH.
+std::string ptxas() {
+  return std::filesystem::path(installation::nvcc()).replace_filename("ptxas");
+}
+
 }  // namespace
 
 SimulatorLink::SimulatorLink()
@@ -33,6 +38,9 @@ void SimulatorLink::attach(Command& command, Device device, bool strict) const {
   environment[protocol::variable::device] = name_of(device);
   environment[protocol::variable::real_runtime] = installation::real_runtime();
   environment[protocol::variable::strict] = strict ? "1" : "0";
+  static const MemoryFile ptxas_answers;
+  environment[protocol::variable::ptxas] = ptxas();
+  environment[protocol::variable::ptxas_answers] = ptxas_answers.descriptor().path();
 }
 
 std::vector<protocol::Record> SimulatorLink::read() {

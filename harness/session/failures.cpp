@@ -38,6 +38,22 @@ std::string describe_handover(const Call& call, const Contract& contract) {
   return join(parts, "; ");
 }
 
+/// Shrinking has taken away what the failure can do without.
+void describe_simulation(const Call& call, const Trial& trial, std::vector<std::string>& lines) {
+  if (trial.newer_target != 0) {
+    lines.push_back(fmt::format(
+        "with the code that nvcc makes for compute_{}; that for the oldest target passes",
+        trial.newer_target));
+  }
+  if (call.multiprocessors != small_card)
+    lines.push_back("on a card of " + counted(call.multiprocessors, "multiprocessor"));
+  for (const Liberty& liberty : liberties) {
+    if (call.schedule.*liberty.taken)
+      lines.push_back(
+          fmt::format("it depends on the schedule: {}, as a GPU allows", liberty.description));
+  }
+}
+
 void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>& lines) {
   if (trial.expectation.demand == Expectation::Demand::refusal &&
       !trial.kinds().contains(Kind::not_refused)) {
@@ -72,6 +88,7 @@ std::vector<std::string> describe(const Target& target, const Case& calls, const
     const std::string handover = describe_handover(calls[i], target.contract());
     if (!handover.empty()) lines.push_back(handover);
   }
+  if (target.device == Device::sim) describe_simulation(calls.back(), trial, lines);
   describe_outcome(trial, target.contract().value, lines);
   return lines;
 }

@@ -40,7 +40,7 @@ Reply Caller::call(const Request& request) {
   request_ = &request;
   Reply reply;
   try {
-    const protocol::CaseSettings settings{request.instruction_budget, 1};
+    const protocol::CaseSettings settings{request.instruction_budget, request.schedule};
     simulator_.begin_case(&settings);
     const Step step = take_step();
     place(step);
@@ -61,6 +61,7 @@ Reply Caller::call(const Request& request) {
     if (request.ends_case && !reply.sticky) {
       let_go();
       collect_errors(reply);
+      simulator_.end_case();
     }
   } catch (const std::exception& error) {
     reply.error = error.what();

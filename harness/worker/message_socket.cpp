@@ -26,7 +26,8 @@ void serialize(auto& archive, Arguments& m) { archive(m.integers, m.reals, m.arr
 void serialize(auto& archive, Place& m) { archive(m.kind, m.offset, m.null); }
 void serialize(auto& archive, Request& m) {
   archive(m.arguments, m.places, m.step, m.moved, m.busy_stream, m.ends_case, m.instruction_budget,
-          m.time_limit);
+          m.time_limit, m.schedule.seed, m.schedule.shuffled_blocks, m.schedule.divergent_lanes,
+          m.schedule.stale_loads);
 }
 void serialize(auto& archive, Finding& m) { archive(m.kind, m.message, m.array, m.index); }
 void serialize(auto& archive, CudaError& m) { archive(m.code, m.text); }

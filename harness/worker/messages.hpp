@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <warpcheck/protocol/control.hpp>
 #include <warpcheck/report.hpp>
 
 #include "model/arguments.hpp"
@@ -51,6 +52,7 @@ struct Request {
   /// The objects and the buffers are let go before the reply.
   bool ends_case = true;
   std::uint64_t instruction_budget = 0;
+  protocol::Schedule schedule;
   double time_limit = 0;
 };
 

@@ -19,6 +19,7 @@ void serialize(auto& archive, Finding& m) {
   archive(m.kind, m.what, m.memory, m.kernel, m.sites, m.blamed, m.host);
 }
 void serialize(auto& archive, Store& m) { archive(m.source, m.array, m.watched); }
+void serialize(auto& archive, NewerCode& m) { archive(m.target); }
 void serialize(auto& archive, Unsupported& m) { archive(m.message); }
 void serialize(auto& archive, Mark& m) { archive(m.counter, m.file, m.line); }
 void serialize(auto& archive, Count& m) { archive(m.function, m.counter, m.value); }

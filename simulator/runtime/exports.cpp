@@ -114,7 +114,7 @@ void begin_case(const protocol::CaseSettings* asked) {
   current.runs_cases = true;
   current.instruction_budget = asked->instruction_budget;
   current.instructions_in_case = 0;
-  current.seed = asked->schedule_seed;
+  current.seed = asked->schedule.seed;
   forget_findings();
 }
 
@@ -165,7 +165,7 @@ extern "C" {
 
 [[gnu::visibility("default")]] const protocol::Control* warpcheck_simulator_control() {
   static constexpr protocol::Control control{begin_case, name_memory, Launch::any_is_running,
-                                             report_failed_launches};
+                                             report_failed_launches, [] {}};
   return &control;
 }
 }

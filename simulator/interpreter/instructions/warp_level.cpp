@@ -113,14 +113,14 @@ void shuffle(Warp& warp, LaneGroups groups, LaneMask all) {
     warp.block->order.converge(warp.index, all, all == warp.live);
     return first.inner(warp, first, all);
   }
-  const LaneValues values(warp, groups, all);
+  const LaneValues inputs(warp, groups, all);
   for (const auto& [instruction, frame, lanes] : groups) {
     warp.frame = frame;
     const Operand to = instruction->destinations[0];
     const u32* const distances = frame->values<u32>(instruction->sources[2]);
     const u32* const controls = frame->values<u32>(instruction->sources[3]);
     const LaneMask lost = frame->undefined_lanes(instruction->sources[2]);
-    const LaneMask sound = all & ~values.undefined;
+    const LaneMask sound = all & ~inputs.undefined;
     for (const unsigned lane : Each(lanes)) {
       const auto [source, in_range] = shuffle_source(instruction->mode, static_cast<int>(lane),
                                                      distances[lane], controls[lane]);
@@ -130,10 +130,10 @@ void shuffle(Warp& warp, LaneGroups groups, LaneMask all) {
         frame->set_shadow(to, lane, spoiled(frame->shadow(instruction->sources[2], lane)));
       } else {
         frame->set_shadow(to, lane,
-                          has_lane(all, source) ? values.shadow(source)
+                          has_lane(all, source) ? inputs.shadow(source)
                                                 : from_idle_lane(warp, *instruction, source));
       }
-      frame->values<u32>(to)[lane] = has_lane(all, source) ? values.values[source] : 0;
+      frame->values<u32>(to)[lane] = has_lane(all, source) ? inputs.values[source] : 0;
       if (instruction->destination_count == 1) continue;
       frame->values<u32>(instruction->destinations[1])[lane] = in_range;
     }
@@ -144,31 +144,31 @@ void shuffle(Warp& warp, LaneGroups groups, LaneMask all) {
 enum Vote : u32 { all_true, any_true, uniform, ballot };
 
 void vote(Warp& warp, LaneGroups groups, LaneMask all) {
-  const LaneValues values(warp, groups, all);
+  const LaneValues inputs(warp, groups, all);
   LaneMask ayes = 0;
   for (unsigned l = 0; l < warp_size; ++l) {
-    ayes |= -static_cast<u32>(values.values[l] & 1) & lane_bits<u32>[l] & all;
+    ayes |= -static_cast<u32>(inputs.values[l] & 1) & lane_bits<u32>[l] & all;
   }
-  const bool sure_aye = (ayes & ~values.undefined) != 0;
-  const bool sure_no = (all & ~ayes & ~values.undefined) != 0;
+  const bool sure_aye = (ayes & ~inputs.undefined) != 0;
+  const bool sure_no = (all & ~ayes & ~inputs.undefined) != 0;
   const u32 mode = groups[0].instruction->mode;
   const u32 results[] = {ayes == all, ayes != 0, ayes == all || ayes == 0, ayes};
   const bool settled[] = {sure_no, sure_aye, sure_aye && sure_no, false};
-  Shadow shadow = settled[mode] ? Shadow() : values.common_shadow();
-  if (mode == ballot) shadow.bits &= values.undefined;
+  Shadow shadow = settled[mode] ? Shadow() : inputs.common_shadow();
+  if (mode == ballot) shadow.bits &= inputs.undefined;
   give(groups, 0, shadow, [&](unsigned /*lane*/) { return results[mode]; });
 }
 
 void match(Warp& warp, LaneGroups groups, LaneMask all) {
-  const LaneValues values(warp, groups, all);
+  const LaneValues inputs(warp, groups, all);
   const auto peers = [&](unsigned lane) {
     LaneMask same = 0;
     for (const unsigned other : Each(all)) {
-      if (values.values[other] == values.values[lane]) same |= lane_bit(other);
+      if (inputs.values[other] == inputs.values[lane]) same |= lane_bit(other);
     }
     return same;
   };
-  const Shadow shadow = values.common_shadow();
+  const Shadow shadow = inputs.common_shadow();
   if (groups[0].instruction->mode == any_true) return give(groups, 0, shadow, peers);
   const bool alike = peers(first_lane(all)) == all;
   give(groups, 0, shadow, [&](unsigned /*lane*/) { return alike ? all : 0; });
@@ -176,10 +176,10 @@ void match(Warp& warp, LaneGroups groups, LaneMask all) {
 }
 
 void reduce(Warp& warp, LaneGroups groups, LaneMask all) {
-  const LaneValues values(warp, groups, all);
+  const LaneValues inputs(warp, groups, all);
   const Instruction& instruction = *groups[0].instruction;
   const auto value = [&](unsigned lane) -> s64 {
-    return extend(values.values[lane], instruction.type);
+    return extend(inputs.values[lane], instruction.type);
   };
   s64 total = value(first_lane(all));
   for (const unsigned lane : Each(all & (all - 1))) {
@@ -187,7 +187,7 @@ void reduce(Warp& warp, LaneGroups groups, LaneMask all) {
     total = std::array{total + next, std::min(total, next), std::max(total, next),
                        total & next, total | next,          total ^ next}[instruction.mode];
   }
-  give(groups, 0, values.common_shadow(), [&](unsigned /*lane*/) { return total; });
+  give(groups, 0, inputs.common_shadow(), [&](unsigned /*lane*/) { return total; });
 }
 
 void elect(Warp& /*warp*/, LaneGroups groups, LaneMask all) {

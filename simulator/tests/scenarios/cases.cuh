@@ -14,7 +14,7 @@ inline const warpcheck::protocol::Control& begin_case(uint64_t budget = 1000000,
   using Entry = const warpcheck::protocol::Control* (*)();
   const auto entry =
       reinterpret_cast<Entry>(dlsym(RTLD_DEFAULT, warpcheck::protocol::control_symbol));
-  const warpcheck::protocol::CaseSettings settings{budget, seed};
+  const warpcheck::protocol::CaseSettings settings{budget, {seed}};
   entry()->begin_case(&settings);
   return *entry();
 }

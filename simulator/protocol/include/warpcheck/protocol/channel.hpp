@@ -32,6 +32,15 @@ inline constexpr const char* seed = "WARPCHECK_SEED";
 inline constexpr const char* instruction_budget = "WARPCHECK_INSTRUCTION_BUDGET";
 /// Bytes of memory that the simulated card has.
 inline constexpr const char* memory_limit = "WARPCHECK_MEMORY_LIMIT";
+/// How many the simulated card has.
+inline constexpr const char* multiprocessors = "WARPCHECK_MULTIPROCESSORS";
+/// Of a program with PTX for several targets, run the newest up to this one, such as 121, or else
+/// the oldest. By default it is the card's own.
+inline constexpr const char* target = "WARPCHECK_TARGET";
+/// Path of ptxas, which knows how many registers a kernel needs.
+inline constexpr const char* ptxas = "WARPCHECK_PTXAS";
+/// Path of a file in which processes share its answers.
+inline constexpr const char* ptxas_answers = "WARPCHECK_PTXAS_ANSWERS";
 /// "1" keeps the interpreter from using AVX2, as on a processor that lacks it.
 inline constexpr const char* portable = "WARPCHECK_PORTABLE";
 /// The name of an array, and an offset in bytes. If both are set, `Store` records are sent.
@@ -60,6 +69,11 @@ struct Store {
   bool watched = false;
 };
 
+/// The case has launched a kernel whose code for the program's newest target is different.
+struct NewerCode {
+  unsigned target = 0;
+};
+
 /// The program needs what the simulator lacks, and ends with `cannot_run_status`.
 struct Unsupported {
   std::string message;
@@ -68,8 +82,8 @@ struct Unsupported {
 inline constexpr int cannot_run_status = 3;
 
 /// Repeats of a finding or a warning are folded: only the first is sent.
-using Record = std::variant<Hello, Active, Finding, Warning, FirstNan, Store, Unsupported,
-                            DeviceFunction, LaunchTrace>;
+using Record = std::variant<Hello, Active, Finding, Warning, FirstNan, Store, NewerCode,
+                            Unsupported, DeviceFunction, LaunchTrace>;
 
 std::string encode(const Record& record);
 
