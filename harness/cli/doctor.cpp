@@ -2,7 +2,6 @@
 
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <functional>
 #include <ostream>
@@ -12,7 +11,6 @@
 #include "engine/worker_process.hpp"
 #include "model/text.hpp"
 #include "process/installation.hpp"
-#include "process/interrupt.hpp"
 #include "process/temporary_folder.hpp"
 #include "session/subjects.hpp"
 
@@ -27,13 +25,9 @@ namespace {
 constexpr int cuda_major = CUDART_VERSION / 1000;
 
 std::string output_of(const std::vector<std::string>& words) {
-  const MemoryFile printed;
-  const int descriptor = printed.descriptor().number();
-  const Child child({words, {}, {{STDOUT_FILENO, descriptor}, {STDERR_FILENO, descriptor}}});
-  std::optional<WaitStatus> ending;
-  while (!(ending = child.ending(50))) throw_if_interrupted();
-  if (ending->status == 0 && ending->signal == 0) return printed.read_from(0);
-  throw CannotRun(fmt::format("{} {}\n{}", words[0], ending->describe(), printed.read_from(0)));
+  const auto [ending, printed] = run_to_end({words});
+  if (ending.succeeded()) return printed;
+  throw CannotRun(fmt::format("{} {}\n{}", words[0], ending.describe(), printed));
 }
 
 /// The digits that follow `label`.

@@ -15,6 +15,8 @@
 #include <system_error>
 #include <thread>
 
+#include "process/interrupt.hpp"
+
 namespace warpcheck {
 namespace {
 
@@ -37,6 +39,37 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
   pointers.push_back(nullptr);
   return pointers;
+}
+
+pid_t spawn(const Command& command) {
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  bool has_input = false;
+  for (const auto& [theirs, ours] : command.descriptors) {
+    ::posix_spawn_file_actions_adddup2(&actions, ours, theirs);
+    has_input = has_input || theirs == STDIN_FILENO;
+  }
+  if (command.own_group && !has_input) {
+    ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  }
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  if (command.own_group) ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const std::vector<std::string> environment = environment_with(command.environment);
+  pid_t pid = 0;
+  const int error =
+      ::posix_spawnp(&pid, command.words.at(0).c_str(), &actions, &attributes,
+                     pointers_to(command.words).data(), pointers_to(environment).data());
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), "cannot start " + command.words[0]);
+  }
+  return pid;
+}
+
+void reap(pid_t pid) {
+  while (::waitpid(pid, nullptr, 0) < 0 && errno == EINTR) continue;
 }
 
 }  // namespace
@@ -81,32 +114,34 @@ std::string WaitStatus::describe() const {
                          : fmt::format("was killed by SIG{} ({})", name, ::sigdescr_np(signal));
 }
 
-Child::Child(const Command& command) : own_group_(command.own_group) {
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  for (const auto& [theirs, ours] : command.descriptors) {
-    ::posix_spawn_file_actions_adddup2(&actions, ours, theirs);
-  }
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  if (own_group_) {
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
-  const std::vector<std::string> environment = environment_with(command.environment);
-  const int error =
-      ::posix_spawnp(&pid_, command.words.at(0).c_str(), &actions, &attributes,
-                     pointers_to(command.words).data(), pointers_to(environment).data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw std::system_error(error, std::generic_category(), "cannot start " + command.words[0]);
+Child::Child(const Command& command) : pid_(spawn(command)), own_group_(command.own_group) {
+  try {
+    start_watcher();
+  } catch (...) {
+    stop();
+    throw;
   }
 }
 
-Child::~Child() {
+Child::~Child() { stop(); }
+
+void Child::start_watcher() {
+  int ends[2] = {-1, -1};
+  if (::pipe2(ends, O_CLOEXEC) != 0) throw_errno("pipe2");
+  const Descriptor watched(ends[0], "pipe2");
+  lifeline_.emplace(ends[1], "pipe2");
+  watcher_ = spawn(
+      {.words = {"/bin/sh", "-c", fmt::format("read _; kill -s KILL -- {} 2>&-", pid_or_group())},
+       .descriptors = {{STDIN_FILENO, watched.number()}}});
+}
+
+void Child::stop() {
   signal(SIGKILL);
-  while (::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) continue;
+  if (watcher_ != 0) {
+    ::kill(watcher_, SIGKILL);
+    reap(watcher_);
+  }
+  reap(pid_);
 }
 
 // The child is reaped only on destruction, so until then its number cannot be another's.
@@ -123,6 +158,16 @@ std::optional<WaitStatus> Child::ending(int milliseconds) const {
   }
 }
 
-void Child::signal(int number) const { ::kill(own_group_ ? -pid_ : pid_, number); }
+void Child::signal(int number) const { ::kill(pid_or_group(), number); }
+
+Finished run_to_end(Command command) {
+  const MemoryFile printed;
+  const int descriptor = printed.descriptor().number();
+  command.descriptors = {{STDOUT_FILENO, descriptor}, {STDERR_FILENO, descriptor}};
+  const Child child(command);
+  std::optional<WaitStatus> ending;
+  while (!(ending = child.ending(50))) throw_if_interrupted();
+  return {*ending, printed.read_from(0)};
+}
 
 }  // namespace warpcheck

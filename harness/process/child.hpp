@@ -57,11 +57,12 @@ struct WaitStatus {
   int status = 0;
   int signal = 0;
 
+  bool succeeded() const { return status == 0 && signal == 0; }
   /// "exited with status 1", "was killed by SIGSEGV (Segmentation fault)".
   std::string describe() const;
 };
 
-/// Is killed on destruction.
+/// Is killed on destruction, and when this process ends in any other way.
 class Child {
  public:
   /// Throws std::system_error if it cannot be started.
@@ -75,8 +76,24 @@ class Child {
   void signal(int number) const;
 
  private:
-  pid_t pid_ = 0;
+  /// A shell that kills the child once `lifeline_` closes, which even SIGKILL brings about.
+  void start_watcher();
+  void stop();
+  pid_t pid_or_group() const { return own_group_ ? -pid_ : pid_; }
+
+  pid_t pid_;
   bool own_group_;
+  pid_t watcher_ = 0;
+  std::optional<Descriptor> lifeline_;
 };
+
+struct Finished {
+  WaitStatus ending;
+  /// Its standard output and error together.
+  std::string printed;
+};
+
+/// Throws std::system_error if it cannot be started, and Interrupted.
+Finished run_to_end(Command command);
 
 }  // namespace warpcheck
