@@ -56,6 +56,46 @@ TheKernelsServeAProjectWithoutCuda() {
   printed "has no target warpcheck::absent"
 }
 
+EveryWayOfLinkingIsMadeSimulatable() {
+  local name newest
+  newest=$(nvcc --list-gpu-arch | sort -V | tail -n 1)
+  install_and_move
+  succeeds cmake -S "$tests/linked" -B linked
+  flags_of() { succeeds grep "\"command\".*/$1.cu" linked/compile_commands.json; }
+  for name in whole conditional chosen behind_import objects inner_objects; do
+    flags_of "$name"
+    printed "-lineinfo"
+    printed "code=$newest"
+  done
+  flags_of named_cards
+  [[ $(grep -o 'code=compute_[0-9]*' "$log" | xargs) == "code=compute_80 code=compute_90" ]] ||
+    fail "there is not PTX for just the ends of the range"
+  flags_of unrelated
+  ! grep -qE "lineinfo|$newest" "$log" || fail "a library that is not linked was changed"
+}
+
+ALibraryThatTakesThrustsTypesStillLinksElsewhere() {
+  install_and_move
+  succeeds cmake -S "$tests/thrust_user" -B user
+  succeeds cmake --build user
+  exits 25 user/bystander
+}
+
+TestsAreListedUnderSeveralConfigurations() {
+  install_and_move
+  succeeds cmake -S "$prefix/share/doc/warpcheck/examples" -B several -G "Ninja Multi-Config"
+  succeeds cmake --build several
+  for flags in "" "-C Debug" "-C debug"; do
+    # shellcheck disable=SC2086
+    succeeds ctest --test-dir several --show-only $flags
+    printed "flow_checks.jacobian.sim"
+  done
+  for configuration in Release Absent; do
+    exits 8 ctest --test-dir several -L sim -C "$configuration"
+    printed "flow_checks.cannot_list_tests"
+  done
+}
+
 # The parent compares its own settings; ci/nightly.d/package.sh also builds it.
 ASubprojectChangesNoSettingOfItsParent() {
   succeeds cmake -S "$tests/parent" -B parent "-DFETCHCONTENT_SOURCE_DIR_WARPCHECK=$checkout"

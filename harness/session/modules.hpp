@@ -19,12 +19,15 @@ class Modules {
 
   /// Empty for the subjects that are linked into this program.
   const std::vector<std::string>& paths() const { return paths_; }
+  /// Says for which target there should be code and is none, and why. Empty if there is all.
+  const std::string& missing_target() const { return missing_target_; }
 
  private:
   void compile(const std::vector<std::string>& sources, const std::vector<std::string>& flags);
 
   std::optional<TemporaryFolder> folder_;
   std::vector<std::string> paths_;
+  std::string missing_target_;
 };
 
 }  // namespace warpcheck

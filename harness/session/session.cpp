@@ -77,6 +77,8 @@ void Session::publish(Result result) {
   } else if (result.cases > 0 && result.reason.empty()) {
     result.verdict = Verdict::pass;
   }
+  if (result.device == Device::sim && result.cases > 0 && !modules_.missing_target().empty())
+    result.warnings.push_back(modules_.missing_target());
   log_result(result, report_.gpu, options_);
   report_.results.push_back(std::move(result));
   write_reports(report_, options_);
