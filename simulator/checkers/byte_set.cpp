@@ -32,6 +32,12 @@ void ByteSet::add(std::uint64_t offset, std::uint64_t bytes) {
   end_ = std::max(end_, offset + bytes);
 }
 
+void ByteSet::add(const ByteSet& other) {
+  for (auto run = other.run_from(0); run; run = other.run_from(run->second)) {
+    add(run->first, run->second - run->first);
+  }
+}
+
 void ByteSet::add(const PerLane<std::uint64_t>& offsets, LaneMask lanes, unsigned bytes) {
   if (!bits_) {
     // Neighbouring lanes mostly touch the same or the next bytes.

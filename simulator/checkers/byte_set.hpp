@@ -17,6 +17,7 @@ class ByteSet {
 
   bool empty() const { return begin_ >= end_; }
   void add(std::uint64_t offset, std::uint64_t bytes);
+  void add(const ByteSet& other);
   /// `bytes` is at most 32.
   void add(const PerLane<std::uint64_t>& offsets, LaneMask lanes, unsigned bytes);
 

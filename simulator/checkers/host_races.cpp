@@ -2,22 +2,40 @@
 
 #include <sys/mman.h>
 
+#include <driver_types.h>
+
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
+#include "checkers/own_work.hpp"
 #include "memory/address_space.hpp"
 #include "report/findings.hpp"
 #include "report/host_caller.hpp"
-#include "report/settings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
 namespace {
 
-constexpr std::size_t most_ranges_per_allocation = 16;
+constexpr std::size_t most_ranges_per_allocation = 1024;
+constexpr unsigned most_harmless_accesses = 4096;
 
-std::uint64_t page_of(std::uint64_t offset) { return offset / page_bytes * page_bytes; }
+Address page_below(Address address) { return address / page_bytes * page_bytes; }
+Address page_above(Address address) { return page_below(address + page_bytes - 1); }
+
+bool can_be_closed(const Allocation& allocation) {
+  return allocation.has_host_view() || (allocation.kind == MemoryKind::registered &&
+                                        (allocation.flags & cudaHostRegisterReadOnly) == 0);
+}
+
+/// Sets the rights to the pages of a range. Registered memory shares its first and last with the
+/// program's other data, so those are left alone.
+bool set_rights(const Allocation& allocation, Address begin, Address end, int rights) {
+  begin = std::max(page_below(begin), page_above(allocation.base));
+  end = page_above(end);
+  if (allocation.kind == MemoryKind::registered)
+    end = std::min(end, page_below(allocation.base + allocation.size));
+  return begin < end && mprotect(pointer_to(begin), end - begin, rights) == 0;
+}
 
 void report_race(const Allocation& allocation, Address address, bool host_writes,
                  const WorkIdentity& work, bool work_writes) {
@@ -44,34 +62,35 @@ void report_use_after_free(const Allocation& allocation, Address address, bool w
 }
 
 bool open(const Allocation& allocation) {
-  return mprotect(pointer_to(allocation.base), allocation.size, PROT_READ | PROT_WRITE) == 0;
+  return set_rights(allocation, allocation.base, allocation.base + allocation.size,
+                    PROT_READ | PROT_WRITE);
 }
 
 }  // namespace
 
-void HostRaces::protect(const Allocation& allocation, const Ranges& ranges) {
+void HostRaces::protect(const Allocation& allocation, Protection& protection) {
+  protection.opened = false;
   if (allocation.freed) return;
   open(allocation);
   for (const bool written : {false, true}) {
-    for (const Range& range : ranges) {
-      if (range.written != written) continue;
-      const std::uint64_t first = page_of(range.begin);
-      mprotect(pointer_to(allocation.base + first), range.end - first,
-               written ? PROT_NONE : PROT_READ);
+    // Neighbouring slots of an array take one call.
+    std::pair<Address, Address> closed;
+    for (const Range& range : protection.ranges) {
+      if (range.written != written || (range.begin >= closed.first && range.end <= closed.second))
+        continue;
+      set_rights(allocation, range.begin, range.end, written ? PROT_NONE : PROT_READ);
+      closed = {page_below(range.begin), page_above(range.end)};
     }
   }
 }
 
-void HostRaces::add(const ByteSet& used, Range range, std::uint64_t size, Ranges& ranges) {
-  const bool whole_pages = !settings().runs_cases;
+void HostRaces::add(const Allocation& allocation, const ByteSet& used, Range range,
+                    Ranges& ranges) {
   std::size_t runs = 0;
-  for (auto run = used.run_from(0); run && runs < most_ranges_per_allocation;
+  for (auto run = used.run_from(0); run && runs++ < most_ranges_per_allocation;
        run = used.run_from(run->second)) {
-    std::tie(range.begin, range.end) = *run;
-    if (whole_pages) range.begin = page_of(range.begin + page_bytes - 1);
-    if (whole_pages && range.end != size) range.end = page_of(range.end);
-    if (range.begin >= range.end) continue;
-    ++runs;
+    range.begin = allocation.base + run->first;
+    range.end = allocation.base + run->second;
     const auto same = std::ranges::find_if(ranges, [&](const Range& older) {
       return older.work->slot == range.work->slot && older.begin == range.begin &&
              older.end == range.end && older.written == range.written;
@@ -88,17 +107,17 @@ void HostRaces::record(const std::shared_ptr<const WorkIdentity>& work,
                        std::span<const Footprint> footprints) {
   for (const Footprint& footprint : footprints) {
     const Allocation& allocation = *footprint.allocation;
-    if (!allocation.has_host_view()) continue;
+    if (!can_be_closed(allocation)) continue;
     Protection& protection = closed_[footprint.allocation];
     const std::size_t before = protection.ranges.size();
     for (const ByteSet* const used :
          {&footprint.written, &footprint.atomically_written, &footprint.read}) {
-      add(*used, {.work = work, .written = used != &footprint.read}, allocation.size,
-          protection.ranges);
+      add(allocation, *used, {.work = work, .written = used != &footprint.read}, protection.ranges);
     }
-    if (std::exchange(protection.opened, false) || protection.ranges.size() > before) {
-      protect(allocation, protection.ranges);
-    }
+    protection.harmless_accesses = 0;
+    if (protection.opened || protection.ranges.size() > before) protect(allocation, protection);
+    ClosedPages::lowest = std::min(ClosedPages::lowest.load(), allocation.base);
+    ClosedPages::highest = std::max(ClosedPages::highest.load(), allocation.base + allocation.size);
   }
 }
 
@@ -106,36 +125,68 @@ void HostRaces::retire(const StreamClock& finished) {
   const auto has_ended = [&](const Range& range) {
     return range.work->number <= finished[range.work->slot];
   };
-  for (auto entry = closed_.begin(); entry != closed_.end();) {
-    const auto& allocation = entry->first;
-    Ranges& ranges = entry->second.ranges;
-    if (std::erase_if(ranges, has_ended) != 0) protect(*allocation, ranges);
-    entry = ranges.empty() ? closed_.erase(entry) : std::next(entry);
+  for (auto& [allocation, protection] : closed_) {
+    if (std::erase_if(protection.ranges, has_ended) != 0) protect(*allocation, protection);
   }
+  std::erase_if(closed_, [](const auto& entry) { return entry.second.ranges.empty(); });
+  if (!closed_.empty()) return;
+  ClosedPages::lowest = UINT64_MAX;
+  ClosedPages::highest = 0;
 }
 
-bool HostRaces::reopen(Address address, bool writes) {
-  // The rest of an allocation's last page is closed with it.
-  const auto allocation = address_space().find(page_of(address));
-  if (!allocation || !allocation->has_host_view()) return false;
-  // If no range is left, another thread has waited for the work since the signal was raised.
-  Protection& protection = closed_[allocation];
-  Ranges& ranges = protection.ranges;
-  const std::uint64_t offset = address - allocation->base;
-  const auto conflict = std::ranges::find_if(ranges, [&](const Range& range) {
-    return offset >= range.begin && offset < range.end && (writes || range.written);
+bool HostRaces::judge(const Allocation& allocation, Protection& protection, Address first,
+                      std::uint64_t bytes, bool writes) {
+  const auto conflict = std::ranges::find_if(protection.ranges, [&](const Range& range) {
+    return first < range.end && first + bytes > range.begin && (writes || range.written);
   });
-  if (!allocation->freed && conflict == ranges.end()) {
-    protection.opened = true;
-    return mprotect(pointer_to(page_of(address)), page_bytes, PROT_READ | PROT_WRITE) == 0;
-  }
+  if (conflict == protection.ranges.end()) return false;
+  report_race(allocation, std::max(first, conflict->begin), writes, *conflict->work,
+              conflict->written);
+  protection.ranges.clear();
+  open(allocation);
+  return true;
+}
+
+Opened HostRaces::reopen(Address address, bool writes) {
+  // The simulator has no view of its own of registered memory.
+  const bool is_own = OwnWork::is_going_on();
+  const OwnWork own_work;
+  // The rest of an allocation's last page is closed with it.
+  const auto allocation = address_space().find(page_below(address));
+  if (!allocation || !can_be_closed(*allocation)) return Opened::no;
   if (allocation->freed) {
     report_use_after_free(*allocation, address, writes);
-  } else {
-    report_race(*allocation, address, writes, *conflict->work, conflict->written);
+    return open(*allocation) ? Opened::for_good : Opened::no;
   }
-  ranges.clear();
-  return open(*allocation);
+  // If no range is left, another thread has waited for the work since the signal was raised.
+  Protection& protection = closed_[allocation];
+  protection.opened = true;
+  if (is_own && allocation->kind == MemoryKind::registered)
+    return open(*allocation) ? Opened::for_good : Opened::no;
+  if (judge(*allocation, protection, address, 1, writes)) return Opened::for_good;
+  if (!set_rights(*allocation, address, address + 1, PROT_READ | PROT_WRITE)) return Opened::no;
+  return ++protection.harmless_accesses < most_harmless_accesses ? Opened::for_one_access
+                                                                 : Opened::for_good;
+}
+
+void HostRaces::reopen_range(Address first, std::uint64_t bytes, bool writes) {
+  const OwnWork own_work;
+  const auto entry = closed_.find(address_space().find(first));
+  if (entry == closed_.end()) return;
+  auto& [allocation, protection] = *entry;
+  bytes = std::min(bytes, allocation->base + allocation->size - first);
+  if (judge(*allocation, protection, first, bytes, writes)) return;
+  set_rights(*allocation, first, first + bytes, PROT_READ | PROT_WRITE);
+  protection.opened = true;
+  // The call may still be going on when another thread's access ends.
+  protection.harmless_accesses = most_harmless_accesses;
+}
+
+void HostRaces::close_again() {
+  for (auto& [allocation, protection] : closed_) {
+    if (protection.opened && protection.harmless_accesses < most_harmless_accesses)
+      protect(*allocation, protection);
+  }
 }
 
 }  // namespace warpcheck::sim

@@ -1,42 +1,50 @@
-// Host code's own use of pinned and managed memory, before it has waited for the work that uses it.
+// Host code's own use of pinned, managed and registered memory, before it has waited for the work
+// that uses it.
 #pragma once
 
+#include "checkers/host_faults.hpp"
 #include "checkers/stream_races.hpp"
 
 namespace warpcheck::sim {
 
-/// Closes pages to host code, so that its access raises SIGSEGV. A page is closed only if one piece
-/// of work used all that the allocation has in it. So a correct program never meets a closed page,
-/// not even in a system call, which would fail where other code gets the signal. A subject makes no
-/// such calls on these pages, so for cases a page is closed if any of it was used.
+/// Closes the pages that work has used to host code, so that its access raises SIGSEGV. An access
+/// to another part of such a page is let through.
 class HostRaces {
  public:
   void record(const std::shared_ptr<const WorkIdentity>& work,
               std::span<const Footprint> footprints);
   /// Opens the pages of the work that host code may know to have ended.
   void retire(const StreamClock& finished);
-  /// Reports the access that raised the signal and opens the allocation or, if the access conflicts
-  /// with no work, opens its page. False if the address is none of this class's business.
-  bool reopen(Address address, bool writes);
+
+  /// Reports the access that raised the signal if it conflicts with work, and lets it be made.
+  Opened reopen(Address address, bool writes);
+  /// The same, for the buffer of a system call.
+  void reopen_range(Address first, std::uint64_t bytes, bool writes);
+  void close_again();
 
  private:
   struct Range {
     std::shared_ptr<const WorkIdentity> work;
-    std::uint64_t begin;
-    std::uint64_t end;
+    Address begin;
+    Address end;
     bool written;
   };
   using Ranges = std::vector<Range>;
 
   struct Protection {
     Ranges ranges;
-    /// A page was opened for a harmless access, until the next work.
+    /// Some of the pages are open all the same.
     bool opened = false;
+    /// Since the last work. Each costs two signals, so the pages are left open after many.
+    unsigned harmless_accesses = 0;
   };
 
   /// Adds copies of `range` for the runs of bytes in `used`.
-  static void add(const ByteSet& used, Range range, std::uint64_t size, Ranges& ranges);
-  static void protect(const Allocation& allocation, const Ranges& ranges);
+  static void add(const Allocation& allocation, const ByteSet& used, Range range, Ranges& ranges);
+  static void protect(const Allocation& allocation, Protection& protection);
+  /// True if there was a conflict, which it has reported.
+  static bool judge(const Allocation& allocation, Protection& protection, Address first,
+                    std::uint64_t bytes, bool writes);
 
   std::unordered_map<std::shared_ptr<Allocation>, Protection> closed_;
 };

@@ -116,9 +116,13 @@ void check_object(const std::string& path) {
                     WARPCHECK_RUNTIME_SONAME, "; build warpcheck with the program's CUDA toolkit"));
   }
   const ElfFile elf(path.empty() ? "/proc/self/exe" : path);
+  // The static runtime finds the driver with dlvsym. A fat binary that nothing registers does not
+  // tell by itself, as nvcc gives one to a program with no kernel too.
+  const bool registers_inside =
+      !elf.section(".nvFatBinSegment").empty() && !elf.imports("__cudaRegisterFatBinary");
   const bool holds_runtime =
-      (!elf.section(".nv_fatbin").empty() && !elf.imports("__cudaRegisterFatBinary")) ||
-      (elf.imports("dlvsym") &&
+      elf.imports("dlvsym") &&
+      (registers_inside ||
        elf.section(".strtab").find("libcudart_static_") != std::string_view::npos);
   if (holds_runtime) {
     cannot_run(text(name,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "checkers/idioms.hpp"
+
 namespace warpcheck::sim {
 namespace {
 
@@ -129,12 +131,12 @@ void ShadowMemory::drop_deferred_reads() {
   patterns_.shrink_to_fit();
 }
 
-void ShadowMemory::defer(const WarpAccess& access, const BarrierEpoch& epoch) {
+void ShadowMemory::defer(const Access& access, const ShadowCell& stamp, const BarrierEpoch& epoch) {
   constexpr std::size_t patterns_tried = 6;
-  const auto base = static_cast<std::uint32_t>(access.offsets[first_lane(access.lanes)]);
+  const auto base = static_cast<std::uint32_t>((*access.offsets)[first_lane(access.by.lanes)]);
   PerLane<std::uint32_t> pattern;
-  for (unsigned lane = 0; lane < warp_size; ++lane) pattern[lane] = access.offsets[lane] - base;
-  for (const unsigned lane : Each(~access.lanes)) pattern[lane] = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) pattern[lane] = (*access.offsets)[lane] - base;
+  for (const unsigned lane : Each(~access.by.lanes)) pattern[lane] = 0;
   if (deferred_.empty()) {
     deferred_.reserve(20);
     patterns_.reserve(7);
@@ -146,7 +148,7 @@ void ShadowMemory::defer(const WarpAccess& access, const BarrierEpoch& epoch) {
     total_bytes += sizeof pattern;
   }
   deferred_.push_back(
-      {base, static_cast<std::uint32_t>(index), access.lanes, access.bytes, access.stamp, epoch});
+      {base, static_cast<std::uint32_t>(index), access.by.lanes, access.bytes, stamp, epoch});
   total_bytes += sizeof(DeferredRead);
 }
 
@@ -172,40 +174,52 @@ void ShadowMemory::enter_deferred_reads() {
 // follows a thread's look at the last. The writers need no fence for that, and neither does a
 // store, as when the last block resets a counter. A load after a poll needs a fence, a barrier or
 // an acquire: ptxas may move it ahead of a relaxed load, though not ahead of a write of its word.
-bool ShadowMemory::follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
+bool ShadowMemory::follows_atomic_writes(const Page& page, unsigned cell, const Access& access,
                                          unsigned lane, const BlockOrder& order,
                                          const BarrierEpoch& epoch) {
-  const std::uint32_t thread = access.stamp.thread + lane;
+  const std::uint32_t thread = epoch.first_thread + access.by.thread(lane);
   const auto follows = [&](const ShadowCell& other, bool reads) {
-    return epoch.hides(other, thread) ||
-           order.is_ordered(other, reads, thread - epoch.first_thread, access.coherent);
+    return epoch.hides(other, thread) || order.is_ordered(other, reads, thread - epoch.first_thread,
+                                                          idiom::needs_no_acquire_fence(access));
   };
   const ShadowCell& write = (*page.latest[atomic_write])[cell];
-  // Loading a count after taking slots from it is a common race, so a load needs the stronger sign.
-  const bool looked = access.writes ? write.heeds_old_value : write.matches_old_value;
-  if (write.time != 0 && looked && follows(write, false)) return true;
+  if (write.time != 0 && idiom::knows_it_came_last(write.insight, access) && follows(write, false))
+    return true;
   if (page.latest[atomic_read] == nullptr) return false;
   // Of the lanes that polled together, only the last is remembered.
   const ShadowCell& read = (*page.latest[atomic_read])[cell];
   if (read.time == 0) return false;
   const bool own_warp = read.thread / warp_size == thread / warp_size;
-  if (access.writes) return own_warp || follows(read, true);
+  if (access.writes()) return own_warp || follows(read, true);
   const unsigned in_block = thread - epoch.first_thread;
   if (!own_warp) return follows(read, false);
   return read.time < std::max(order.barrier_time(), order.acquire_time(in_block / warp_size)) ||
          order.is_ordered(read, false, in_block, false);
 }
 
+const ShadowCell* ShadowMemory::last_write(const Page& page, unsigned cell) {
+  for (const Sort sort : {plain_write, atomic_write}) {
+    const Table* const table = page.latest[sort];
+    if (table != nullptr && (*table)[cell].time != 0) return &(*table)[cell];
+  }
+  return nullptr;
+}
+
 template <ShadowMemory::Sort sort>
-void ShadowMemory::check(const WarpAccess& access, const BlockOrder& order,
-                         const BarrierEpoch& epoch, std::vector<Race>& races) {
+void ShadowMemory::check(const Access& access, const BlockOrder& order, const BarrierEpoch& epoch,
+                         std::vector<Conflict>& races) {
   constexpr bool writes = sort == plain_write || sort == atomic_write;
   const unsigned log_cell_bytes = log_cell_bytes_;
   const unsigned cells = access.bytes >> log_cell_bytes;
-  for (const unsigned lane : Each(access.lanes)) {
-    ShadowCell stamp = access.stamp;
+  const ShadowCell of_lane_0 = order.stamp(access, 0);
+  for (const unsigned lane : Each(access.by.lanes)) {
+    ShadowCell stamp = of_lane_0;
     stamp.thread += lane;
-    const std::uint64_t first = access.offsets[lane] >> log_cell_bytes;
+    const bool unchanged = has_lane(access.unchanged, lane);
+    const auto report = [&](Hazard hazard, const ShadowCell& other, bool other_writes) {
+      races.push_back({hazard, access.address(lane), {other, other_writes}, {stamp, writes}});
+    };
+    const std::uint64_t first = (*access.offsets)[lane] >> log_cell_bytes;
     for (std::uint64_t index = first; index < first + cells; ++index) {
       Page& page = page_at(index / page_cells);
       const unsigned cell = index % page_cells;
@@ -217,8 +231,11 @@ void ShadowMemory::check(const WarpAccess& access, const BlockOrder& order,
           return;
         }
         const unsigned thread = stamp.thread - epoch.first_thread;
-        if (!order.is_ordered(other, !other_writes, thread, access.coherent)) {
-          races.push_back({lane, other, other_writes});
+        if (!order.is_ordered(other, !other_writes, thread,
+                              idiom::needs_no_acquire_fence(access))) {
+          const bool same_value =
+              access.action == Action::store && other_writes && unchanged && !other.rewrites;
+          report(same_value ? Hazard::same_value : Hazard::unordered, other, other_writes);
         } else if (sort == plain_write) {
           other.time = 0;  // Whatever races with that access from now on races with this write.
         }
@@ -230,6 +247,17 @@ void ShadowMemory::check(const WarpAccess& access, const BlockOrder& order,
           compare((*page.earlier[other_sort])[cell], other_sort);
         }
       };
+      if constexpr (sort == plain_read) {
+        const ShadowCell* const write = access.order.read_only ? last_write(page, cell) : nullptr;
+        if (write != nullptr && order.follows(*write, false, access.by.thread(lane), false)) {
+          report(Hazard::stale_cache, *write, true);
+        }
+      }
+      if (sort == plain_write && page.latest[plain_write] != nullptr) {
+        const ShadowCell& own = (*page.latest[plain_write])[cell];
+        stamp.rewrites =
+            own.thread == stamp.thread && own.time == stamp.time && (own.rewrites || !unchanged);
+      }
       compare_all(plain_write);
       if (page.latest[atomic_write] != nullptr &&
           (sort >= atomic_read || !follows_atomic_writes(page, cell, access, lane, order, epoch))) {
@@ -248,25 +276,26 @@ void ShadowMemory::check(const WarpAccess& access, const BlockOrder& order,
   }
 }
 
-void ShadowMemory::record(const WarpAccess& access, const BlockOrder& order,
-                          std::vector<Race>& races) {
+void ShadowMemory::record(const Access& access, const BlockOrder& order,
+                          std::vector<Conflict>& races) {
   const BarrierEpoch epoch{order.first_thread(), order.threads(), order.barrier_time(), is_shared_};
-  const bool plain = access.stamp.scope == Scope::none;
+  const bool plain = !access.order.is_strong();
   if (is_shared_ && latest_time_ < epoch.barrier_time) {
     drop_deferred_reads();
     defers_reads_ = true;
   }
-  latest_time_ = access.stamp.time;
+  latest_time_ = order.now();
   if (defers_reads_) {
     // The list may grow to a few times the size of the cells that it stands for.
     const bool has_room = deferred_bytes() < 24 * size_ + (1U << 20);
-    if (plain && !access.writes && has_room && size_ <= UINT32_MAX) return defer(access, epoch);
+    if (plain && !access.writes() && has_room && size_ <= UINT32_MAX)
+      return defer(access, order.stamp(access, 0), epoch);
     enter_deferred_reads();
   }
-  fit_cells(access.offsets, access.lanes, access.bytes);
-  if (plain && access.writes) return check<plain_write>(access, order, epoch, races);
+  fit_cells(*access.offsets, access.by.lanes, access.bytes);
+  if (plain && access.writes()) return check<plain_write>(access, order, epoch, races);
   if (plain) return check<plain_read>(access, order, epoch, races);
-  if (access.writes) return check<atomic_write>(access, order, epoch, races);
+  if (access.writes()) return check<atomic_write>(access, order, epoch, races);
   check<atomic_read>(access, order, epoch, races);
 }
 

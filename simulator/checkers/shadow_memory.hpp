@@ -4,29 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "checkers/thread_order.hpp"
+#include "checkers/block_order.hpp"
 #include "memory/zeroed_array.hpp"
 
 namespace warpcheck::sim {
-
-using Offsets = PerLane<std::uint64_t>;
-
-/// One instruction's accesses to one region, all in bounds.
-struct WarpAccess {
-  const Offsets& offsets;
-  LaneMask lanes;
-  unsigned bytes;
-  bool writes;
-  bool coherent;
-  /// As lane 0 would leave it.
-  ShadowCell stamp;
-};
-
-struct Race {
-  unsigned lane;
-  ShadowCell earlier;
-  bool earlier_writes;
-};
 
 /// For each cell of memory and each sort of access (read or write, plain or atomic), keeps the
 /// latest access and the earlier one that is least likely to be ordered with what comes next. A
@@ -40,7 +21,7 @@ class ShadowMemory {
   ~ShadowMemory() { clear(); }
 
   /// Appends the races that the access completes.
-  void record(const WarpAccess& access, const BlockOrder& order, std::vector<Race>& races);
+  void record(const Access& access, const BlockOrder& order, std::vector<Conflict>& races);
   void clear();
 
   /// Held by all histories together.
@@ -89,18 +70,19 @@ class ShadowMemory {
   static Table* new_table();
   Page& page_at(std::uint64_t index);
   void fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes);
-  void defer(const WarpAccess& access, const BarrierEpoch& epoch);
+  void defer(const Access& access, const ShadowCell& stamp, const BarrierEpoch& epoch);
   void enter_deferred_reads();
   std::uint64_t deferred_bytes() const;
   void drop_deferred_reads();
   static void remember(Page& page, Sort sort, unsigned cell, ShadowCell stamp,
                        const BarrierEpoch& epoch);
-  static bool follows_atomic_writes(const Page& page, unsigned cell, const WarpAccess& access,
+  static bool follows_atomic_writes(const Page& page, unsigned cell, const Access& access,
                                     unsigned lane, const BlockOrder& order,
                                     const BarrierEpoch& epoch);
+  static const ShadowCell* last_write(const Page& page, unsigned cell);
   template <Sort sort>
-  void check(const WarpAccess& access, const BlockOrder& order, const BarrierEpoch& epoch,
-             std::vector<Race>& races);
+  void check(const Access& access, const BlockOrder& order, const BarrierEpoch& epoch,
+             std::vector<Conflict>& races);
 
   std::uint64_t size_;
   bool is_shared_;

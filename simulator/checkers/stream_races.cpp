@@ -1,20 +1,23 @@
 #include "checkers/stream_races.hpp"
 
+#include <ranges>
+
 #include "report/findings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
 namespace {
 
-constexpr std::size_t most_entries_per_allocation = 256;
+/// More than a stream's queue holds on a GPU, where the host would have had to wait for the oldest.
+constexpr std::size_t most_entries_of_a_stream = 4096;
 
-struct Conflict {
+struct Overlap {
   std::uint64_t offset;
   bool earlier_writes;
   bool later_writes;
 };
 
-std::optional<Conflict> find_conflict(const Footprint& earlier, const Footprint& later) {
+std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& later) {
   struct Use {
     ByteSet Footprint::* bytes;
     bool writes;
@@ -28,7 +31,7 @@ std::optional<Conflict> find_conflict(const Footprint& earlier, const Footprint&
     for (const Use& b : uses) {
       if (!(a.writes || b.writes) || (a.atomic && b.atomic)) continue;
       if (const auto offset = (earlier.*a.bytes).first_in_common(later.*b.bytes)) {
-        return Conflict{*offset, a.writes, b.writes};
+        return Overlap{*offset, a.writes, b.writes};
       }
     }
   }
@@ -42,9 +45,9 @@ bool includes(const Footprint& a, const Footprint& b) {
 }
 
 void report(const WorkIdentity& earlier, const WorkIdentity& later, const Allocation& allocation,
-            const Conflict& conflict) {
+            const Overlap& overlap) {
   if (!is_new(Kind::stream_race, {hash_of(earlier.name), hash_of(later.name)})) return;
-  const MemoryPlace place = allocation.locate(allocation.base + conflict.offset);
+  const MemoryPlace place = allocation.locate(allocation.base + overlap.offset);
   if (&earlier == &later) {
     return send_finding({.kind = Kind::stream_race,
                          .what = text("the source and the destination of ", later.name,
@@ -54,13 +57,37 @@ void report(const WorkIdentity& earlier, const WorkIdentity& later, const Alloca
   const WorkIdentity& kernel = later.is_kernel ? later : earlier;
   send_finding({.kind = Kind::stream_race,
                 .what = text("no event or synchronization orders two uses of ", describe(place),
-                             earlier.describe_use(conflict.earlier_writes),
-                             later.describe_use(conflict.later_writes)),
+                             earlier.describe_use(overlap.earlier_writes),
+                             later.describe_use(overlap.later_writes)),
                 .memory = place,
                 .kernel = kernel.is_kernel ? kernel.name : ""});
 }
 
+void compare(const WorkIdentity& earlier, const Footprint& of_earlier, const WorkIdentity& later,
+             const Footprint& of_later) {
+  if (const auto overlap = find_overlap(of_earlier, of_later)) {
+    report(earlier, later, *of_later.allocation, *overlap);
+  }
+}
+
 }  // namespace
+
+void Footprint::add(const Access& access) {
+  const bool atomic = access.order.is_strong();
+  if (access.writes()) {
+    (atomic ? atomically_written : written).add(*access.offsets, access.by.lanes, access.bytes);
+  }
+  if (!access.writes() || access.uses != 0) {
+    (atomic ? atomically_read : read).add(*access.offsets, access.by.lanes, access.bytes);
+  }
+}
+
+void Footprint::add(const Footprint& other) {
+  read.add(other.read);
+  written.add(other.written);
+  atomically_read.add(other.atomically_read);
+  atomically_written.add(other.atomically_written);
+}
 
 std::string WorkIdentity::describe_use(bool writes) const {
   return text("\n  ", writes ? "written" : "read", " by ", is_kernel ? "kernel " : "", name, " on ",
@@ -90,48 +117,75 @@ StreamClock StreamRaces::signalled(const StreamClock& before,
   StreamClock ordered = before;
   for (const Footprint& later : footprints) {
     if (later.atomically_read.empty() && later.atomically_written.empty()) continue;
-    for (const auto& [work, earlier] : entries_[later.allocation.get()]) {
-      if (work->releases && work->number > ordered[work->slot] &&
-          (earlier.atomically_written.first_in_common(later.atomically_read) ||
-           earlier.atomically_read.first_in_common(later.atomically_written))) {
-        ordered.set(work->slot, work->number);
+    for (const auto& [slot, entries] : entries_[later.allocation.get()]) {
+      for (const auto& [work, earlier] : entries | std::views::reverse) {
+        if (work->number <= ordered[slot]) break;
+        if (work->releases && (earlier.atomically_written.first_in_common(later.atomically_read) ||
+                               earlier.atomically_read.first_in_common(later.atomically_written))) {
+          ordered.set(slot, work->number);
+        }
       }
     }
   }
   return ordered;
 }
 
+void StreamRaces::remember(std::deque<Entry>& entries, Entry entry) {
+  // What races with an older entry that the new one includes, from now on races with that too.
+  constexpr std::ptrdiff_t recent = 32;
+  const auto is_included = [&](const Entry& older) {
+    return includes(entry.footprint, older.footprint);
+  };
+  entries.erase(std::remove_if(entries.end() - std::min(recent, std::ssize(entries)), entries.end(),
+                               is_included),
+                entries.end());
+  if (entries.size() == most_entries_of_a_stream) {
+    entries[0].footprint.add(entries[1].footprint);
+    entries.erase(entries.begin() + 1);
+  }
+  entries.push_back(std::move(entry));
+}
+
 void StreamRaces::record(const std::shared_ptr<const WorkIdentity>& work, const StreamClock& before,
                          std::span<Footprint> footprints) {
   const StreamClock ordered = signalled(before, footprints);
   for (Footprint& footprint : footprints) {
-    auto& entries = entries_[footprint.allocation.get()];
-    for (const Entry& earlier : entries) {
-      if (earlier.work->number <= ordered[earlier.work->slot]) continue;
-      if (const auto conflict = find_conflict(earlier.footprint, footprint)) {
-        report(*earlier.work, *work, *footprint.allocation, *conflict);
+    const Allocation* const allocation = footprint.allocation.get();
+    auto& slots = entries_[allocation];
+    for (const auto& [slot, entries] : slots) {
+      for (const Entry& earlier : entries | std::views::reverse) {
+        if (earlier.work->number <= ordered[slot]) break;
+        compare(*earlier.work, earlier.footprint, *work, footprint);
       }
     }
-    // What races with the older entry from now on races with the new one too.
-    std::erase_if(entries, [&](const Entry& older) {
-      return older.work->slot == work->slot && includes(footprint, older.footprint);
-    });
-    if (entries.size() == most_entries_per_allocation) entries.erase(entries.begin());
-    if (footprint.allocation->freed) {
-      entries_.erase(footprint.allocation.get());
+    if (allocation->freed) {
+      entries_.erase(allocation);
     } else {
-      entries.push_back({work, std::move(footprint)});
+      remember(slots[work->slot], {work, std::move(footprint)});
+    }
+  }
+}
+
+void StreamRaces::check(const WorkIdentity& work, std::span<const Footprint> footprints,
+                        const std::function<bool(const WorkIdentity&)>& may_overlap) {
+  for (const Footprint& footprint : footprints) {
+    for (const auto& [slot, entries] : entries_[footprint.allocation.get()]) {
+      for (const Entry& earlier : entries) {
+        if (may_overlap(*earlier.work)) compare(*earlier.work, earlier.footprint, work, footprint);
+      }
     }
   }
 }
 
 void StreamRaces::retire(const StreamClock& finished) {
-  for (auto list = entries_.begin(); list != entries_.end();) {
-    std::erase_if(list->second, [&](const Entry& entry) {
-      return entry.work->number <= finished[entry.work->slot];
-    });
-    list = list->second.empty() ? entries_.erase(list) : std::next(list);
+  for (auto& [allocation, slots] : entries_) {
+    for (auto& [slot, entries] : slots) {
+      while (!entries.empty() && entries.front().work->number <= finished[slot])
+        entries.pop_front();
+    }
+    std::erase_if(slots, [](const auto& slot) { return slot.second.empty(); });
   }
+  std::erase_if(entries_, [](const auto& allocation) { return allocation.second.empty(); });
 }
 
 }  // namespace warpcheck::sim

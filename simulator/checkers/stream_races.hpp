@@ -1,6 +1,9 @@
 // Races between pieces of work: kernels, copies, memsets and stream-ordered allocations.
 #pragma once
 
+#include <deque>
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -8,6 +11,7 @@
 #include <vector>
 
 #include "checkers/byte_set.hpp"
+#include "checkers/events.hpp"
 #include "memory/allocation.hpp"
 
 namespace warpcheck::sim {
@@ -36,6 +40,9 @@ struct Footprint {
         atomically_read(allocation->size),
         atomically_written(allocation->size) {}
 
+  void add(const Access& access);
+  void add(const Footprint& other);
+
   std::shared_ptr<Allocation> allocation;
   ByteSet read;
   ByteSet written;
@@ -50,6 +57,7 @@ struct WorkIdentity {
   /// The call, or the kernel's name.
   std::string name;
   bool is_kernel = false;
+  bool allocates = false;
   /// It is a kernel that used a fence or a release, so a flag that it wrote can give order.
   bool releases = false;
   std::string stream;
@@ -64,6 +72,9 @@ class StreamRaces {
   /// footprints.
   void record(const std::shared_ptr<const WorkIdentity>& work, const StreamClock& before,
               std::span<Footprint> footprints);
+  /// Only reports: conflicts with the work that the host has not waited for, and that may overlap.
+  void check(const WorkIdentity& work, std::span<const Footprint> footprints,
+             const std::function<bool(const WorkIdentity&)>& may_overlap);
   /// Forgets the work that the host has waited for, since all later work is ordered after it.
   void retire(const StreamClock& finished);
 
@@ -75,7 +86,10 @@ class StreamRaces {
 
   StreamClock signalled(const StreamClock& before, std::span<const Footprint> footprints);
 
-  std::unordered_map<const Allocation*, std::vector<Entry>> entries_;
+  static void remember(std::deque<Entry>& entries, Entry entry);
+
+  /// By allocation and slot, the oldest first.
+  std::unordered_map<const Allocation*, std::map<std::size_t, std::deque<Entry>>> entries_;
 };
 
 }  // namespace warpcheck::sim

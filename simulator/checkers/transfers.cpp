@@ -1,5 +1,8 @@
 #include "checkers/transfers.hpp"
 
+#include <set>
+
+#include "checkers/host_heap.hpp"
 #include "memory/address_space.hpp"
 #include "report/findings.hpp"
 #include "report/host_caller.hpp"
@@ -23,6 +26,10 @@ void report(Kind found, std::string_view call, std::string_view argument,
        .host = host_caller()});
 }
 
+bool is_unfreed(const Allocation& allocation) {
+  return !allocation.freed && allocation.serial != 0 && allocation.kind != MemoryKind::registered;
+}
+
 }  // namespace
 
 bool check_transfer(std::string_view call, std::string_view direction, const TransferEnd& end,
@@ -32,10 +39,13 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
   MemoryKind actual = MemoryKind::pageable;
   if (query != nullptr && (!holder || holder->freed)) actual = query(end.first);
   const Allocation* allocation = nullptr;
+  std::optional<Allocation> heap_block;
   if (actual == MemoryKind::pageable) {
     if (!holder) allocation = space.find_named_pageable(end.first);
     if (!holder && allocation == nullptr) holder = space.find_near(end.first);
     if (holder) allocation = holder.get();
+    if (allocation == nullptr && (heap_block = find_heap_block(end.first)))
+      allocation = &*heap_block;
     if (allocation != nullptr) actual = allocation->kind;
   }
 
@@ -106,20 +116,31 @@ bool check_free(std::string_view call, Address address, MemoryKind kind, MemoryK
                 is_named_start ? ", which is its caller's to release" : ", which is not its start");
 }
 
-void report_leaks() {
+void report_leaks(std::string_view when) {
   std::uint64_t count = 0;
   std::uint64_t bytes = 0;
   std::string first_few;
   for (const auto& [base, allocation] : address_space().allocations()) {
-    if (allocation->freed || allocation->serial == 0) continue;
-    if (allocation->kind == MemoryKind::registered) continue;
+    if (!is_unfreed(*allocation)) continue;
     bytes += allocation->size;
     if (++count <= 5) first_few += "\n  " + allocation->describe();
   }
   if (count == 0) return;
   send_warning({.kind = Kind::leak,
-                .what = text("the program ends without freeing ", count_of(bytes, "byte"), " in ",
+                .what = text(when, " without freeing ", count_of(bytes, "byte"), " in ",
                              count_of(count, "allocation"), first_few)});
+}
+
+void report_leaks_of_cases() {
+  constexpr std::size_t cases_that_show_a_leak = 8;
+  static bool has_warned = false;
+  if (has_warned || address_space().live_count() < cases_that_show_a_leak) return;
+  std::set<std::uint64_t> cases;
+  for (const auto& [base, allocation] : address_space().allocations()) {
+    if (is_unfreed(*allocation)) cases.insert(allocation->case_number);
+  }
+  has_warned = cases.size() >= cases_that_show_a_leak;
+  if (has_warned) report_leaks(text(cases.size(), " cases have ended"));
 }
 
 }  // namespace warpcheck::sim

@@ -30,7 +30,10 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
 /// The same for a call that frees memory of one of two kinds.
 bool check_free(std::string_view call, Address address, MemoryKind kind, MemoryKind or_kind);
 
-/// Warns of the memory that the program has allocated and not freed.
-void report_leaks();
+/// Warns of the memory that the program has allocated and not freed. The message starts with
+/// `when`.
+void report_leaks(std::string_view when);
+/// The same between cases. A subject may keep a workspace, so only memory that piles up counts.
+void report_leaks_of_cases();
 
 }  // namespace warpcheck::sim

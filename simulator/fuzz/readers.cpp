@@ -38,6 +38,6 @@ void read_ptx(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   attempt([&] { read_ptx(input); });
-  attempt([&] { read_ptx(ptx::extract_ptx(input).value_or("")); });
+  attempt([&] { read_ptx(ptx::extract_ptx(input, 90).value_or("")); });
   return 0;
 }

@@ -135,7 +135,7 @@ void record_free(Warp& warp, const Instruction& instruction, unsigned lane,
   for (std::uint64_t offset = 0; offset < allocation.size;) {
     const unsigned bytes = std::bit_floor(std::min<std::uint64_t>(allocation.size - offset, 32));
     Accesses group(warp, instruction, lane, allocation.base + offset, bytes, true);
-    if (group.next()) group.record(group.lanes, true);
+    if (group.next()) group.emit(Action::store);
     offset += bytes;
   }
 }

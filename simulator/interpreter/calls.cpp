@@ -43,6 +43,7 @@ void call_function(Warp& warp, const Path& path, LaneMask lanes, Function& calle
   }
   Frame* const frame = callee.take_frame();
   frame->enter(lanes, path.frame, path.pc);
+  frame->call_site = warp.location(*path.pc);
   copy_parameters(path.frame->parameters, path.frame->function.calls[path.pc->mode].arguments,
                   frame->parameters, callee.parameters, lanes);
   place(warp, {callee.code.data(), frame, lanes, Path::ready, 0, path.last_poll});
@@ -93,6 +94,11 @@ void call_through_pointer(Warp& warp, const Path& path) {
 }
 
 }  // namespace
+
+std::uint32_t Warp::location_in_call(const Instruction& instruction) const {
+  if (instruction.in_library) return frame->call_site;
+  return kernel().within(instruction.location, frame->call_site);
+}
 
 void enter_call(Warp& warp, const Path& path) {
   const Call& call = path.frame->function.calls[path.pc->mode];

@@ -52,7 +52,8 @@ bool is_library_file(std::string_view path) {
 Decoder::Decoder(Kernel& kernel, const Module::Symbol& symbol, Function& function)
     : kernel_(kernel), symbol_(symbol), function_(function), body_(body_to_run(*symbol.function)) {}
 
-void Decoder::decode() {
+Draft Decoder::decode() {
+  draft_.is_kernel = in_kernel();
   function_.name = symbol_.function->name;
   declare_variables();
   for (const ptx::Label& label : body_.labels) labels_[{label.scope, label.name}] = &label;
@@ -78,9 +79,9 @@ void Decoder::decode() {
   }
   draft_.marks[statements] = function_.code.size();
   emit(in_kernel() ? Flow::exit : Flow::ret);
-  find_result_uses(function_, draft_);
+
   order_blocks(function_, draft_);
-  assign_registers(function_, draft_);
+  return std::move(draft_);
 }
 
 void Decoder::decode_statement() {
@@ -95,23 +96,28 @@ void Decoder::decode_statement() {
   }
 }
 
+// The user wants to hear of their own lines. A library's count only where there are none.
 void Decoder::locate() {
-  Location location{{}, statement_->ptx_line};
+  const auto& files = symbol_.file->unit.files;
+  Location outermost{{}, statement_->ptx_line};
+  std::vector<Location> own_lines;
   // The functions that nvcc itself supplies, such as the bodies of atomicAdd, have no lines.
-  in_library_ = body_.positions.empty() && !symbol_.file->unit.files.empty();
+  in_library_ = written_by_library_ = body_.positions.empty() && !files.empty();
   for (auto index = statement_->position; index; index = body_.positions[*index].inlined_at) {
     const ptx::Position& position = body_.positions[*index];
-    const auto file = symbol_.file->unit.files.find(position.file);
-    if (file == symbol_.file->unit.files.end()) continue;
-    location = {file->second, position.line};
-    in_library_ = is_library_file(file->second);
-    if (!in_library_) break;
+    const auto file = files.find(position.file);
+    if (file == files.end()) continue;
+    outermost = {file->second, position.line};
+    const auto [known, is_new] = library_files_.try_emplace(position.file);
+    if (is_new) known->second = is_library_file(file->second);
+    if (!known->second) own_lines.push_back(outermost);
+    in_library_ = own_lines.empty();
+    written_by_library_ = written_by_library_ || in_library_;
   }
-  location_ = kernel_.intern(location);
-}
-
-std::span<const ptx::Statement> Decoder::upcoming() const {
-  return {statement_, body_.statements.data() + body_.statements.size()};
+  location_ = kernel_.intern(own_lines.empty() ? outermost : own_lines.back());
+  for (std::size_t i = own_lines.size(); i-- > 1;) {
+    location_ = kernel_.within(kernel_.intern(own_lines[i - 1]), location_);
+  }
 }
 
 std::span<const ptx::Statement> Decoder::companions() const {
@@ -213,6 +219,7 @@ Instruction& Decoder::emit(Handler run, Taint taint, std::initializer_list<Opera
   std::ranges::copy(sources, instruction.sources.begin());
   instruction.location = location_;
   instruction.in_library = in_library_;
+  instruction.written_by_library = written_by_library_;
   if (statement_ != nullptr) instruction.text = statement_->text;
   return instruction;
 }

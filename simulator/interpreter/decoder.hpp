@@ -16,14 +16,14 @@ namespace warpcheck::sim {
 class Decoder {
  public:
   Decoder(Kernel& kernel, const Module::Symbol& symbol, Function& function);
-  void decode();
+  /// The code is laid out, and its registers are still virtual.
+  Draft decode();
 
   Kernel& kernel() { return kernel_; }
   Function& function() { return function_; }
   bool in_kernel() const { return symbol_.function->is_kernel; }
   std::string_view opcode() const { return statement_->opcode; }
-  /// The statement being decoded and those after it.
-  std::span<const ptx::Statement> upcoming() const;
+  const ptx::Statement& statement() const { return *statement_; }
   /// The statement and its nearest neighbours, as far as one `.loc` covers them.
   std::span<const ptx::Statement> companions() const;
   [[noreturn]] static void refuse(const std::string& why = "");
@@ -105,11 +105,13 @@ class Decoder {
   std::map<std::pair<const ptx::Variable*, std::string_view>, Operand> registers_;
   std::map<std::pair<std::uint64_t, unsigned>, Operand> constants_;
   std::optional<Operand> carry_flag_;
+  std::map<std::uint64_t, bool> library_files_;
 
   const ptx::Statement* statement_ = nullptr;
   std::vector<std::string_view> modifiers_;
   std::uint32_t location_ = 0;
   bool in_library_ = false;
+  bool written_by_library_ = false;
 };
 
 /// A header of the toolkit or the system. The user wants to hear of the line that called it.

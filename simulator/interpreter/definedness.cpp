@@ -1,8 +1,9 @@
 #include "interpreter/definedness.hpp"
 
 #include "interpreter/diagnosis.hpp"
-#include "interpreter/library_kernels.hpp"
 #include "interpreter/windows.hpp"
+#include "memory/address_space.hpp"
+#include "report/settings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -127,8 +128,8 @@ std::uint64_t result_otherwise(Frame& frame, const Instruction& instruction, uns
 
 /// The kernels of CUB and Thrust work through the unused end of a last tile, and drop the results.
 bool is_library_scratch(const Warp& warp, const Shadow& shadow) {
-  return is_library_kernel(warp.kernel()) &&
-         (shadow.source != Shadow::memory || window_of(shadow.address) != 0);
+  return warp.kernel().traits().is_library &&
+         (shadow.staged || shadow.source != Shadow::memory || window_of(shadow.address) != 0);
 }
 
 std::string describe_origin(const Warp& warp, const Shadow& shadow) {
@@ -143,6 +144,27 @@ std::string describe_origin(const Warp& warp, const Shadow& shadow) {
     default:
       return "it comes from a variable that was never given a value";
   }
+}
+
+/// The finding that waits with the value, if a kernel stored it where it was read.
+std::shared_ptr<const Finding> waiting_finding(const Shadow& shadow) {
+  std::shared_ptr<const Finding> finding;
+  const auto allocation =
+      shadow.source == Shadow::memory ? address_space().find(shadow.address) : nullptr;
+  if (!allocation) return finding;
+  allocation->undefined_stores.for_each_in(
+      shadow.address - allocation->base, 1,
+      [&](std::uint64_t /*offset*/, const UndefinedStores::Store& store) {
+        finding = store.finding;
+      });
+  return finding;
+}
+
+Finding finding_of(const Warp& warp, const Instruction& instruction, unsigned lane,
+                   const Shadow& shadow, std::string_view use) {
+  Symptom symptom = text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
+  if (shadow.source == Shadow::memory) symptom.memory = locate(warp, shadow.address);
+  return finding_at(warp, instruction, lane, Kind::uninitialized, std::move(symptom));
 }
 
 }  // namespace
@@ -180,11 +202,35 @@ void run_tracking_definedness(Warp& warp, const Instruction& instruction, LaneMa
 void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
                       const Shadow& shadow, std::string_view use, Escapes escapes) {
   if (escapes == Escapes::no && is_library_scratch(warp, shadow)) return;
-  report_at(warp, instruction, lane, Kind::uninitialized, [&] {
-    Symptom symptom = text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
-    if (shadow.source == Shadow::memory) symptom.memory = locate(warp, shadow.address);
-    return symptom;
-  });
+  const std::uint32_t location = warp.location(instruction);
+  if (!is_new(Kind::uninitialized, {warp.kernel().id(), location})) return;
+  const auto waiting = waiting_finding(shadow);
+  if (!waiting) return send_finding(finding_of(warp, instruction, lane, shadow, use));
+  Finding finding = *waiting;
+  finding.what += text("\n  later it ", use, " at ", warp.kernel().location(location).describe(),
+                       ", in kernel ", warp.kernel().name());
+  send_finding(finding);
+}
+
+void store_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
+                     const Shadow& shadow, Allocation& allocation, std::uint64_t offset) {
+  constexpr std::string_view use = "is stored to global memory";
+  if (!settings().runs_cases || !allocation.is_scratch()) {
+    return report_undefined(warp, instruction, lane, shadow, use, Escapes::yes);
+  }
+  auto finding = waiting_finding(shadow);
+  if (!finding) {
+    auto& of_line = warp.launch->undefined_stores[warp.location(instruction)];
+    if (!of_line)
+      of_line = std::make_shared<Finding>(finding_of(warp, instruction, lane, shadow, use));
+    finding = of_line;
+  }
+  const unsigned bytes = instruction.access.element_bytes;
+  const std::uint64_t defined = ~shadow.bits;
+  const bool was_untracked = allocation.defined_bits() == nullptr;
+  allocation.copy_definedness(offset, bytes, reinterpret_cast<const std::uint8_t*>(&defined));
+  allocation.undefined_stores.add(offset, {bytes, std::move(finding)});
+  if (was_untracked) warp.launch->refresh_regions();
 }
 
 }  // namespace warpcheck::sim

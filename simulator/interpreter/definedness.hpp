@@ -15,6 +15,11 @@ enum class Escapes : bool { no, yes };
 void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
                       const Shadow& shadow, std::string_view use, Escapes escapes = Escapes::no);
 
+/// In a case, an undefined value that goes to scratch memory is a finding only if it comes to
+/// matter.
+void store_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
+                     const Shadow& shadow, Allocation& allocation, std::uint64_t offset);
+
 /// Reports the operand if it is undefined, and returns the lanes in which it is.
 inline LaneMask require_defined(Warp& warp, const Instruction& instruction, Operand operand,
                                 LaneMask lanes, std::string_view use) {

@@ -24,9 +24,7 @@ protocol::Coordinates coordinates(std::uint64_t number, const Dim3& extent) {
 
 DeviceSite site_of(const Launch& launch, std::uint32_t location, std::uint64_t block,
                    unsigned thread, std::string action = {}) {
-  return {std::move(action),
-          {launch.kernel.location(location).source()},
-          coordinates(block, launch.shape.grid),
+  return {std::move(action), launch.kernel.stack(location), coordinates(block, launch.shape.grid),
           coordinates(thread, launch.shape.block)};
 }
 
@@ -37,24 +35,18 @@ std::string shared_name(std::string_view symbol) {
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }
 
-MemoryPlace locate_shared(const Warp& warp, Address address) {
+MemoryPlace locate_shared(const Launch& launch, Address address) {
   const std::uint64_t region = region_of(address);
-  const auto& arrays = warp.kernel().shared_arrays();
+  const auto& arrays = launch.kernel.shared_arrays();
   if (region == 0 || region >= arrays.size()) {
     return {.region = text("shared address ", hex(address), ", which is in no shared array")};
   }
   const bool dynamic = region == Kernel::dynamic_region;
-  const auto bytes = dynamic ? warp.launch->shape.dynamic_shared_bytes : arrays[region].bytes;
+  const auto bytes = dynamic ? launch.shape.dynamic_shared_bytes : arrays[region].bytes;
   const std::string name = shared_name(arrays[region].name);
-  return {name, static_cast<std::int64_t>(address - region * region_spacing),
+  return {name, static_cast<std::int64_t>(address - arrays[region].base),
           text(dynamic ? "dynamic shared memory " : "shared array ", name, " (",
                count_of(bytes, "byte"), ")")};
-}
-
-/// Cooperative groups keep the scratch space of large tiles there.
-bool is_toolkit_memory(const Kernel& kernel, Address address) {
-  return window_of(address) == shared_window &&
-         kernel.shared_arrays()[region_of(address - shared_window)].name == "%reserved_smem";
 }
 
 MemoryPlace locate_local(const Warp& warp, Address address) {
@@ -76,13 +68,13 @@ bool is_mapped_on_host(Address address) {
 }
 
 /// The allocation that a global address belongs to, or has run off.
-const Allocation* allocation_meant(const Warp& warp, Address address) {
+const Allocation* allocation_meant(const Launch& launch, Address address) {
   const AddressSpace& space = address_space();
   if (const auto holder = space.find(address)) return holder.get();
   if (const Allocation* const array = space.find_named_pageable(address)) return array;
   if (const auto near = space.find_near(address)) return near.get();
   // Registered memory has no margin. Its pageable neighbours have names only in a case.
-  const Allocation* const used = warp.launch->used_allocation_near(address);
+  const Allocation* const used = launch.used_allocation_near(address);
   if (used == nullptr || settings().runs_cases) return used;
   constexpr std::uint64_t one_element = 16;
   const bool adjoins = address - used->base + one_element < used->size + 2 * one_element;
@@ -99,6 +91,64 @@ Symptom describe_access(const Warp& warp, const StrayAccess& access, std::string
 /// The kernel runs on, and the error comes at the next synchronization, as it would on hardware.
 void set_fault(Warp& warp, Fault fault) {
   if (!settings().runs_cases && warp.launch->fault == Fault::none) warp.launch->fault = fault;
+}
+
+std::string describe_hazard(Hazard hazard, const std::string& place) {
+  switch (hazard) {
+    case Hazard::unordered:
+      return "nothing orders two accesses to " + place;
+    case Hazard::same_value:
+      return "nothing orders two writes of the same value to " + place;
+    case Hazard::stale_cache:
+      return text(
+          "the kernel writes ", place,
+          " and then reads it through the read-only cache, "
+          "which may hold the old value; that is what __ldg and const __restrict__ ask for");
+    case Hazard::hand_off:
+      return text("a flag hands ", place,
+                  " over to another thread, but may get there first: no "
+                  "fence of enough scope stands between the write and the flag");
+    case Hazard::late_write:
+      return text("a thread reads ", place,
+                  " on the word of a flag, but the write comes after that flag");
+    case Hazard::lost_update:
+      return text("an update of ", place,
+                  " can be lost: a load and a store are no atomic operation, "
+                  "and nothing orders them with another thread's update");
+    default:
+      return text("threads pass a value through ", place,
+                  " with no barrier between; volatile orders "
+                  "nothing, and the lanes of a warp do not run in step without __syncwarp");
+  }
+}
+
+void report_conflict(const Launch& launch, const Conflict& conflict) {
+  const auto& [hazard, address, earlier, later] = conflict;
+  const std::uint32_t here = later.access.location;
+  const std::uint32_t there = earlier.access.location;
+  const bool same_value = hazard == Hazard::same_value;
+  if (!is_new(Kind::data_race,
+              {launch.kernel.id(), std::min(here, there), std::max(here, there), same_value})) {
+    return;
+  }
+  const std::uint32_t threads = launch.thread_indices.size() * warp_size;
+  const auto site = [&](const Conflict::Side& side) {
+    constexpr std::string_view manner[] = {"", " (atomic within its block)",
+                                           " (atomic or volatile)"};
+    const ShadowCell& access = side.access;
+    return site_of(launch, access.location, access.thread / threads, access.thread % threads,
+                   text(side.writes ? "write" : "read", manner[static_cast<int>(access.scope)]));
+  };
+  const MemoryPlace place = window_of(address) == shared_window
+                                ? locate_shared(launch, address - shared_window)
+                                : allocation_meant(launch, address)->locate(address);
+  const Finding finding{.kind = Kind::data_race,
+                        .what = describe_hazard(hazard, describe(place)),
+                        .memory = place,
+                        .kernel = launch.kernel.name(),
+                        .sites = {site(earlier), site(later)},
+                        .blamed = 1};
+  same_value && !settings().strict ? send_warning(finding) : send_finding(finding);
 }
 
 std::string describe_wait(const Path& path) {
@@ -127,14 +177,14 @@ void abort_launch(const Warp& warp, const Instruction& instruction, unsigned lan
 
 MemoryPlace locate(const Warp& warp, Address address) {
   const Address window = window_of(address);
-  if (window == shared_window) return locate_shared(warp, address - window);
+  if (window == shared_window) return locate_shared(*warp.launch, address - window);
   if (window == local_window) return locate_local(warp, address - window);
   if (window == parameter_window) {
     return {.offset = static_cast<std::int64_t>(address - window),
             .region = text("the kernel's parameters (",
                            count_of(warp.launch->parameters.size(), "byte"), ")")};
   }
-  if (const Allocation* const meant = allocation_meant(warp, address))
+  if (const Allocation* const meant = allocation_meant(*warp.launch, address))
     return meant->locate(address);
   if (is_mapped_on_host(address)) return {.region = text("pageable memory at ", hex(address))};
   return {.region = text(hex(address),
@@ -147,7 +197,7 @@ void report_stray(Warp& warp, const Instruction& instruction, const StrayAccess&
     return;
   Kind found = Kind::out_of_bounds;
   if (const Address window = window_of(access.address); window == 0 || window > parameter_window) {
-    const Allocation* const meant = allocation_meant(warp, access.address);
+    const Allocation* const meant = allocation_meant(*warp.launch, access.address);
     if (meant != nullptr && meant->freed) found = Kind::use_after_free;
     if (meant != nullptr ? meant->kind == MemoryKind::pageable
                          : is_mapped_on_host(access.address)) {
@@ -172,38 +222,9 @@ void report_misaligned(Warp& warp, const Instruction& instruction, const StrayAc
   });
 }
 
-void report_race(const Warp& warp, const Instruction& instruction, const Race& race,
-                 Address address, bool writes, bool same_value) {
-  const Kernel& kernel = warp.kernel();
-  if (same_value && is_toolkit_memory(kernel, address)) return;
-  const std::uint32_t here = warp.location(instruction);
-  const std::uint32_t there = race.earlier.location;
-  if (!is_new(Kind::data_race,
-              {kernel.id(), std::min(here, there), std::max(here, there), same_value})) {
-    return;
-  }
-  const auto side = [&](bool is_write, Scope scope, std::uint32_t location, std::uint64_t block,
-                        unsigned thread) {
-    constexpr std::string_view manner[] = {"", " (atomic within its block)",
-                                           " (atomic or volatile)"};
-    return site_of(*warp.launch, location, block, thread,
-                   text(is_write ? "write" : "read", manner[static_cast<int>(scope)]));
-  };
-  const std::uint32_t threads = warp.block->order.threads();
-  const MemoryPlace place = locate(warp, address);
-  const Finding finding{
-      .kind = Kind::data_race,
-      .what = text(same_value ? "nothing orders two writes of the same value to "
-                              : "nothing orders two accesses to ",
-                   describe(place)),
-      .memory = place,
-      .kernel = kernel.name(),
-      .sites = {side(race.earlier_writes, race.earlier.scope, there, race.earlier.thread / threads,
-                     race.earlier.thread % threads),
-                side(writes, instruction.access.scope, here, warp.block->number,
-                     warp.thread(race.lane))},
-      .blamed = 1};
-  same_value && !settings().strict ? send_warning(finding) : send_finding(finding);
+void report_conflicts(Launch& launch) {
+  for (const Conflict& conflict : launch.checkers.conflicts) report_conflict(launch, conflict);
+  launch.checkers.conflicts.clear();
 }
 
 void report_split_barrier(Warp& warp, const Path& one, const Path& other) {

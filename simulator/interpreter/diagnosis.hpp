@@ -47,8 +47,8 @@ struct StrayAccess {
 /// Says why the access is not within any region.
 void report_stray(Warp& warp, const Instruction& instruction, const StrayAccess& access);
 void report_misaligned(Warp& warp, const Instruction& instruction, const StrayAccess& access);
-void report_race(const Warp& warp, const Instruction& instruction, const Race& race,
-                 Address address, bool writes, bool same_value);
+/// Takes what the launch's checkers have found.
+void report_conflicts(Launch& launch);
 void report_split_barrier(Warp& warp, const Path& one, const Path& other);
 /// Says where the threads of a launch that cannot end are.
 void report_stall(const Launch& launch, std::span<Block* const> blocks, Kind kind,

@@ -18,12 +18,6 @@ std::uint64_t with_bytes(std::uint64_t hash, const void* first, std::size_t byte
   return mixed(hash) + hash_of({static_cast<const char*>(first), bytes});
 }
 
-std::vector<std::uint32_t> targets_of(const Function& function, const Instruction& instruction) {
-  if (instruction.flow == Flow::branch) return {instruction.target, instruction.otherwise};
-  if (instruction.flow == Flow::table) return function.jump_tables[instruction.mode];
-  return {};
-}
-
 /// Indices in the code, from a loop's head to just past its last jump back.
 struct Loop {
   std::size_t first;
@@ -36,7 +30,7 @@ std::optional<Loop> outermost_loop(const Function& function, std::size_t place) 
     const bool is_between_loops = at < loop.first;
     if (is_between_loops && at < place) break;
     if (is_between_loops) loop.end = at + 1;
-    for (const std::size_t target : targets_of(function, function.code[at])) {
+    for (const std::size_t target : function.targets_of(function.code[at])) {
       if (target <= at) loop.first = std::min(loop.first, target);
     }
   }
@@ -65,7 +59,7 @@ Slots steering_slots(const Function& function, Loop loop, std::size_t place) {
     for (std::size_t at = loop.end; at-- > loop.first;) {
       const Instruction& instruction = function.code[at];
       if (instruction.ends_block()) steering.clear();
-      for (const std::size_t target : targets_of(function, instruction)) {
+      for (const std::size_t target : function.targets_of(instruction)) {
         steering.insert(before[target].begin(), before[target].end());
       }
       step_back(instruction, steering);

@@ -47,7 +47,7 @@ void Frame::enter(LaneMask entering, Frame* from, const Instruction* by) {
   caller = from;
   call = by;
   depth = from != nullptr ? from->depth + 1 : 0;
-  user_call = from != nullptr && by->in_library ? from->user_call : by;
+
   if (tainted) std::fill(undefined.begin(), undefined.end(), 0);
   tainted = false;
   for (LaneMemory* const memory : {&variables, &parameters}) {
@@ -61,6 +61,19 @@ void Frame::enter(LaneMask entering, Frame* from, const Instruction* by) {
       set_shadow(operand, lane, {.bits = UINT64_MAX});
     }
   }
+}
+
+Uses Frame::uses_of(const Instruction& instruction) const {
+  Uses uses = instruction.uses;
+  for (const Frame* frame = this; (uses & use::returned) != 0; frame = frame->caller) {
+    uses &= ~use::returned;
+    if (frame->call != nullptr) uses |= frame->call->uses;
+  }
+  return uses;
+}
+
+bool Frame::guards(const Instruction& instruction) const {
+  return instruction.is_guarded || (call != nullptr && caller->guards(*call));
 }
 
 void Frame::set_shadow(Operand operand, unsigned lane, Shadow shadow) {
@@ -89,6 +102,12 @@ std::optional<LocalPlace> find_local(Frame* frame, Address address) {
     reach = {starts[number - 1], end - starts[number - 1]};
   }
   return LocalPlace{frame, is_parameter, base, reach};
+}
+
+std::vector<std::uint32_t> Function::targets_of(const Instruction& last) const {
+  if (last.flow == Flow::branch) return {last.target, last.otherwise};
+  if (last.flow == Flow::table) return jump_tables[last.mode];
+  return {};
 }
 
 Frame* Function::take_frame() {

@@ -24,6 +24,8 @@ struct Shadow {
   Source source = unset_register;
   /// It went through arithmetic, and so is not padding that is being copied.
   bool computed = false;
+  /// It went through shared memory.
+  bool staged = false;
   /// What the register would hold if each unknown value that went into it were a random number.
   /// Where that is just what it does hold, those values have cancelled. 0 until one is drawn.
   std::uint64_t otherwise = 0;
@@ -55,6 +57,11 @@ struct Frame {
 
   explicit Frame(Function& of);
   void enter(LaneMask entering, Frame* from, const Instruction* by);
+
+  /// All that may become of an instruction's result, here and in the callers.
+  Uses uses_of(const Instruction& instruction) const;
+  /// Whether an atomic operation's result has decided that the instruction, or a call to it, runs.
+  bool guards(const Instruction& instruction) const;
 
   template <class Word>
   Word* values(Operand operand) {
@@ -102,8 +109,8 @@ struct Frame {
   unsigned depth = 0;
   Frame* caller = nullptr;
   const Instruction* call = nullptr;
-  /// The innermost call that the user's own code made on the way here.
-  const Instruction* user_call = nullptr;
+  /// The location of that call, with those of the calls before it.
+  std::uint32_t call_site = 0;
 };
 
 /// A variable's place in a `LaneMemory`, or among a kernel's parameters.
@@ -142,6 +149,9 @@ struct Function {
     Operand operand;
     std::uint64_t value;
   };
+
+  /// Where the instruction that ends a block may jump.
+  std::vector<std::uint32_t> targets_of(const Instruction& last) const;
 
   Frame* take_frame();
   void return_frame(Frame* frame) { spare_frames.push_back(frame); }

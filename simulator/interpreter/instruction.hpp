@@ -3,10 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
-#include "checkers/thread_order.hpp"
+#include "checkers/events.hpp"
 #include "ptx/syntax.hpp"
 
 namespace warpcheck::sim {
@@ -83,38 +84,17 @@ enum class Taint : std::uint8_t {
 /// CUB takes a thread's own term out of an inclusive sum to get the exclusive one.
 enum class Exact : std::uint8_t { no, copy, sum, difference, high_half, pair };
 
-/// What may become of a result. None is set if it is dropped.
-struct Use {
-  /// It says where something is stored.
-  bool addresses = false;
-  /// It goes to the function's caller.
-  bool returned = false;
-  /// Anything else, so the thread may act on its value.
-  bool decides = false;
-  /// It is itself tested for equality, at most with a constant added and not with zero, as the last
-  /// ticket is.
-  bool matched = false;
-
-  Use operator|(Use other) const {
-    return {addresses || other.addresses, returned || other.returned, decides || other.decides,
-            matched || other.matched};
-  }
-  bool operator==(const Use&) const = default;
-};
-
 struct MemoryAccess {
   Space space = Space::generic;
   std::uint8_t element_bytes = 0;
   std::uint8_t elements = 1;
-  Scope scope = Scope::none;
-  bool acquires = false;
-  bool releases = false;
-  /// Goes past the caches of the multiprocessor.
-  bool coherent = false;
-  /// One of CUDA C's atomic functions, which name no memory order.
-  bool unqualified = false;
+  Ordering order;
+  /// Of ld, st, atom and red.
+  std::optional<Action> action;
   /// Volatile or of system scope, and so a way to talk to host code.
   bool reaches_host = false;
+  /// Where the parameter of a function or of a call starts, if one is accessed by its name.
+  std::optional<std::uint32_t> parameter;
   /// Added to the first source to make the address.
   std::uint64_t offset = 0;
 
@@ -143,11 +123,23 @@ struct Instruction {
   Exchange exchange = nullptr;
   /// Index of the source line in the kernel's table.
   std::uint32_t location = 0;
+  /// All of its chain of inlined calls is in the toolkit's headers, or its innermost is.
   bool in_library = false;
-  /// For an atomic operation or a call.
-  Use result_use;
+  bool written_by_library = false;
+  /// It makes an address in local or shared memory.
+  bool points_inside = false;
+  /// It is a comparison other than for equality.
+  bool compares_size = false;
+  /// Whether it runs depends on what an atomic operation returned, in its own function.
+  bool is_guarded = false;
+  /// Of its results, in its own function.
+  Uses uses = 0;
   std::string_view text;
 
+  std::span<const Operand> used_sources() const { return {sources.data(), source_count}; }
+  std::span<const Operand> used_destinations() const {
+    return {destinations.data(), destination_count};
+  }
   /// The opcode with its modifiers.
   std::string_view mnemonic() const { return text.substr(0, text.find_first_of(" \t")); }
 

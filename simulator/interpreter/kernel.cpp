@@ -1,8 +1,13 @@
 #include "interpreter/kernel.hpp"
 
+#include <utility>
+
+#include "interpreter/busy.hpp"
+#include "interpreter/card.hpp"
 #include "interpreter/decoder.hpp"
 #include "interpreter/windows.hpp"
 #include "ptx/error.hpp"
+#include "report/findings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -28,7 +33,9 @@ Kernel::Kernel(const Module& module, const Module::Symbol& symbol)
     : module_(module),
       symbol_(symbol),
       name_(short_name(symbol.function->name)),
-      id_(++kernels_made) {
+      id_(++kernels_made),
+      shared_arrays_{{}, {.base = dynamic_region * region_spacing}} {
+  traits_.is_library = name_.starts_with("cub::") || name_.starts_with("thrust::");
   entry_ = &function(symbol);
 }
 
@@ -40,12 +47,34 @@ Function& Kernel::callee(const Module::Symbol& symbol) {
 
 Function& Kernel::function(const Module::Symbol& symbol) {
   Function& wanted = callee(symbol);
+  std::vector<Decoded> decoded;
   while (!undecoded_.empty()) {
     const Module::Symbol& next = *undecoded_.back();
     undecoded_.pop_back();
-    Decoder(*this, next, functions_[next.function]).decode();
+    Function& function = functions_[next.function];
+    decoded.push_back({&function, Decoder(*this, next, function).decode()});
   }
+  if (!decoded.empty()) find_value_uses(decoded, traits_);
+  for (const auto& [function, draft] : decoded) assign_registers(*function, draft);
   return wanted;
+}
+
+const ptx::Assembly& Kernel::assembly() {
+  if (assembly_) return *assembly_;
+  const Busy busy;
+  const ptx::Unit& unit = symbol_.file->unit;
+  const bool needs_newer_card = std::cmp_greater_equal(unit.architecture, card::architecture());
+  try {
+    return assembly_.emplace(ptx::assemble(
+        {.text = symbol_.file->text,
+         .kernel = declaration().name,
+         .target = needs_newer_card ? std::string(unit.target) : text("sm_", card::architecture()),
+         .is_part = module_.files().size() > 1},
+        settings().ptxas, settings().ptxas_answers));
+  } catch (const ptx::Error& error) {
+    cannot_run(text("the simulator needs ptxas to tell whether kernel ", name_,
+                    " fits the card, but ", error.what(), "; set WARPCHECK_PTXAS"));
+  }
 }
 
 std::uint32_t Kernel::intern(const Location& location) {
@@ -54,18 +83,44 @@ std::uint32_t Kernel::intern(const Location& location) {
   return entry->second;
 }
 
+std::uint32_t Kernel::within(std::uint32_t location, std::uint32_t call) {
+  const std::uint64_t key = std::uint64_t{location} << 32 | call;
+  if (const auto known = locations_within_.find(key); known != locations_within_.end()) {
+    return known->second;
+  }
+  Location inner = locations_[location];
+  inner.caller = inner.caller ? within(*inner.caller, call) : call;
+  // A line comes only once in a stack, so that a recursion has few.
+  for (auto outer = inner.caller; outer; outer = locations_[*outer].caller) {
+    if (locations_[*outer].file == inner.file && locations_[*outer].line == inner.line) {
+      return locations_within_[key] = *outer;
+    }
+  }
+  return locations_within_[key] = intern(inner);
+}
+
+std::vector<protocol::SourceLine> Kernel::stack(std::uint32_t location) const {
+  std::vector<protocol::SourceLine> lines;
+  for (std::optional at = location; at; at = locations_[*at].caller) {
+    lines.push_back(locations_[*at].source());
+  }
+  return lines;
+}
+
 Address Kernel::place_shared(const ptx::Variable& variable, const void* owner) {
   if (variable.bytes == 0) {
     shared_arrays_[dynamic_region].name = variable.name;
-    return dynamic_region * region_spacing;
+    return shared_arrays_[dynamic_region].base;
   }
   if (variable.bytes > most_region_bytes || shared_arrays_.size() * region_spacing >= INT32_MAX) {
     throw ptx::Error("there is too much shared memory");
   }
   const auto [entry, is_new] =
       shared_regions_.try_emplace({owner, variable.name}, shared_arrays_.size());
-  if (is_new) shared_arrays_.push_back({variable.name, variable.bytes});
-  return entry->second * region_spacing;
+  // ptxas packs the arrays, so each is aligned as it is declared, and no better.
+  const Address base = entry->second * region_spacing + variable.alignment % most_region_bytes;
+  if (is_new) shared_arrays_.push_back({variable.name, variable.bytes, base});
+  return base;
 }
 
 std::uint64_t Kernel::static_shared_bytes() const {

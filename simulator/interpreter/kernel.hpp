@@ -7,6 +7,7 @@
 
 #include "interpreter/frame.hpp"
 #include "interpreter/module.hpp"
+#include "ptx/assembler.hpp"
 
 namespace warpcheck::sim {
 
@@ -14,6 +15,8 @@ namespace warpcheck::sim {
 struct Location {
   std::string_view file;
   std::uint64_t line = 0;
+  /// The location of the call to its function, in the kernel's table.
+  std::optional<std::uint32_t> caller;
 
   auto operator<=>(const Location&) const = default;
   protocol::SourceLine source() const { return {std::string(file), line}; }
@@ -23,6 +26,8 @@ struct Location {
 struct SharedArray {
   std::string_view name;
   std::uint64_t bytes = 0;
+  /// Within the shared window.
+  Address base = 0;
 };
 
 /// A kernel and the functions that it calls, decoded.
@@ -42,6 +47,9 @@ class Kernel {
   /// Never the same for two kernels.
   std::uint64_t id() const { return id_; }
   Function& entry() const { return *entry_; }
+  KernelTraits& traits() { return traits_; }
+  /// Asks ptxas the first time, which takes a while.
+  const ptx::Assembly& assembly();
 
   /// Decodes the function, and those that it calls by name, if that has not been done.
   Function& function(const Module::Symbol& symbol);
@@ -49,6 +57,10 @@ class Kernel {
   Function& callee(const Module::Symbol& symbol);
 
   std::uint32_t intern(const Location& location);
+  /// The location, as it is reached through that call.
+  std::uint32_t within(std::uint32_t location, std::uint32_t call);
+  /// The line, and those of the calls that lead to it.
+  std::vector<protocol::SourceLine> stack(std::uint32_t location) const;
   const Location& location(std::uint32_t index) const { return locations_[index]; }
 
   /// The address of a variable within the shared window.
@@ -70,7 +82,10 @@ class Kernel {
   std::vector<const Module::Symbol*> undecoded_;
   std::vector<Location> locations_;
   std::map<Location, std::uint32_t> location_indices_;
-  std::vector<SharedArray> shared_arrays_{{}, {}};
+  std::unordered_map<std::uint64_t, std::uint32_t> locations_within_;
+  KernelTraits traits_;
+  std::optional<ptx::Assembly> assembly_;
+  std::vector<SharedArray> shared_arrays_;
   std::map<std::pair<const void*, std::string_view>, std::size_t> shared_regions_;
   unsigned running_launches_ = 0;
 };

@@ -3,21 +3,14 @@
 
 #include <algorithm>
 
+#include "interpreter/card.hpp"
+#include "interpreter/mixed.hpp"
 #include "memory/address_space.hpp"
 #include "report/findings.hpp"
 #include "report/settings.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
-
-unsigned card::resident_blocks_per_multiprocessor(std::uint64_t threads,
-                                                  std::uint64_t shared_bytes) {
-  const std::uint64_t warps = (threads + warp_size - 1) / warp_size;
-  const std::uint64_t taken = (shared_bytes + 127) / 128 * 128 + reserved_shared_bytes;
-  return std::min<std::uint64_t>({blocks_per_multiprocessor,
-                                  threads_per_multiprocessor / warp_size / warps,
-                                  shared_bytes_per_multiprocessor / taken});
-}
 
 Launch::Launch(Kernel& launched, const LaunchShape& launch_shape,
                std::vector<std::uint8_t> arguments, std::uint64_t device_heap_limit)
@@ -26,9 +19,17 @@ Launch::Launch(Kernel& launched, const LaunchShape& launch_shape,
       parameters(std::move(arguments)),
       heap_limit(device_heap_limit),
       thread_indices((shape.threads() + warp_size - 1) / warp_size),
-      most_resident_(card::multiprocessors * card::resident_blocks_per_multiprocessor(
-                                                 shape.threads(), kernel.static_shared_bytes() +
-                                                                      shape.dynamic_shared_bytes)) {
+      checkers(kernel.traits()),
+      lanes_stay_apart(settings().schedule.divergent_lanes && kernel.traits().notices_divergence),
+      most_resident_(capacity(card::registers_per_thread)) {
+  const protocol::Schedule& schedule = settings().schedule;
+  if (schedule.stale_loads) stale_values.emplace();
+  // A block may wait for any before it, and for the next. Those must be able to start.
+  constexpr std::uint64_t run_that_waits = 16;
+  if (schedule.shuffled_blocks) {
+    shuffled_run_ = std::clamp<std::uint64_t>(most_resident_ / 2, 1,
+                                              kernel.traits().polls ? run_that_waits : UINT64_MAX);
+  }
   kernel.begin_launch();
   Dim3 at{};
   for (std::uint64_t thread = 0; thread < shape.threads(); ++thread) {
@@ -48,20 +49,36 @@ Launch::~Launch() {
   kernel.end_launch();
 }
 
+std::uint64_t Launch::capacity(unsigned registers) const {
+  const std::uint64_t shared_bytes = kernel.static_shared_bytes() + shape.dynamic_shared_bytes;
+  return std::uint64_t{card::multiprocessors()} *
+         std::max(1U, card::resident_blocks_per_multiprocessor(shape.threads(), shared_bytes,
+                                                               registers));
+}
+
+/// A shuffled run goes backward, round from a block that the seed chooses.
+std::uint64_t Launch::next_block() {
+  const std::uint64_t place = started_ % shuffled_run_;
+  const std::uint64_t first = started_++ - place;
+  const std::uint64_t length = std::min(shuffled_run_, shape.blocks() - first);
+  if (length == 1) return first;
+  const std::uint64_t start = 1 + mixed(mixed(settings().schedule.seed) + first) % (length - 1);
+  return first + (start + length - place) % length;
+}
+
 void Launch::start(Block& block) {
-  block.number = started_++;
+  block.number = next_block();
   block.index = {static_cast<std::uint32_t>(block.number % shape.grid[0]),
                  static_cast<std::uint32_t>(block.number / shape.grid[0] % shape.grid[1]),
                  static_cast<std::uint32_t>(block.number / shape.grid[0] / shape.grid[1])};
   const unsigned warps = thread_indices.size();
   block.warps.resize(warps);
   block.live_warps = UINT32_MAX >> (32 - warps);
-  block.order.start(clock_, block.number, warps);
+  checkers.on(BlockStart{block.seat, static_cast<std::uint32_t>(block.number), warps});
   for (Barrier& barrier : block.barriers) {
     if (barrier.arrived != 0) barrier = {};
   }
   for (Block::SharedMemory& memory : block.shared) memory.in_use = false;
-  if (!block.shared_signals.empty()) block.shared_signals.clear();
 
   for (unsigned index = 0; index < warps; ++index) {
     Warp& warp = block.warps[index];
@@ -80,11 +97,18 @@ void Launch::start(Block& block) {
 bool Launch::admit(std::uint64_t count) {
   count = std::min({count, shape.blocks() - started_, most_resident_ - resident_.size()});
   for (std::uint64_t i = 0; i < count; ++i) {
-    if (spare_.empty()) spare_.push_back(std::make_unique<Block>());
+    if (spare_.empty()) spare_.emplace_back(std::make_unique<Block>())->seat = resident_.size();
     start(*resident_.emplace_back(std::move(spare_.back())));
     spare_.pop_back();
   }
   return count != 0;
+}
+
+/// For a launch that may be stuck for want of room.
+void Launch::learn_capacity() {
+  if (started_ < shape.blocks() && resident_.size() == most_resident_) {
+    most_resident_ = std::max(most_resident_, capacity(kernel.assembly().registers));
+  }
 }
 
 Region* Launch::global_region(Address address) {
@@ -140,17 +164,22 @@ std::vector<Footprint> Launch::take_footprints() {
   return footprints;
 }
 
+const std::vector<Footprint>& Launch::await_previous_kernel() {
+  if (early_footprints_) return *early_footprints_;
+  std::vector<Footprint>& early = early_footprints_.emplace();
+  for (const View* const view : views_in_order_) {
+    early.emplace_back(view->footprint.allocation).add(view->footprint);
+  }
+  return early;
+}
+
 void Launch::bound_history() {
   if (ShadowMemory::bytes_in_use() <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) {
     return;
   }
-  for (View* const view : views_in_order_) view->history.clear();
-  if (!is_new(Kind::unchecked, {kernel.id()})) return;
-  send_warning({.kind = Kind::unchecked,
-                .what = text("the record of accesses by kernel ", kernel.name(),
-                             " outgrew WARPCHECK_MEMORY_LIMIT and was started afresh, so a race "
-                             "between blocks that ran far apart may have been missed"),
-                .kernel = kernel.name()});
+  cannot_run(
+      text("the record of accesses by kernel ", kernel.name(),
+           " has outgrown WARPCHECK_MEMORY_LIMIT, so its races cannot be checked; raise that"));
 }
 
 }  // namespace warpcheck::sim

@@ -1,28 +1,18 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "checkers/checkers.hpp"
 #include "checkers/stream_races.hpp"
 #include "interpreter/kernel.hpp"
+#include "interpreter/stale_values.hpp"
 #include "interpreter/warp.hpp"
 #include "report/findings.hpp"
 
 namespace warpcheck::sim {
-
-/// The limits of the simulated card, which are those of an H100.
-namespace card {
-inline constexpr unsigned multiprocessors = 132;
-inline constexpr unsigned threads_per_multiprocessor = 2048;
-inline constexpr unsigned blocks_per_multiprocessor = 32;
-inline constexpr unsigned shared_bytes_per_multiprocessor = 233472;
-inline constexpr unsigned reserved_shared_bytes = 1024;
-
-unsigned resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t shared_bytes);
-}  // namespace card
 
 /// Why the hardware would have stopped a kernel.
 enum class Fault : std::uint8_t { none, illegal_address, misaligned, assertion, trap, timeout };
@@ -32,6 +22,8 @@ struct LaunchShape {
   Dim3 block{1, 1, 1};
   std::uint64_t dynamic_shared_bytes = 0;
   bool cooperative = false;
+  /// It is a dependent launch: it may start before the kernel ahead of it in its stream has ended.
+  bool starts_early = false;
 
   std::uint64_t blocks() const { return std::uint64_t{grid[0]} * grid[1] * grid[2]; }
   std::uint64_t threads() const { return std::uint64_t{block[0]} * block[1] * block[2]; }
@@ -55,8 +47,8 @@ struct Region {
 
 /// One run of a kernel.
 ///
-/// Blocks start in order, and one runs to its end before the next starts, unless it waits: then
-/// more become resident, up to as many as the card holds, and their warps take turns.
+/// One block runs to its end before the next starts, unless it waits: then more become resident, up
+/// to as many as the card holds, and their warps take turns.
 class Launch {
  public:
   /// Thrown by an instruction to end the launch.
@@ -74,9 +66,8 @@ class Launch {
   /// only the host or another kernel can change; without, that is a hang.
   bool run(bool may_pause);
   std::vector<Footprint> take_footprints();
-
-  /// Any thread may ask.
-  static bool any_is_running();
+  /// The first call ends what may have run beside the kernel ahead, and gives what that touched.
+  const std::vector<Footprint>& await_previous_kernel();
 
   /// The allocation that holds the address. Null if there is none, or it is freed.
   Region* global_region(Address address);
@@ -97,12 +88,16 @@ class Launch {
   /// Counts the stores that changed memory that other threads can see.
   std::uint64_t changes = 0;
   std::uint64_t spins = 0;
-  bool releases = false;
+
   /// It used a fence, or a flag in the host's sight, by which host code may have waited for it.
   bool talks_to_host = false;
   Fault fault = Fault::none;
-  std::unordered_map<Address, ReleaseClock> signals;
-  std::vector<Race> races;
+  Checkers checkers;
+  /// The liberties of the schedule, where they can make a difference.
+  const bool lanes_stay_apart;
+  std::optional<StaleValues> stale_values;
+  /// For each location, the finding that waits with the undefined values that it has stored.
+  std::unordered_map<std::uint32_t, std::shared_ptr<const Finding>> undefined_stores;
   /// The region that each instruction, give or take collisions, used last.
   std::array<Region*, 64> recent_regions{};
 
@@ -118,7 +113,10 @@ class Launch {
 
   bool schedule(bool may_pause);
   bool run_round();
+  std::uint64_t capacity(unsigned registers) const;
   bool admit(std::uint64_t count);
+  void learn_capacity();
+  std::uint64_t next_block();
   void start(Block& block);
   void check_budget();
   bool repeats_itself(std::uint64_t still_rounds);
@@ -127,15 +125,18 @@ class Launch {
 
   std::unordered_map<const Allocation*, std::unique_ptr<View>> views_;
   std::vector<View*> views_in_order_;
+  std::optional<std::vector<Footprint>> early_footprints_;
   std::vector<std::unique_ptr<Block>> resident_;
   std::vector<std::unique_ptr<Block>> spare_;
+  /// Until it has to be known exactly, it is what the card holds with any number of registers.
   std::uint64_t most_resident_;
+  /// Each run of this many blocks starts in another order.
+  std::uint64_t shuffled_run_ = 1;
   std::uint64_t started_ = 0;
   std::uint64_t finished_ = 0;
   std::uint64_t executed_at_last_finish_ = 0;
   std::uint64_t executed_in_case_ = 0;
   std::vector<std::uint64_t> remembered_state_;
-  Time clock_ = 0;
 };
 
 inline Kernel& Warp::kernel() const { return launch->kernel; }

@@ -18,15 +18,22 @@ struct Draft {
   /// The instruction at each mark.
   std::vector<std::uint32_t> marks;
   std::vector<Register> registers;
+  bool is_kernel = false;
 };
 
-/// Sets `result_use`. It needs the code in the order of its statements, and the virtual registers.
-void find_result_uses(Function& function, const Draft& draft);
+struct Decoded {
+  Function* function;
+  Draft draft;
+};
 
 /// Ends every basic block with a jump, and orders the blocks so that a loop is contiguous and only
 /// jumps back to a loop's head go backward. Running the earliest of a warp's diverged paths first
 /// then brings them together again as soon as that is possible. Targets become indices in the code.
 void order_blocks(Function& function, const Draft& draft);
+
+/// Sets `uses` and `is_guarded`, for functions that are laid out and still have their virtual
+/// registers. Calls to any others count as unknown.
+void find_value_uses(std::span<const Decoded> functions, KernelTraits& traits);
 
 /// Packs the virtual registers into few slots, so that a warp's frame stays in the cache.
 void assign_registers(Function& function, const Draft& draft);

@@ -23,10 +23,11 @@ Region shared_region(Warp& warp, std::uint64_t number) {
                                     : arrays[number].bytes;
     memory.data.assign(bytes, 0);
     memory.defined.assign(bytes, 0);
+    memory.origins.clear();
     memory.in_use = true;
     if (!history) history = std::make_unique<ShadowMemory>(bytes, true);
   }
-  return {.base = shared_window + number * region_spacing,
+  return {.base = shared_window + arrays[number].base,
           .end = memory.data.size(),
           .data = memory.data.data(),
           .defined = memory.defined.data(),
@@ -45,6 +46,14 @@ Region local_region(const Warp& warp, Address address) {
           .defined = memory.defined.data(),
           .space = Space::local,
           .local = &memory};
+}
+
+/// Cooperative groups have all lanes write one value to the scratch space of a large tile.
+bool is_toolkits_doing(const Warp& warp, const Instruction& instruction, const Conflict& conflict) {
+  if (conflict.hazard != Hazard::same_value || window_of(conflict.address) != shared_window)
+    return false;
+  const auto& array = warp.kernel().shared_arrays()[region_of(conflict.address - shared_window)];
+  return instruction.written_by_library || array.name == "%reserved_smem";
 }
 
 }  // namespace
@@ -87,63 +96,49 @@ LaneMask Accesses::sort_out() {
   return inside;
 }
 
-void Accesses::record(LaneMask which, bool writes, LaneMask unchanged) const {
-  if (region.history == nullptr || which == 0) return;
-  Launch& launch = *warp_.launch;
+Access Accesses::event(LaneMask which, Action action) const {
   const MemoryAccess& access = instruction_.access;
-  const bool atomic = access.scope != Scope::none;
-  if (writes && (which & ~unchanged) != 0) ++launch.changes;
-  if (Footprint* const footprint = region.footprint) {
-    ByteSet& read = atomic ? footprint->atomically_read : footprint->read;
-    ByteSet& written = atomic ? footprint->atomically_written : footprint->written;
-    (writes ? written : read).add(offsets, which, bytes_);
-    if (writes && old_value != Use()) read.add(offsets, which, bytes_);
-    if (access.reaches_host && footprint->allocation->kind != MemoryKind::device) {
+  const Frame& frame = *warp_.frame;
+  Uses uses = 0;
+  if (access.order.is_strong()) {
+    uses = frame.uses_of(instruction_);
+  } else if (warp_.kernel().traits().has_compare_and_swap) {
+    uses = frame.uses_of(instruction_) & use::expected;
+  }
+  return {.by = warp_.threads(which),
+          .location = warp_.location(instruction_),
+          .action = action,
+          .order = access.order,
+          .uses = uses,
+          .is_guarded = frame.guards(instruction_),
+          .base = region.base,
+          .is_shared = region.space == Space::shared,
+          .shadow = region.history,
+          .footprint = region.footprint,
+          .offsets = &offsets,
+          .bytes = bytes_,
+          .element_bytes = access.element_bytes != 0 ? access.element_bytes : bytes_};
+}
+
+void Accesses::emit(const Access& access) const {
+  if (access.shadow == nullptr || access.by.lanes == 0) return;
+  Launch& launch = *warp_.launch;
+  if (access.writes() && access.unchanged != access.by.lanes) ++launch.changes;
+  if (access.footprint != nullptr) {
+    if (instruction_.access.reaches_host &&
+        access.footprint->allocation->kind != MemoryKind::device) {
       launch.talks_to_host = true;
     }
-    if (writes && settings().watched_offset) note_stores(warp_, instruction_, *this, which, bytes_);
+    if (access.writes() && settings().watched_offset) {
+      note_stores(warp_, instruction_, *this, access.by.lanes, bytes_);
+    }
   }
-
-  const BlockOrder& order = warp_.block->order;
-  const ShadowCell stamp{order.first_thread() + warp_.thread(0),
-                         order.now(),
-                         warp_.location(instruction_),
-                         old_value.decides,
-                         old_value.matched,
-                         static_cast<std::uint32_t>(std::countr_zero(access.element_bytes)),
-                         access.scope};
-  region.history->record({offsets, which, bytes_, writes, access.coherent, stamp}, order,
-                         launch.races);
-  if (launch.races.empty()) return;
-  for (const Race& race : launch.races) {
-    const bool same_value = writes && race.earlier_writes && has_lane(unchanged, race.lane);
-    report_race(warp_, instruction_, race, addresses_[race.lane], writes, same_value);
-  }
-  launch.races.clear();
-}
-
-std::unordered_map<Address, ReleaseClock>& Accesses::signals() const {
-  return region.space == Space::shared ? warp_.block->shared_signals : warp_.launch->signals;
-}
-
-void Accesses::observe(unsigned lane, bool acquires) const {
-  if (signals().empty()) return;
-  const auto signal = signals().find(addresses_[lane]);
-  if (signal == signals().end()) return;
-  warp_.block->order.observe(warp_.thread(lane), signal->second, instruction_.access.scope,
-                             acquires);
-}
-
-void Accesses::publish(unsigned lane, bool adds) const {
-  if (region.history == nullptr) return;
-  const MemoryAccess& access = instruction_.access;
-  BlockOrder& order = warp_.block->order;
-  if (!adds && !signals().empty()) signals().erase(addresses_[lane]);
-  if (!access.releases && !order.has_fenced(warp_.index)) return;
-  warp_.launch->releases = true;
-  // Only the block can see its shared memory.
-  const Scope scope = region.space == Space::shared ? Scope::block : access.scope;
-  order.publish(warp_.thread(lane), signals()[addresses_[lane]], scope, access.releases);
+  launch.checkers.on(access);
+  if (launch.checkers.conflicts.empty()) return;
+  std::erase_if(launch.checkers.conflicts, [&](const Conflict& conflict) {
+    return is_toolkits_doing(warp_, instruction_, conflict);
+  });
+  report_conflicts(launch);
 }
 
 }  // namespace warpcheck::sim

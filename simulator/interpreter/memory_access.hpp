@@ -80,21 +80,17 @@ class Accesses {
   std::uint8_t* defined(unsigned lane) const { return region.defined + offsets[lane]; }
   Address address(unsigned lane) const { return addresses_[lane]; }
 
-  /// Shows the accesses of some of the group's lanes to the race checkers. `unchanged` are those
-  /// that wrote what was there already.
-  void record(LaneMask which, bool writes, LaneMask unchanged = 0) const;
-  /// Learns what the last release of the lane's location passed on.
-  void observe(unsigned lane, bool acquires) const;
-  /// Passes on what the lane has released. A read-modify-write adds to what others have.
-  void publish(unsigned lane, bool adds) const;
+  /// The event of some of the group's lanes, as the instruction alone describes it.
+  Access event(LaneMask which, Action action) const;
+  /// Shows it to the checkers.
+  void emit(const Access& access) const;
+  void emit(Action action) const { emit(event(lanes, action)); }
 
   Region region;
   LaneMask lanes = 0;
   Offsets offsets;
   /// The lanes that have been dropped so far.
   LaneMask stray = 0;
-  /// Set by a read-modify-write.
-  Use old_value;
 
  private:
   void choose_region(Address address) {
@@ -112,7 +108,6 @@ class Accesses {
   }
 
   LaneMask sort_out();
-  std::unordered_map<Address, ReleaseClock>& signals() const;
 
   Warp& warp_;
   const Instruction& instruction_;

@@ -43,6 +43,7 @@ class Module {
   const Symbol* find(std::string_view name) const;
   const Symbol* function_at(Address address) const;
   const std::deque<Symbol>& symbols() const { return symbols_; }
+  const std::deque<File>& files() const { return files_; }
 
   /// Gives every variable its initial value.
   void initialize_variables();

@@ -128,7 +128,7 @@ Probes::Probes(const ptx::Function& function, const ptx::Body& body) {
 void Probes::emit(Decoder& decoder, std::size_t statement) const {
   if (!outline_) return;
   const Outline::Site& site = outline_->sites[statement];
-  const ptx::Statement& written = decoder.upcoming().front();
+  const ptx::Statement& written = decoder.statement();
   const auto probe = [&](Handler run, std::uint32_t counter, std::initializer_list<Operand> reads) {
     decoder.emit(run, Taint::handled, {}, reads).mode = first_ + counter;
   };

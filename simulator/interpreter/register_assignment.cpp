@@ -4,6 +4,8 @@
 #include <array>
 #include <queue>
 
+#include <utility>
+
 #include "interpreter/layout.hpp"
 
 namespace warpcheck::sim {

@@ -1,9 +1,9 @@
 // Which blocks run, and when a launch has stopped making progress. Nothing here looks at a clock,
 // so the verdict does not depend on the machine.
 #include <algorithm>
-#include <atomic>
 #include <cfenv>
 
+#include "interpreter/busy.hpp"
 #include "interpreter/diagnosis.hpp"
 #include "interpreter/fingerprint.hpp"
 #include "interpreter/launch.hpp"
@@ -24,22 +24,16 @@ constexpr std::uint64_t rounds_before_pause = 8;
 /// tries.
 constexpr std::uint64_t rounds_before_more_blocks = 2048;
 
-std::atomic<bool> running = false;
-
 /// The program may have changed the rounding mode, or be flushing subnormal numbers to zero.
 class KernelEnvironment {
  public:
   KernelEnvironment() {
     std::fegetenv(&program_);
     std::fesetenv(FE_DFL_ENV);
-    running = true;
   }
   KernelEnvironment(const KernelEnvironment&) = delete;
   KernelEnvironment& operator=(const KernelEnvironment&) = delete;
-  ~KernelEnvironment() {
-    running = false;
-    std::fesetenv(&program_);
-  }
+  ~KernelEnvironment() { std::fesetenv(&program_); }
 
  private:
   std::fenv_t program_{};
@@ -47,17 +41,18 @@ class KernelEnvironment {
 
 }  // namespace
 
-bool Launch::any_is_running() { return running; }
-
 bool Launch::run(bool may_pause) {
+  const Busy busy;
   const KernelEnvironment environment;
   refresh_regions();
   try {
-    return schedule(may_pause);
+    if (!schedule(may_pause)) return false;
   } catch (const Abort& abort) {
     fault = abort.fault;
-    return true;
   }
+  checkers.on(LaunchExit{});
+  report_conflicts(*this);
+  return true;
 }
 
 bool Launch::schedule(bool may_pause) {
@@ -78,6 +73,9 @@ bool Launch::schedule(bool may_pause) {
     const bool wants_more_blocks =
         (spun && still_rounds >= 2) ||
         (some_yielded && rounds_since_finish >= rounds_before_more_blocks);
+    if (still_rounds >= rounds_before_pause || rounds_since_finish >= rounds_before_more_blocks) {
+      learn_capacity();
+    }
     if (wants_more_blocks && admit(resident_.size() / 2 + 1)) {
       still_rounds = rounds_since_finish = 0;
     } else if (may_pause && spun && still_rounds >= rounds_before_pause) {
@@ -96,7 +94,7 @@ bool Launch::schedule(bool may_pause) {
 /// Gives each resident warp a turn. True if any stopped that could have gone on.
 bool Launch::run_round() {
   bool some_yielded = false;
-  const std::uint64_t seed = settings().seed;
+  const std::uint64_t seed = settings().schedule.seed;
   for (auto& block : resident_) {
     const unsigned warps = block->warps.size();
     const std::uint64_t draw = seed == 0 ? 0 : mixed(mixed(seed) + block->number) >> 8;
@@ -110,6 +108,9 @@ bool Launch::run_round() {
     check_budget();
     bound_history();
     if (block->live_warps != 0) continue;
+    block->bulk_copies.finish(block->warps.front());
+    checkers.on(BlockExit{block->seat});
+    report_conflicts(*this);
     ++finished_;
     executed_at_last_finish_ = executed;
     spare_.push_back(std::move(block));

@@ -61,18 +61,19 @@ void deliver_votes(Warp& warp, const Barrier& barrier) {
   }
 }
 
-void release_if_complete(Block& block, Barrier& barrier) {
+void release_if_complete(Launch& launch, Block& block, Barrier& barrier) {
   const bool all_arrived = (block.live_warps & ~barrier.arrived) == 0;
-  const bool complete = barrier.threads == 0
-                            ? all_arrived
-                            : std::popcount(barrier.arrived) * warp_size >= barrier.threads ||
-                                  (all_arrived && barrier.threads <= block.order.threads());
+  const bool complete =
+      barrier.threads == 0 ? all_arrived
+                           : std::popcount(barrier.arrived) * warp_size >= barrier.threads ||
+                                 (all_arrived && barrier.threads <= block.warps.size() * warp_size);
   if (!complete) return;
   const bool whole_block = (block.live_warps & ~barrier.waiting) == 0;
-  if (whole_block) block.order.block_barrier();
+  const auto number = static_cast<unsigned>(&barrier - block.barriers.data());
+  launch.checkers.on(BarrierRelease{block.seat, number, barrier.waiting, whole_block});
   for (const unsigned index : Each(barrier.waiting)) {
     Warp& warp = block.warps[index];
-    if (!whole_block) block.order.depart(index, barrier.arrivals);
+
     deliver_votes(warp, barrier);
     warp.arrived = false;
     resume(warp, [](const Path& path) { return path.state == Path::at_barrier; });
@@ -126,20 +127,22 @@ void arrive(Warp& warp) {
   if (!check_same_barrier(warp)) return;
   Block& block = *warp.block;
   const Path first = warp.paths.front();
-  Barrier& barrier = block.barriers[barrier_operand(first, 0) % block.barriers.size()];
+  const unsigned number = barrier_operand(first, 0) % block.barriers.size();
+  Barrier& barrier = block.barriers[number];
   barrier.threads = barrier_operand(first, 1);
   barrier.arrived |= 1U << warp.index;
   for (const Path& path : warp.paths) {
     if (path.pc->destination_count != 0) count_votes(path, barrier);
   }
-  if (barrier.threads != 0) barrier.arrivals.join(block.order.arrive(warp.index));
+  if (barrier.threads != 0)
+    warp.launch->checkers.on(BarrierArrival{block.seat, number, warp.index});
   if ((first.pc->mode & barrier_mode::arrive_only) != 0) {
     resume(warp, [](const Path& path) { return path.state == Path::at_barrier; });
   } else {
     barrier.waiting |= 1U << warp.index;
     warp.arrived = true;
   }
-  release_if_complete(block, barrier);
+  release_if_complete(*warp.launch, block, barrier);
 }
 
 }  // namespace
@@ -183,7 +186,7 @@ void settle(Warp& warp) {
   if (warp.live == 0) {
     block.live_warps &= ~(1U << warp.index);
     for (Barrier& barrier : block.barriers) {
-      if (barrier.waiting != 0) release_if_complete(block, barrier);
+      if (barrier.waiting != 0) release_if_complete(*warp.launch, block, barrier);
     }
     return;
   }

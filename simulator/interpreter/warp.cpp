@@ -4,6 +4,7 @@
 #include "interpreter/definedness.hpp"
 #include "interpreter/diagnosis.hpp"
 #include "interpreter/launch.hpp"
+#include "report/settings.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -34,11 +35,14 @@ class Turn {
   }
 
  private:
-  /// Takes the path that is furthest behind, and notes where it would catch up with another.
+  /// Takes the path that is furthest behind, and notes where it would catch up with another. Lanes
+  /// that stay apart run on by themselves, and for some seeds those that are ahead go first.
   bool pick() {
+    const bool leaders_first = launch_.lanes_stay_apart && settings().schedule.seed % 2 == 0;
     Path* best = nullptr;
     for (Path& path : warp_.paths) {
-      if (path.state == Path::ready && (best == nullptr || runs_before(path, *best))) best = &path;
+      if (path.state != Path::ready) continue;
+      if (best == nullptr || runs_before(path, *best) != leaders_first) best = &path;
     }
     if (best == nullptr) return false;
     path_ = *best;
@@ -47,6 +51,7 @@ class Turn {
     warp_.frame = path_.frame;
     code_ = path_.frame->function.code.data();
     next_path_ = code_ + path_.frame->function.code.size();
+    if (launch_.lanes_stay_apart) return true;
     for (const Path& path : warp_.paths) {
       if (path.state == Path::ready && path.frame == path_.frame) {
         next_path_ = std::min(next_path_, path.pc);
@@ -186,6 +191,7 @@ class Turn {
 
 void place(Warp& warp, const Path& path) {
   const auto can_run = [](const Path& p) { return p.state <= Path::yielded; };
+  if (can_run(path) && warp.launch->lanes_stay_apart) return warp.paths.push_back(path);
   for (Path& other : warp.paths) {
     if (other.pc != path.pc || other.frame != path.frame) continue;
     if (can_run(path) ? can_run(other)

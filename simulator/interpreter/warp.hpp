@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
 #include <vector>
 
 #include "checkers/shadow_memory.hpp"
+#include "interpreter/bulk_copies.hpp"
 #include "interpreter/frame.hpp"
 
 namespace warpcheck::sim {
@@ -44,9 +44,10 @@ struct Warp {
   Kernel& kernel() const;
   /// The line to report for an instruction of the current frame.
   std::uint32_t location(const Instruction& instruction) const {
-    const bool use_call = instruction.in_library && frame->user_call != nullptr;
-    return use_call ? frame->user_call->location : instruction.location;
+    return frame->call == nullptr ? instruction.location : location_in_call(instruction);
   }
+  std::uint32_t location_in_call(const Instruction& instruction) const;
+  Threads threads(LaneMask lanes) const;
   unsigned thread(unsigned lane) const { return index * warp_size + lane; }
   /// Notes what a load that may be waiting for another thread has seen.
   void note_poll(std::uint64_t seen) { poll = ((poll ^ seen) * 0x9e3779b97f4a7c15 >> 7) | 1; }
@@ -79,28 +80,33 @@ struct Barrier {
   std::uint32_t votes = 0;
   std::uint32_t voters = 0;
   Shadow undefined_vote;
-  VectorClock arrivals;
 };
 
 struct Block {
   struct SharedMemory {
     std::vector<std::uint8_t> data;
     std::vector<std::uint8_t> defined;
+    /// For each four bytes, where the undefined value that was last stored there came from.
+    std::vector<Shadow> origins;
     /// Cleared when the block first touches it.
     bool in_use = false;
   };
 
+  /// Its place among the resident blocks, for the checkers.
+  unsigned seat = 0;
   std::uint64_t number = 0;
   Dim3 index{};
   std::vector<Warp> warps;
   std::uint32_t live_warps = 0;
   std::array<Barrier, 16> barriers;
-  BlockOrder order;
+  BulkCopies bulk_copies;
+
   /// By region.
   std::vector<SharedMemory> shared;
   std::vector<std::unique_ptr<ShadowMemory>> shared_histories;
-  std::unordered_map<Address, ReleaseClock> shared_signals;
 };
+
+inline Threads Warp::threads(LaneMask lanes) const { return {block->seat, index, lanes}; }
 
 /// Runs the warp until all of its paths wait, or it has had its share. True if a path could go on.
 bool take_turn(Warp& warp);

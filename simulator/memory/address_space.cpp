@@ -127,6 +127,7 @@ AddressSpace::Handle AddressSpace::record(MemoryKind kind, Address base, std::ui
   allocation->size = allocation->end = size;
   allocation->kind = kind;
   allocation->source = source;
+  allocation->case_number = settings().case_number;
   return allocations_[base] = std::move(allocation);
 }
 

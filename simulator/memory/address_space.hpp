@@ -41,6 +41,9 @@ class AddressSpace {
   /// The pageable array with a name that holds the address.
   const Allocation* find_named_pageable(Address address) const;
 
+  std::size_t live_count() const {
+    return allocations_.size() - std::min(allocations_.size(), quarantine_.size());
+  }
   std::uint64_t used_bytes() const { return used_bytes_; }
   std::uint64_t heap_bytes() const { return heap_bytes_; }
   const std::map<Address, Handle>& allocations() const { return allocations_; }

@@ -21,6 +21,7 @@ void Allocation::mark_defined(std::uint64_t offset, std::uint64_t bytes) {
   if (bytes == size) {
     all_defined_ = true;
     defined_.reset();
+    undefined_stores.clear();
   } else if (std::uint8_t* const bits = defined_bits()) {
     std::memset(bits + offset, 0xff, bytes);
   }
@@ -38,6 +39,7 @@ void Allocation::copy_definedness(std::uint64_t offset, std::uint64_t bytes,
 void Allocation::mark_all_undefined() {
   all_defined_ = kind != MemoryKind::device;
   defined_.reset();
+  undefined_stores.clear();
 }
 
 std::string Allocation::describe() const {
@@ -48,6 +50,7 @@ std::string Allocation::describe() const {
   if (origin == Origin::variable || origin == Origin::constant) {
     return text(demangle(source), " (", facts, ")");
   }
+  if (origin == Origin::host_heap) return text("a block from new or malloc (", facts, ")");
   return text("allocation ", serial, " from ", source, " (", facts, ")");
 }
 

@@ -6,6 +6,7 @@
 
 #include <warpcheck/protocol/finding.hpp>
 
+#include "memory/undefined_stores.hpp"
 #include "memory/zeroed_array.hpp"
 
 namespace warpcheck::sim {
@@ -20,7 +21,17 @@ enum class MemoryKind : std::uint8_t { pageable, pinned, registered, managed, de
 std::string_view name_of(MemoryKind kind);
 
 /// What made an allocation, which decides what may free it.
-enum class Origin : std::uint8_t { runtime_call, variable, constant, device_heap, simulator };
+enum class Origin : std::uint8_t {
+  runtime_call,
+  variable,
+  constant,
+  device_heap,
+  host_heap,
+  simulator
+};
+
+/// What allocates memory that is allocated in the order of other work.
+enum class Pool : std::uint8_t { none, stream, graph };
 
 inline constexpr std::uint64_t page_bytes = 4096;
 
@@ -33,8 +44,11 @@ struct Allocation {
   std::string source;
   /// Counts allocations from 1, so a message can say which it was.
   std::uint64_t serial = 0;
+  /// The number of the case that made it.
+  std::uint64_t case_number = 0;
   unsigned flags = 0;
   bool freed = false;
+  Pool pool = Pool::none;
 
   /// Given by the program, as are the offsets between which accesses are in bounds.
   std::string name;
@@ -46,6 +60,8 @@ struct Allocation {
   std::shared_ptr<void> storage;
   /// The bytes on either side that belong to nothing else.
   std::uint64_t margin = 0;
+
+  UndefinedStores undefined_stores;
 
   /// Host code sees the bytes through a mapping of its own, which can be closed to it.
   bool has_host_view() const {
@@ -62,6 +78,9 @@ struct Allocation {
   void mark_defined(std::uint64_t offset, std::uint64_t bytes);
   void copy_definedness(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* from);
   void mark_all_undefined();
+
+  /// Nobody but the program's own kernels can see it: it is in no case's arguments or results.
+  bool is_scratch() const { return kind == MemoryKind::device && name.empty(); }
 
   /// "allocation 3 from cudaMalloc (device memory, 640 bytes)", or the same with its name.
   std::string describe() const;

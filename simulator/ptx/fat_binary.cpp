@@ -3,6 +3,7 @@
 #include <lz4.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -19,7 +20,6 @@ constexpr std::uint16_t ptx_kind = 1;
 constexpr std::uint64_t lz4_flag = 0x2000;
 constexpr std::uint64_t zstd_flag = 0x8000;
 constexpr std::uint64_t most_ptx_bytes = std::uint64_t{1} << 30;
-constexpr std::uint32_t card_architecture = 90;
 
 struct Wrapper {
   std::uint32_t magic;
@@ -60,9 +60,19 @@ struct Entry {
   std::uint32_t architecture() const { return field<std::uint32_t>(header, 28); }
 };
 
-bool is_better(std::uint32_t architecture, std::uint32_t than) {
-  if (than > card_architecture) return architecture < than;
-  return architecture > than && architecture <= card_architecture;
+std::vector<Entry> ptx_entries(std::string_view fat_binary) {
+  std::vector<Entry> entries;
+  for (auto rest = slice(fat_binary, header_bytes, entries_size(fat_binary)); !rest.empty();) {
+    const auto header = slice(rest, 0, field<std::uint32_t>(rest, 4));
+    if (header.size() < least_entry_header_bytes) {
+      throw Error("an entry of the fat binary has too short a header");
+    }
+    const Entry entry{header, slice(rest, header.size(), field<std::uint64_t>(header, 8))};
+    if (field<std::uint16_t>(header, 0) == ptx_kind) entries.push_back(entry);
+    rest.remove_prefix(header.size() + entry.payload.size());
+  }
+  std::ranges::stable_sort(entries, {}, &Entry::architecture);
+  return entries;
 }
 
 std::string decompress(const Entry& entry) {
@@ -85,6 +95,15 @@ std::string decompress(const Entry& entry) {
   return text;
 }
 
+/// The header holds the options that nvcc was given for ptxas. Empty if they set no limit.
+std::string_view register_limit(const Entry& entry) {
+  constexpr std::string_view digits = "0123456789";
+  std::string_view rest = entry.header;
+  rest.remove_prefix(
+      std::min(rest.find_first_of(digits, rest.rfind("-maxrregcount")), rest.size()));
+  return rest.substr(0, rest.find_first_not_of(digits));
+}
+
 }  // namespace
 
 std::vector<std::string_view> registered_fat_binaries(const void* wrapper) {
@@ -98,31 +117,29 @@ std::vector<std::string_view> registered_fat_binaries(const void* wrapper) {
   return files;
 }
 
-std::optional<std::string> loaded_ptx(const char* code) {
+std::optional<std::string> loaded_ptx(const char* code, unsigned target) {
   const std::string_view text = code;
   if (text.starts_with("\177ELF")) return std::nullopt;
   const bool is_packed = text.size() >= 4 && field<std::uint32_t>(text, 0) == header_magic;
-  return is_packed ? extract_ptx(whole(code)) : std::string(text);
+  return is_packed ? extract_ptx(whole(code), target) : std::string(text);
 }
 
-std::optional<std::string> extract_ptx(std::string_view fat_binary) {
-  std::optional<Entry> best;
-  for (auto rest = slice(fat_binary, header_bytes, entries_size(fat_binary)); !rest.empty();) {
-    const auto header = slice(rest, 0, field<std::uint32_t>(rest, 4));
-    if (header.size() < least_entry_header_bytes) {
-      throw Error("an entry of the fat binary has too short a header");
-    }
-    const Entry entry{header, slice(rest, header.size(), field<std::uint64_t>(header, 8))};
-    if (field<std::uint16_t>(header, 0) == ptx_kind &&
-        (!best || is_better(entry.architecture(), best->architecture()))) {
-      best = entry;
-    }
-    rest.remove_prefix(header.size() + entry.payload.size());
-  }
-  if (!best) return std::nullopt;
-  std::string text = decompress(*best);
+std::optional<std::string> extract_ptx(std::string_view fat_binary, unsigned target) {
+  const std::vector<Entry> entries = ptx_entries(fat_binary);
+  if (entries.empty()) return std::nullopt;
+  const auto too_new = std::ranges::upper_bound(entries, target, {}, &Entry::architecture);
+  const Entry& entry = too_new == entries.begin() ? *too_new : *std::prev(too_new);
+  std::string text = decompress(entry);
   text.resize(std::strlen(text.c_str()));
+  if (const auto limit = register_limit(entry); !limit.empty())
+    text.append(register_limit_comment).append(limit);
   return text;
+}
+
+std::vector<unsigned> ptx_targets(std::string_view fat_binary) {
+  std::vector<unsigned> targets;
+  for (const Entry& entry : ptx_entries(fat_binary)) targets.push_back(entry.architecture());
+  return targets;
 }
 
 }  // namespace warpcheck::ptx

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -123,11 +124,13 @@ struct Function {
 struct Unit {
   /// 75 for sm_75.
   int architecture = 0;
+  /// As it is written, such as "sm_90a".
+  std::string_view target;
   std::vector<Variable> variables;
   /// Definitions only.
   std::vector<Function> functions;
   std::map<std::string_view, std::string_view> aliases;
-  std::map<std::uint64_t, std::string_view> files;
+  std::map<std::uint64_t, std::string> files;
 };
 
 /// Both throw `Error`, with the line, on text that is not PTX.

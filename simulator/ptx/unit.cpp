@@ -44,16 +44,35 @@ void parse_target(Lexer& lexer, Unit& unit) {
   do {
     const auto target = lexer.name();
     if (target.starts_with("sm_")) {
+      unit.target = target;
       std::from_chars(target.data() + 3, target.data() + target.size(), unit.architecture);
     }
   } while (lexer.accept(","));
+}
+
+/// nvcc writes a byte that is not ASCII as three octal digits.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\\' || at + 1 == text.size()) {
+      plain += text[at];
+      continue;
+    }
+    const std::string_view digits = text.substr(++at, 3);
+    unsigned code = static_cast<unsigned char>(digits[0]);
+    const char* const end =
+        std::from_chars(digits.data(), digits.data() + digits.size(), code, 8).ptr;
+    if (end != digits.data()) at += end - digits.data() - 1;
+    plain += static_cast<char>(code);
+  }
+  return plain;
 }
 
 void parse_file(Lexer& lexer, Unit& unit) {
   const auto index = lexer.integer();
   if (!lexer.peek().starts_with('"')) lexer.fail("expected a path in quotes");
   const auto quoted = lexer.next();
-  unit.files[index] = quoted.substr(1, quoted.size() - 2);
+  unit.files[index] = unescaped(quoted.substr(1, quoted.size() - 2));
   while (lexer.accept(",")) lexer.integer();
 }
 

@@ -33,11 +33,23 @@ Settings read_environment() {
   if (!device.empty() && device != "sim" && device != "gpu") {
     cannot_run(text(variable::device, " is '", device, "', but must be sim or gpu"));
   }
+  const std::uint64_t seed = number_in(variable::seed).value_or(0);
+  const std::uint64_t multiprocessors =
+      number_in(variable::multiprocessors).value_or(Settings().multiprocessors);
+  if (multiprocessors == 0 || multiprocessors > 1024) {
+    cannot_run(
+        text(variable::multiprocessors, " is ", multiprocessors, ", but must be from 1 to 1024"));
+  }
+  const std::string ptxas = value_of(variable::ptxas);
   return {.forwards_to_gpu = device == "gpu",
           .real_runtime = value_of(variable::real_runtime),
           .strict = number_in(variable::strict).value_or(0) != 0,
           .portable = number_in(variable::portable).value_or(0) != 0,
-          .seed = number_in(variable::seed).value_or(0),
+          .schedule = {.seed = seed, .shuffled_blocks = seed != 0},
+          .multiprocessors = static_cast<unsigned>(multiprocessors),
+          .target = number_in(variable::target),
+          .ptxas = ptxas.empty() ? "ptxas" : ptxas,
+          .ptxas_answers = value_of(variable::ptxas_answers),
           .instruction_budget = number_in(variable::instruction_budget),
           .memory_limit = number_in(variable::memory_limit).value_or(Settings().memory_limit),
           .watched_array = value_of(variable::watched_array),

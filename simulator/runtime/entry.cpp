@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "checkers/host_faults.hpp"
+#include "checkers/own_work.hpp"
 #include "ptx/error.hpp"
 #include "report/findings.hpp"
 #include "report/host_caller.hpp"
@@ -27,13 +28,28 @@ std::vector<FailedLaunch>& failed_launches() {
   return *launches;
 }
 
+constexpr ClosedPages closed_pages{.open =
+                                       [](Address address, bool writes) {
+                                         if (forked_after_start) return Opened::no;
+                                         const std::lock_guard lock(runtime_mutex());
+                                         return work_queue().host_races().reopen(address, writes);
+                                       },
+                                   .open_range =
+                                       [](Address first, std::uint64_t bytes, bool writes) {
+                                         if (forked_after_start) return;
+                                         const std::lock_guard lock(runtime_mutex());
+                                         work_queue().host_races().reopen_range(first, bytes,
+                                                                                writes);
+                                       },
+                                   .close_again =
+                                       [] {
+                                         const std::lock_guard lock(runtime_mutex());
+                                         work_queue().host_races().close_again();
+                                       }};
+
 void start() {
   started = true;
-  watch_host_faults([](Address address, bool writes) {
-    if (forked_after_start) return false;
-    const std::lock_guard lock(runtime_mutex());
-    return work_queue().host_races().reopen(address, writes);
-  });
+  watch_host_faults(&closed_pages);
   pthread_atfork(nullptr, nullptr, [] { forked_after_start = true; });
 }
 
@@ -59,6 +75,7 @@ cudaError_t run_call(const char* name, bool per_thread_stream, Sticky sticky,
   ThreadState& thread = this_thread_state();
   if (forked_after_start) return thread.last_error = cudaErrorInitializationError;
   const std::lock_guard lock(runtime_mutex());
+  const OwnWork own_work;
   if (!started) start();
   thread.call = name;
   thread.per_thread_stream = per_thread_stream;

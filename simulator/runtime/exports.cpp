@@ -14,7 +14,7 @@
 #include "checkers/host_faults.hpp"
 #include "checkers/linkage.hpp"
 #include "checkers/transfers.hpp"
-#include "interpreter/launch.hpp"
+#include "interpreter/busy.hpp"
 #include "memory/address_space.hpp"
 #include "report/findings.hpp"
 #include "report/settings.hpp"
@@ -114,7 +114,8 @@ void begin_case(const protocol::CaseSettings* asked) {
   current.runs_cases = true;
   current.instruction_budget = asked->instruction_budget;
   current.instructions_in_case = 0;
-  current.seed = asked->schedule.seed;
+  current.schedule = asked->schedule;
+  ++current.case_number;
   forget_findings();
 }
 
@@ -128,6 +129,11 @@ void report_failed_launches() {
   report_unchecked_launches();
 }
 
+void end_case() {
+  const std::lock_guard lock(runtime_mutex());
+  report_leaks_of_cases();
+}
+
 [[gnu::constructor]] void on_load() {
   send_record(protocol::Hello{});
   check_linkage();
@@ -139,7 +145,7 @@ void report_failed_launches() {
   const std::lock_guard lock(runtime_mutex());
   if (!settings().forwards_to_gpu) work_queue().finish_kernels();
   report_unchecked_launches();
-  if (!settings().runs_cases && sticky_error() == cudaSuccess) report_leaks();
+  if (!settings().runs_cases && sticky_error() == cudaSuccess) report_leaks("the program ends");
   check_linkage();
 }
 
@@ -164,8 +170,8 @@ extern "C" {
 [[gnu::used]] void* warpcheck_bind(const char* name) { return bind_function(name); }
 
 [[gnu::visibility("default")]] const protocol::Control* warpcheck_simulator_control() {
-  static constexpr protocol::Control control{begin_case, name_memory, Launch::any_is_running,
-                                             report_failed_launches, [] {}};
+  static constexpr protocol::Control control{begin_case, name_memory, Busy::any,
+                                             report_failed_launches, end_case};
   return &control;
 }
 }

@@ -45,8 +45,11 @@ class GraphExecutable {
   void launch(StreamClock& clock);
 
   std::shared_ptr<Graph> graph;
+  /// Without this, it cannot be launched while it holds memory from the launch before.
+  bool frees_on_launch = false;
 
  private:
+  bool holds_memory() const;
   void submit(const Graph& part, StreamClock& clock);
   std::size_t slot_after(const StreamClock& clock);
 

@@ -1,11 +1,15 @@
 #include "runtime/registry.hpp"
 
+#include <utility>
+
 #include "checkers/linkage.hpp"
+#include "interpreter/card.hpp"
 #include "interpreter/survey.hpp"
 #include "memory/address_space.hpp"
 #include "ptx/error.hpp"
 #include "ptx/fat_binary.hpp"
 #include "report/findings.hpp"
+#include "report/settings.hpp"
 #include "report/text.hpp"
 #include "runtime/entry.hpp"
 
@@ -27,6 +31,8 @@ Registry& registry() {
   static auto* const instance = new Registry;
   return *instance;
 }
+
+unsigned target() { return settings().target.value_or(card::architecture()); }
 
 void** register_image(void* wrapper) {
   const std::lock_guard lock(runtime_mutex());
@@ -111,7 +117,7 @@ void get_library_variable(void** pointer, std::size_t* bytes, void* library, con
 }  // namespace
 
 std::shared_ptr<Image> Image::load(const char* code) {
-  auto ptx = ptx::loaded_ptx(code);
+  auto ptx = ptx::loaded_ptx(code, target());
   if (!ptx) cannot_run("the program loads machine code, and the simulator needs PTX");
   auto image = std::make_shared<Image>(nullptr);
   image->module_ = std::make_unique<Module>(std::vector{std::move(*ptx)});
@@ -124,7 +130,7 @@ Module& Image::module() {
   try {
     std::vector<std::string> texts;
     for (const std::string_view fat_binary : ptx::registered_fat_binaries(wrapper_)) {
-      if (auto ptx = ptx::extract_ptx(fat_binary)) texts.push_back(std::move(*ptx));
+      if (auto ptx = ptx::extract_ptx(fat_binary, target())) texts.push_back(std::move(*ptx));
     }
     module_ = std::make_unique<Module>(std::move(texts));
     module_->initialize_variables();
@@ -142,6 +148,17 @@ const Module::Symbol& Image::symbol(const std::string& name) {
                   "without -dlto"));
 }
 
+unsigned Image::newer_target(const std::string& kernel) {
+  if (wrapper_ == nullptr) return 0;
+  if (!newer_code_)
+    newer_code_ = std::make_unique<ptx::NewerCode>(ptx::registered_fat_binaries(wrapper_));
+  const Module::Symbol& running = symbol(kernel);
+  std::vector<const ptx::Unit*> units;
+  for (const Module::File& file : module().files()) units.push_back(&file.unit);
+  const bool is_newer = std::cmp_greater(newer_code_->target(), running.file->unit.architecture);
+  return is_newer && newer_code_->differs(*running.function, units) ? newer_code_->target() : 0;
+}
+
 void Image::reset_variables() {
   if (module_) module_->initialize_variables();
 }
@@ -149,6 +166,13 @@ void Image::reset_variables() {
 Kernel& RegisteredKernel::decoded() {
   if (!kernel) kernel = std::make_unique<Kernel>(image->module(), image->symbol(name));
   return *kernel;
+}
+
+void RegisteredKernel::tell_of_newer_code() {
+  if (settings().target != 0U) return;
+  if (!newer_target) newer_target = image->newer_target(name);
+  if (*newer_target != 0 && is_new("newer code", {}))
+    send_record(protocol::NewerCode{*newer_target});
 }
 
 const std::shared_ptr<RegisteredKernel>& find_kernel(const void* host_function) {

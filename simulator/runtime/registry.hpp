@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "interpreter/kernel.hpp"
+#include "ptx/newer_code.hpp"
 
 namespace warpcheck::sim {
 
@@ -20,6 +21,8 @@ class Image {
   /// Ends the process if there is no PTX for the symbol.
   const Module::Symbol& symbol(const std::string& name);
   Module& module();
+  /// The newest target, if its code for the kernel is not what runs here; or else 0.
+  unsigned newer_target(const std::string& kernel);
   void reset_variables();
 
   /// The host's pointers to the `__managed__` variables.
@@ -28,16 +31,21 @@ class Image {
  private:
   const void* wrapper_;
   std::unique_ptr<Module> module_;
+  std::unique_ptr<ptx::NewerCode> newer_code_;
 };
 
 struct RegisteredKernel {
   Kernel& decoded();
+  /// Lets whoever runs cases with the oldest code know that the newest is worth a run too.
+  void tell_of_newer_code();
   const ptx::Function& declaration() const { return *image->symbol(name).function; }
 
   std::shared_ptr<Image> image;
   std::string name;
   const void* host_function = nullptr;
   std::unique_ptr<Kernel> kernel;
+  /// 0 if no newer code differs.
+  std::optional<unsigned> newer_target;
   /// Set by cudaFuncSetAttribute; negative until then.
   int most_dynamic_shared_bytes = -1;
 };

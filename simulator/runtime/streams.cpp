@@ -14,12 +14,12 @@ namespace {
 /// Lower handles have meanings of their own.
 constexpr std::uint64_t legacy_number = 16;
 
-[[noreturn]] void invalidate(Capture& capture, cudaError_t error) {
-  capture.invalidated = true;
+}  // namespace
+
+void Capture::invalidate(cudaError_t error) {
+  invalidated = true;
   throw Failure{error};
 }
-
-}  // namespace
 
 Streams& streams() {
   static auto* const instance = new Streams;
@@ -101,12 +101,12 @@ Event& Streams::event(cudaEvent_t handle) {
 }
 
 StreamClock& Streams::position(Stream& stream) {
-  if (stream.capture) invalidate(*stream.capture, cudaErrorStreamCaptureUnsupported);
+  if (stream.capture) stream.capture->invalidate(cudaErrorStreamCaptureUnsupported);
   if (stream.id == legacy_number) {
     stream.clock.join(orphans_);
     for (const auto& [number, other] : streams_) {
       if (!other.is_blocking()) continue;
-      if (other.capture) invalidate(*other.capture, cudaErrorStreamCaptureImplicit);
+      if (other.capture) other.capture->invalidate(cudaErrorStreamCaptureImplicit);
       stream.clock.join(other.clock);
     }
   } else if (stream.is_blocking()) {
@@ -147,7 +147,11 @@ GraphNode& Streams::capture_node(Stream& stream, Task task) {
 std::shared_ptr<Graph> Streams::end_capture(Stream& stream) {
   const std::shared_ptr<Capture> capture = stream.capture;
   require(capture != nullptr, cudaErrorIllegalState);
-  if (capture->origin != &stream) invalidate(*capture, cudaErrorStreamCaptureUnmatched);
+  if (capture->origin != &stream) capture->invalidate(cudaErrorStreamCaptureUnmatched);
+  if (capture->mode != cudaStreamCaptureModeRelaxed &&
+      capture->thread != std::this_thread::get_id()) {
+    capture->invalidate(cudaErrorStreamCaptureWrongThread);
+  }
 
   std::set<const GraphNode*> joined;
   for (std::vector<GraphNode*> open = stream.frontier; !open.empty();) {
@@ -175,6 +179,12 @@ cudaStreamCaptureMode& Streams::capture_mode() {
   return mode;
 }
 
+void Streams::forbid_during_any_capture() {
+  for (const auto& [number, other] : streams_) {
+    if (other.capture) other.capture->invalidate(cudaErrorStreamCaptureUnsupported);
+  }
+}
+
 void Streams::forbid_during_capture() {
   if (captures_begun_ == 0 || capture_mode() == cudaStreamCaptureModeRelaxed) return;
   for (const auto& [number, other] : streams_) {
@@ -182,7 +192,7 @@ void Streams::forbid_during_capture() {
     if (capture == nullptr || capture->mode == cudaStreamCaptureModeRelaxed) continue;
     if (capture->thread == std::this_thread::get_id() ||
         (capture->mode == cudaStreamCaptureModeGlobal && capture_mode() == capture->mode)) {
-      invalidate(*capture, cudaErrorStreamCaptureUnsupported);
+      capture->invalidate(cudaErrorStreamCaptureUnsupported);
     }
   }
 }

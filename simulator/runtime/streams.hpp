@@ -11,6 +11,9 @@ namespace warpcheck::sim {
 struct Stream;
 
 struct Capture {
+  /// Also fails the call.
+  [[noreturn]] void invalidate(cudaError_t error);
+
   std::shared_ptr<Graph> graph;
   Stream* origin = nullptr;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
@@ -71,6 +74,8 @@ class Streams {
   GraphNode& capture_node(Stream& stream, Task task);
   /// For the calls that would spoil a capture that is going on, such as cudaMalloc.
   void forbid_during_capture();
+  /// The same, for a call that no mode of capture allows.
+  void forbid_during_any_capture();
   /// The calling thread's, for `forbid_during_capture`.
   static cudaStreamCaptureMode& capture_mode();
 

@@ -44,6 +44,27 @@ class Bytes {
     all_defined ? allocation_->mark_defined(offset(), bytes)
                 : allocation_->copy_definedness(offset(), bytes, defined);
   }
+  /// The undefined values that wait in the source go along, or else come to matter here.
+  void take_undefined_stores(const Bytes& from, std::uint64_t bytes, std::string_view call) {
+    if (!from.allocation_ || from.allocation_->defined_bits() == nullptr) return;
+    std::vector<std::pair<std::uint64_t, UndefinedStores::Store>> taken;
+    from.allocation_->undefined_stores.for_each_in(
+        from.offset(), bytes, [&](std::uint64_t at, const UndefinedStores::Store& store) {
+          const std::uint8_t* const defined = from.allocation_->defined_bits() + at;
+          if (at >= from.offset() && *defined != 0xff)
+            taken.emplace_back(at - from.offset(), store);
+        });
+    for (const auto& [at, store] : taken) {
+      if (allocation_ && allocation_->is_scratch()) {
+        allocation_->undefined_stores.add(offset() + at, store);
+      } else if (is_new(Kind::uninitialized, {address_of(store.finding.get())})) {
+        Finding finding = *store.finding;
+        finding.what += text("\n  later ", call, " copies it to ",
+                             allocation_ ? allocation_->describe() : "the host");
+        send_finding(finding);
+      }
+    }
+  }
   void add_footprint(std::vector<Footprint>& footprints) {
     if (footprint_) footprints.push_back(std::move(*footprint_));
   }
@@ -75,6 +96,7 @@ void perform_copy(const Task& task, const CopyTask& copy, std::vector<Footprint>
     from.move_to(row, slice);
     std::memmove(to.data(), from.data(), copy.extent.width);
     to.write(copy.extent.width, from.read(copy.extent.width));
+    to.take_undefined_stores(from, copy.extent.width, task.call);
   });
   to.add_footprint(footprints);
   from.add_footprint(footprints);
@@ -112,6 +134,9 @@ std::vector<Footprint> perform(const Task& task) {
     if (!address_space().revive(allocate->allocation)) throw std::bad_alloc();
     touch_whole(allocate->allocation);
   } else if (const auto* const free = std::get_if<FreeTask>(&task.what)) {
+    if (free->allocation->freed) {
+      check_free(task.call, free->allocation->base, MemoryKind::device, MemoryKind::managed);
+    }
     address_space().free(free->allocation);
     touch_whole(free->allocation);
   }

@@ -54,7 +54,9 @@ struct KernelTask {
 };
 
 struct HostTask {
-  std::function<void()> function;
+  std::function<void(cudaError_t status)> function;
+  /// A stream's callback is told of a kernel's fault. Any other host function is not run then.
+  bool runs_after_fault = false;
 };
 
 struct AllocateTask {
@@ -87,7 +89,8 @@ CopyTask linear_copy_from_symbol(void* to, const void* symbol, std::size_t bytes
                                  std::size_t offset, cudaMemcpyKind direction);
 CopyTask make_copy_task(const cudaMemcpy3DParms* copy);
 /// Sets the pointer at once. For no bytes, that is null and the task does nothing.
-Task make_allocation_task(void** pointer, std::size_t bytes);
-Task make_free_task(void* pointer);
+Task make_allocation_task(void** pointer, std::size_t bytes, Pool pool);
+/// For a graph, which may free only what a graph allocates.
+Task make_free_node_task(void* pointer);
 
 }  // namespace warpcheck::sim

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "checkers/own_work.hpp"
 #include "interpreter/probes.hpp"
 #include "report/settings.hpp"
 #include "runtime/entry.hpp"
@@ -52,6 +53,7 @@ void WorkQueue::submit(std::size_t slot, const std::string& stream, StreamClock&
   auto identity = std::make_shared<WorkIdentity>();
   identity->name = task.call;
   identity->stream = stream;
+  identity->allocates = std::holds_alternative<AllocateTask>(task.what);
   identity->slot = slot;
   identity->number = submitted_[slot] + 1;
   submitted_.set(slot, identity->number);
@@ -87,11 +89,13 @@ void WorkQueue::complete(std::list<Work>::iterator work) {
 
 bool WorkQueue::step(Work& work, bool may_pause) {
   if (work.on_host_thread) return work.host_returned;
-  if (failure_ != cudaSuccess) return true;
+  const OwnWork own_work;
+  const auto* const host = std::get_if<HostTask>(&work.task.what);
+  if (failure_ != cudaSuccess && (host == nullptr || !host->runs_after_fault)) return true;
   if (auto* const kernel = std::get_if<KernelTask>(&work.task.what)) {
     return step_kernel(work, *kernel, may_pause);
   }
-  if (std::holds_alternative<HostTask>(work.task.what)) {
+  if (host != nullptr) {
     start_host_function(work);
     return false;
   }
@@ -120,7 +124,13 @@ bool WorkQueue::step_kernel(Work& work, KernelTask& task, bool may_pause) {
   ticks += launch.executed / 1000;
   work.identity->name = launch.kernel.name();
   work.identity->is_kernel = true;
-  work.identity->releases = launch.releases;
+  work.identity->releases = launch.checkers.model().has_published();
+  if (task.shape.starts_early) {
+    const WorkIdentity& own = *work.identity;
+    races_.check(own, launch.await_previous_kernel(), [&](const WorkIdentity& other) {
+      return other.is_kernel && other.slot == own.slot && other.number + 1 == own.number;
+    });
+  }
   std::vector<Footprint> footprints = launch.take_footprints();
   if (!launch.talks_to_host) host_races_.record(work.identity, footprints);
   races_.record(work.identity, work.before, footprints);
@@ -131,8 +141,8 @@ void WorkQueue::start_host_function(Work& work) {
   work.on_host_thread = true;
   // It may use the results of the work before it, or tell another thread that they are there.
   host_races_.retire(work.before);
-  std::thread([this, &work] {
-    std::get<HostTask>(work.task.what).function();
+  std::thread([this, &work, status = failure_] {
+    std::get<HostTask>(work.task.what).function(status);
     const std::lock_guard lock(runtime_mutex());
     work.host_returned = true;
     advance();
@@ -197,6 +207,11 @@ void WorkQueue::wait(StreamClock clock) {
 }
 
 bool WorkQueue::query(const StreamClock& clock) {
+  queried_.join(seen_);
+  if (!queried_.covers(clock)) {
+    queried_.join(clock);
+    return false;
+  }
   if (!is_done(clock) && !advance() && std::ranges::none_of(pending_, &Work::on_host_thread) &&
       ++fruitless_queries_ > most_fruitless_queries) {
     force_paused_kernel();
@@ -204,6 +219,13 @@ bool WorkQueue::query(const StreamClock& clock) {
   if (!is_done(clock)) return false;
   synchronize_with(clock);
   return true;
+}
+
+void WorkQueue::free_at_once(const char* call, const std::shared_ptr<Allocation>& allocation) {
+  races_.check(
+      {.name = call, .stream = "the host, which does not wait when the memory is a pool's"},
+      perform({call, FreeTask{allocation}}),
+      [](const WorkIdentity& other) { return !other.allocates; });
 }
 
 void WorkQueue::finish_kernels() {

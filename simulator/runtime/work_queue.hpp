@@ -31,7 +31,10 @@ class WorkQueue {
 
   /// Both throw `Failure` if a kernel has failed. They may release the runtime's lock meanwhile.
   void wait(StreamClock clock);
+  /// Work that the host has not waited for is not ready when it is first asked about, as on a GPU.
   bool query(const StreamClock& clock);
+  /// Frees memory with no wait for the work that may use it.
+  void free_at_once(const char* call, const std::shared_ptr<Allocation>& allocation);
 
   /// At the end of the process, a kernel that still polls never stops.
   void finish_kernels();
@@ -65,6 +68,7 @@ class WorkQueue {
   StreamClock submitted_;
   StreamClock completed_;
   StreamClock seen_;
+  StreamClock queried_;
   StreamRaces races_;
   HostRaces host_races_;
   std::vector<std::size_t> free_slots_;

@@ -6,6 +6,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>" "$<$<COMPILE_LANGUAGE:CUDA>
 
 add_executable(run_scenarios run_scenarios.cpp)
 target_link_libraries(run_scenarios PRIVATE warpcheck_protocol)
+target_compile_definitions(run_scenarios PRIVATE WARPCHECK_PTXAS="${CUDAToolkit_BIN_DIR}/ptxas")
 add_dependencies(run_scenarios warpcheck_simulator)
 
 add_library(scenario_main OBJECT scenarios/main.cpp)
@@ -35,9 +36,10 @@ endfunction()
 
 scenario_program(checks 75 scenarios/checks.cu)
 scenario_tests(checks
-  scenarios/bounds.cuh scenarios/cases.cuh scenarios/counters.cuh scenarios/flags.cuh
-  scenarios/host_calls.cuh scenarios/host_memory.cuh scenarios/language.cuh scenarios/progress.cuh
-  scenarios/races.cuh scenarios/runtime_facts.cuh scenarios/streams.cuh scenarios/undefined.cuh)
+  scenarios/bounds.cuh scenarios/card.cuh scenarios/cases.cuh scenarios/counters.cuh
+  scenarios/flags.cuh scenarios/hand_offs.cuh scenarios/host_calls.cuh scenarios/host_memory.cuh
+  scenarios/language.cuh scenarios/progress.cuh scenarios/races.cuh scenarios/runtime_facts.cuh
+  scenarios/runtime_rules.cuh scenarios/schedules.cuh scenarios/streams.cuh scenarios/undefined.cuh)
 add_test(NAME Simulator.SameVerdictsWithoutAvx2 COMMAND run_scenarios checks)
 set_tests_properties(Simulator.SameVerdictsWithoutAvx2 PROPERTIES ENVIRONMENT WARPCHECK_PORTABLE=1)
 

@@ -99,6 +99,7 @@ class Runner {
       setenv(protocol::variable::channel, (scratch / "channel").c_str(), 1);
       setenv(protocol::variable::device, on_gpu() ? "gpu" : "sim", 1);
       setenv(protocol::variable::real_runtime, real_runtime_.c_str(), 1);
+      setenv(protocol::variable::ptxas, WARPCHECK_PTXAS, 0);
       if (!variable.empty()) putenv(variable.data());
       if (std::freopen((scratch / "output").c_str(), "w", stdout) == nullptr) _exit(127);
       dup2(STDOUT_FILENO, STDERR_FILENO);

@@ -1,10 +1,11 @@
-// cp.async and its bulk form. The destination of a cp.async is undefined until its lane waits for
-// it.
+// cp.async and its bulk form. The destination is undefined until the copy is waited for.
 #include <algorithm>
 
+#include "interpreter/diagnosis.hpp"
 #include "interpreter/instructions/lanewise.hpp"
 #include "interpreter/instructions/mbarrier.hpp"
 #include "interpreter/memory_access.hpp"
+#include "interpreter/windows.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -19,25 +20,33 @@ Address destination_of(Frame& frame, const Instruction& instruction, unsigned la
   return generic_address(instruction, frame.get(instruction.sources[0], lane));
 }
 
-void read_into(Warp& warp, AsyncCopy& copy, Address source, unsigned first, unsigned bytes) {
+/// False if the source is out of bounds.
+bool read_into(Warp& warp, AsyncCopy& copy, Address source, unsigned first, unsigned bytes) {
   Accesses group(warp, *copy.instruction, copy.lane, source + first, bytes, false);
-  if (!group.next()) return;
+  if (!group.next()) return false;
   std::memcpy(&copy.data[first], group.data(copy.lane), bytes);
   if (group.region.defined != nullptr) {
     std::memcpy(&copy.defined[first], group.defined(copy.lane), bytes);
   }
-  group.record(group.lanes, false);
+  group.emit(Action::load);
+  return true;
 }
 
-void write_from(Warp& warp, const AsyncCopy& copy, bool has_arrived) {
+/// False if the destination is out of bounds.
+bool write_from(Warp& warp, const AsyncCopy& copy, bool has_arrived) {
   const unsigned bytes = copy.instruction->access.bytes();
   Accesses group(warp, *copy.instruction, copy.lane, copy.destination, bytes, true);
-  if (!group.next()) return;
+  if (!group.next()) return false;
   if (has_arrived) std::memcpy(group.data(copy.lane), copy.data.data(), bytes);
   for (unsigned i = 0; i < bytes && group.region.defined != nullptr; ++i) {
     group.defined(copy.lane)[i] = has_arrived ? copy.defined[i] : 0;
   }
-  group.record(group.lanes, true);
+  if (group.region.space == Space::shared) {
+    auto& origins = warp.block->shared[region_of(group.region.base - shared_window)].origins;
+    if (!origins.empty()) std::fill_n(&origins[group.offsets[copy.lane] / 4], bytes / 4, Shadow());
+  }
+  group.emit(Action::store);
+  return true;
 }
 
 AsyncCopy start_copy(Warp& warp, const Instruction& instruction, unsigned lane, Address to) {
@@ -66,17 +75,42 @@ void issue(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   }
 }
 
-void copy_in_bulk(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+/// The fourth source is the generic address of the mbarrier, or 0.
+void issue_in_bulk(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Frame& frame = *warp.frame;
   const unsigned piece = instruction.access.bytes();
   for (const unsigned lane : Each(lanes)) {
-    const Address to = destination_of(frame, instruction, lane);
+    BulkCopy bulk{.from = frame.get(instruction.sources[1], lane),
+                  .to = destination_of(frame, instruction, lane),
+                  .barrier = frame.get(instruction.sources[3], lane),
+                  .thread = warp.thread(lane)};
     const u64 bytes = std::min(frame.get(instruction.sources[2], lane), most_region_bytes);
     for (u64 done = 0; done < bytes; done += piece) {
-      AsyncCopy copy = start_copy(warp, instruction, lane, to + done);
-      read_into(warp, copy, frame.get(instruction.sources[1], lane) + done, 0, piece);
-      write_from(warp, copy, true);
+      AsyncCopy copy = start_copy(warp, instruction, lane, bulk.to + done);
+      if (!read_into(warp, copy, bulk.from + done, 0, piece) || !write_from(warp, copy, false))
+        break;
+      bulk.data.insert(bulk.data.end(), copy.data.begin(), copy.data.end());
+      bulk.defined.insert(bulk.defined.end(), copy.defined.begin(), copy.defined.end());
     }
+    if (bulk.data.empty()) continue;
+    if (window_of(bulk.from) == shared_window) {
+      bulk.if_overwritten =
+          finding_at(warp, instruction, lane, Kind::data_race,
+                     {"the source of a bulk copy is overwritten before the copy is waited for",
+                      locate(warp, bulk.from)});
+    }
+    warp.block->bulk_copies.add(std::move(bulk));
+  }
+}
+
+void commit_in_bulk(Warp& warp, const Instruction& /*instruction*/, LaneMask lanes) {
+  for (const unsigned lane : Each(lanes)) warp.block->bulk_copies.commit_group(warp.thread(lane));
+}
+
+template <bool reads_only>
+void wait_in_bulk(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (const unsigned lane : Each(lanes)) {
+    warp.block->bulk_copies.wait(warp, warp.thread(lane), instruction.mode, reads_only);
   }
 }
 
@@ -101,16 +135,21 @@ u64 make_generic(const Instruction& i, const Values& v) { return generic_address
 
 u64 bytes_unless_ignored(const Instruction& i, const Values& v) { return v[0] != 0 ? 0 : i.mode; }
 
-void emit_copy(Decoder& d, Handler run, unsigned piece, Operand bytes) {
+Operand emit_generic_address(Decoder& d, const ptx::Operand& address, Space space) {
+  MemoryAccess access{.space = space};
+  const Operand generic = d.temporary(64);
+  const Operand base = d.address(address, access);
+  d.emit_scalar(make_generic, Taint::sum, generic, {base}).access = access;
+  return generic;
+}
+
+void emit_copy(Decoder& d, Handler run, unsigned piece, Operand bytes, Operand barrier) {
   MemoryAccess to{
       .space = d.take_space(), .element_bytes = 4, .elements = static_cast<u8>(piece / 4)};
-  MemoryAccess from{.space = d.take_space()};
+  const Operand source = emit_generic_address(d, d.operand(1), d.take_space());
   d.take_prefixed("L2::");
-  const Operand source = d.temporary(64);
-  const Operand source_base = d.address(d.operand(1), from);
-  d.emit_scalar(make_generic, Taint::sum, source, {source_base}).access = from;
   const Operand base = d.address(d.operand(0), to);
-  d.emit(run, Taint::handled, {}, {base, source, bytes}).access = to;
+  d.emit(run, Taint::handled, {}, {base, source, bytes, barrier}).access = to;
 }
 
 void decode_copy(Decoder& d) {
@@ -125,18 +164,25 @@ void decode_copy(Decoder& d) {
       d.emit_scalar(bytes_unless_ignored, Taint::mix, bytes, {ignored}).mode = piece;
     }
   }
-  emit_copy(d, issue, piece, bytes);
+  emit_copy(d, issue, piece, bytes, d.constant(0, 64));
 }
 
 void decode_bulk(Decoder& d) {
-  // A bulk copy is complete at once, so there is nothing to wait for.
-  if (d.take_any({"prefetch", "commit_group", "wait_group"})) return d.take_prefixed("");
+  if (d.take("prefetch")) return d.take_prefixed("");
   if (d.take("tensor")) d.refuse();
-  const Operand bytes = d.source(2, b32);
-  emit_copy(d, copy_in_bulk, 16, bytes);
-  if (d.take("bulk_group")) return;
-  d.take_one({"mbarrier::complete_tx::bytes"});
-  emit_mbarrier_change(d, d.operand(3), Space::shared, {.completes = bytes});
+  if (d.take("commit_group")) {
+    d.emit(commit_in_bulk, Taint::handled, {}, {});
+  } else if (d.take("wait_group")) {
+    const Handler run = d.take("read") ? wait_in_bulk<true> : wait_in_bulk<false>;
+    d.emit(run, Taint::handled, {}, {}).mode = d.operand(0).value;
+  } else if (d.take("bulk_group")) {
+    emit_copy(d, issue_in_bulk, 16, d.source(2, b32), d.constant(0, 64));
+  } else {
+    d.take_one({"mbarrier::complete_tx::bytes"});
+    const Operand bytes = d.source(2, b32);
+    emit_copy(d, issue_in_bulk, 16, bytes, emit_generic_address(d, d.operand(3), Space::shared));
+    emit_mbarrier_change(d, d.operand(3), Space::shared, {.completes = bytes});
+  }
 }
 
 }  // namespace

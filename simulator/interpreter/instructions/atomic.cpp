@@ -107,67 +107,50 @@ Shadow update_definedness(Warp& warp, const Instruction& instruction, const Acce
   return old;
 }
 
-bool counts(const Instruction& instruction) {
-  return instruction.mode <= decrement && !instruction.type.is_real();
+Action action_of(u32 operation, Type type) {
+  if (operation == cas) return Action::compare_and_swap;
+  if (operation == swap) return Action::exchange;
+  return operation <= decrement && !type.is_real() ? Action::count : Action::other_update;
 }
 
-/// Without optimization an atomic function is a call, or several, that return the result.
-Use use_of_old_value(const Frame* frame, const Instruction& instruction) {
-  Use use = instruction.result_use;
-  for (; std::exchange(use.returned, false) && frame->call != nullptr; frame = frame->caller) {
-    use = use | frame->call->result_use;
-  }
-  // Only a count tells who came last. A compare-and-swap loop tests for equality to try again.
-  use.matched = use.matched && use.decides && counts(instruction);
-  return use;
-}
-
-// Lanes go one after another, each with its own synchronization: one may take a lock, or be the
-// last to arrive, where the lane before it was not.
 void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Frame& frame = *warp.frame;
-  const MemoryAccess& access = instruction.access;
+  Launch& launch = *warp.launch;
+  const unsigned bytes = instruction.access.element_bytes;
   const bool returns = instruction.destination_count != 0;
   Accesses group(warp, instruction, lanes, true);
-  group.old_value = use_of_old_value(&frame, instruction);
-  // A thread that drops the old value cannot know who came before it.
-  const bool observes = group.old_value != Use() || access.acquires;
   while (group.next()) {
-    // With nothing to pass on from lane to lane, the checkers can take all of them at once.
-    const bool publishes = access.releases || warp.block->order.has_fenced(warp.index);
-    LaneMask writers = 0;
-    const std::uint64_t changes = warp.launch->changes;
-    bool changed = false;
+    Access update = group.event(0, *instruction.access.action);
+    update.adds_zero = instruction.mode == plus || instruction.mode == bit_or;
     for (const unsigned lane : Each(group.lanes)) {
       u64 old = 0;
-      std::memcpy(&old, group.data(lane), access.element_bytes);
+      std::memcpy(&old, group.data(lane), bytes);
       const u64 value = frame.get(instruction.sources[1], lane);
       const u64 result = apply(instruction, old, value, frame.get(instruction.sources[2], lane),
                                group.region.space) &
                          low_bits(instruction.type.bits);
-      std::memcpy(group.data(lane), &result, access.element_bytes);
+      std::memcpy(group.data(lane), &result, bytes);
       const Shadow shadow = update_definedness(warp, instruction, group, lane);
-      if (instruction.mode != cas || old == value) writers |= lane_bit(lane);
-      changed = changed || result != old;
-      if (returns) {
-        frame.set(instruction.destinations[0], lane, old);
-        frame.set_shadow(instruction.destinations[0], lane, shadow);
-        if (result == old) warp.note_poll(group.address(lane) + (old << 20));
-        // In CUDA's last-block pattern the writers fence and count themselves, and the last to be
-        // counted reads on with no fence of its own.
-        const bool counts_arrivals = access.unqualified && counts(instruction) && result != old;
-        if (observes) group.observe(lane, access.acquires || counts_arrivals);
+      update.adds_zero = update.adds_zero && value == 0;
+      if (instruction.mode != cas || old == value) {
+        update.by.lanes |= lane_bit(lane);
+        if (result == old) update.unchanged |= lane_bit(lane);
       }
-      if (publishes && has_lane(writers, lane)) {
-        group.record(lane_bit(lane), true);
-        group.publish(lane, true);
+      if (launch.stale_values && group.region.space == Space::global) {
+        launch.stale_values->note_write(group.address(lane), old, result,
+                                        launch.checkers.model().block(warp.block->seat),
+                                        warp.thread(lane));
       }
+      if (!returns) continue;
+      frame.set(instruction.destinations[0], lane, old);
+      frame.set_shadow(instruction.destinations[0], lane, shadow);
+      if (result == old) warp.note_poll(group.address(lane) + (old << 20));
     }
-    if (!publishes) group.record(writers, true);
-    group.record(group.lanes & ~writers, false);
-    warp.launch->changes = changes + changed;
+    group.emit(update);
+    // A compare-and-swap that fails only reads.
+    if (update.by.lanes != group.lanes)
+      group.emit(group.event(group.lanes & ~update.by.lanes, Action::load));
   }
-  if (access.acquires) warp.block->order.note_acquire(warp.index);
   for (const unsigned lane : Each(returns ? group.stray : 0)) {
     frame.set(instruction.destinations[0], lane, 0);
     frame.define(instruction.destinations[0], lane_bit(lane));
@@ -175,16 +158,15 @@ void read_modify_write(Warp& warp, const Instruction& instruction, LaneMask lane
 }
 
 void fence(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const MemoryAccess& access = instruction.access;
-  if (access.reaches_host) warp.launch->talks_to_host = true;
-  warp.block->order.fence(warp.index, lanes, access.scope, access.acquires, access.releases);
+  if (instruction.access.reaches_host) warp.launch->talks_to_host = true;
+  warp.launch->checkers.on(Fence{warp.threads(lanes), instruction.access.order});
 }
 
 void decode_operation(Decoder& d) {
   const bool returns = d.opcode() == "atom";
   MemoryAccess access = take_memory_qualifiers(d);
-  if (access.scope == Scope::none) access.scope = Scope::device;
-  access.coherent = true;
+  if (!access.order.is_strong()) access.order.scope = Scope::device;
+  access.order.coherent = true;
   const u32 operation =
       d.take_one({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"});
   const Type type = d.take_type();
@@ -192,6 +174,7 @@ void decode_operation(Decoder& d) {
   d.take_any({"v2", "v4"});
   if (type.bits < 16 || (type.is_real() && operation != plus)) d.refuse();
   access.element_bytes = type.bits / 8;
+  access.action = action_of(operation, type);
   const Operand base = d.address(d.operand(returns), access);
   // Each element of a vector is atomic by itself.
   const auto values = d.items(returns + 1);
@@ -217,7 +200,7 @@ void decode_fence(Decoder& d) {
     return;
   }
   const auto order = d.take_any({"acquire", "release", "acq_rel", "sc"});
-  MemoryAccess access{.acquires = order != 1U, .releases = order != 0U};
+  MemoryAccess access{.order = {.acquires = order != 1U, .releases = order != 0U}};
   if (!take_scope(d, access)) d.refuse();
   d.emit(fence, Taint::handled, {}, {}).access = access;
 }

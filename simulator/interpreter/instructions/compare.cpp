@@ -84,6 +84,7 @@ void emit_comparisons(Decoder& d, Type type, std::span<const Operand> results) {
   if (logic) emit_move(d, other = d.temporary(1), d.source(3, pred));
   for (unsigned k = 0; k < results.size(); ++k) {
     const u32 mode = k == 1 && !type.packed ? outcomes ^ (flushes - 1) : outcomes;
+
     if (type.is_half()) {
       d.emit_scalar(compare_halves, Taint::mix, results[k],
                     {a, b, d.constant(type.packed ? 16 * k : 0, 32)}, element_of(type))
@@ -93,6 +94,7 @@ void emit_comparisons(Decoder& d, Type type, std::span<const Operand> results) {
       d.emit(comparison_of(type), equality ? Taint::equality : Taint::mix, {results[k]}, {a, b})
           .mode = mode;
     }
+    d.function().code.back().compares_size = std::has_single_bit(outcomes & (less | greater));
     if (!logic) continue;
     d.emit_scalar(combine, *logic == 2 ? Taint::exclusive_or : Taint::move, results[k],
                   {results[k], other})

@@ -24,6 +24,10 @@ void sleep(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   warp.idle_cycles += warp.frame->get(instruction.sources[0], first_lane(lanes));
 }
 
+void await_previous_kernel(Warp& warp, const Instruction& /*instruction*/, LaneMask /*lanes*/) {
+  warp.launch->await_previous_kernel();
+}
+
 std::vector<Slice> call_parameters(Decoder& d, std::size_t index) {
   std::vector<Slice> slices;
   for (const ptx::Operand& item : d.items(index)) {
@@ -89,8 +93,8 @@ void decode_barrier(Decoder& d) {
 }
 
 bool is_hint(std::string_view opcode) {
-  constexpr std::string_view hints[] = {"prefetch", "prefetchu",      "applypriority",
-                                        "pmevent",  "griddepcontrol", "setmaxnreg"};
+  constexpr std::string_view hints[] = {"prefetch", "prefetchu", "applypriority", "pmevent",
+                                        "setmaxnreg"};
   return std::ranges::count(hints, opcode) != 0;
 }
 
@@ -109,12 +113,15 @@ bool decode_control(Decoder& decoder) {
   } else if (opcode == "ret" || opcode == "exit") {
     d.emit(opcode == "exit" || d.in_kernel() ? Flow::exit : Flow::ret);
   } else if (opcode == "barrier" ||
-             (opcode == "bar" && !d.upcoming()[0].text.starts_with("bar.warp"))) {
+             (opcode == "bar" && !d.statement().text.starts_with("bar.warp"))) {
     decode_barrier(d);
   } else if (opcode == "trap" || opcode == "brkpt") {
     d.emit(trap, Taint::handled, {}, {});
   } else if (opcode == "nanosleep") {
     d.emit(sleep, Taint::handled, {}, {d.source(0, d.take_type())});
+  } else if (opcode == "griddepcontrol") {
+    if (d.take_one({"launch_dependents", "wait"}) == 1)
+      d.emit(await_previous_kernel, Taint::handled, {}, {});
   } else if (opcode == "createpolicy") {
     d.take_prefixed("");
     emit_move(d, d.destination(0, b64), d.constant(0, 64));

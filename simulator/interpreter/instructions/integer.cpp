@@ -175,7 +175,7 @@ void decode_multiply(Decoder& d, Type type) {
   if (d.opcode().starts_with("mul"))
     return emit_product(d, type, part, d.destination(0, result), a, b);
   const Operand c = d.source(3, result);
-  if (d.opcode() == "mad" && part == low && d.upcoming()[0].modifiers.size() == 2) {
+  if (d.opcode() == "mad" && part == low && d.statement().modifiers.size() == 2) {
     d.emit(type.bits == 64 ? lanewise<multiply_add<u64>>() : lanewise<multiply_add<u32>>(),
            Taint::product, {d.destination(0, result)}, {a, b, c});
     return;

@@ -3,7 +3,6 @@
 
 #include "interpreter/instructions/lanewise.hpp"
 #include "interpreter/instructions/memory_order.hpp"
-#include "interpreter/library_kernels.hpp"
 #include "interpreter/memory_access.hpp"
 
 namespace warpcheck::sim {
@@ -43,6 +42,13 @@ void recall(const LaneMemory& memory, u64 offset, unsigned bytes, Shadow& shadow
   if (is_same) shadow.otherwise = stored.shadow.otherwise;
 }
 
+/// Where the undefined value that was last stored at that offset of a shared array came from.
+Shadow& origin_in_shared(Warp& warp, const Accesses& group, u64 offset) {
+  Block::SharedMemory& memory = warp.block->shared[region_of(group.region.base - shared_window)];
+  memory.origins.resize(memory.data.size() / 4 + 1);
+  return memory.origins[offset / 4];
+}
+
 [[gnu::noinline]] void load_shadows(Warp& warp, const Instruction& instruction,
                                     const Accesses& group, unsigned element) {
   const unsigned bytes = instruction.access.element_bytes;
@@ -53,6 +59,15 @@ void recall(const LaneMemory& memory, u64 offset, unsigned bytes, Shadow& shadow
                   warp.location(instruction), Shadow::memory};
     if (group.region.local != nullptr) {
       recall(*group.region.local, group.offsets[lane] + element * bytes, bytes, shadow);
+    } else if (group.region.space == Space::shared) {
+      const Shadow& origin = origin_in_shared(warp, group, group.offsets[lane] + element * bytes);
+      if (origin.bits != 0) {
+        shadow = {.bits = shadow.bits,
+                  .address = origin.address,
+                  .location = origin.location,
+                  .source = origin.source,
+                  .staged = true};
+      }
     }
     warp.frame->set_shadow(instruction.destinations[element], lane, shadow);
   }
@@ -70,13 +85,43 @@ void recall(const LaneMemory& memory, u64 offset, unsigned bytes, Shadow& shadow
   }
 }
 
-[[gnu::noinline]] void finish_atomic_load(Warp& warp, const Instruction& instruction,
+u64 element_at(const Accesses& group, unsigned lane, unsigned element, unsigned bytes) {
+  u64 value = 0;
+  std::memcpy(&value, group.data(lane) + element * bytes, bytes);
+  return value;
+}
+
+/// Returns the lanes that get an older value.
+LaneMask give_stale_values(Warp& warp, const Instruction& instruction, const Accesses& group,
+                           StaleValues& values) {
+  const BlockOrder& order = warp.launch->checkers.model().block(warp.block->seat);
+  const unsigned bytes = instruction.access.element_bytes;
+  LaneMask stale = 0;
+  for (unsigned element = 0; element < instruction.destination_count; ++element) {
+    const auto address = [&](unsigned lane) { return group.address(lane) + element * bytes; };
+    for (const unsigned lane : Each(group.lanes)) {
+      const auto older = values.older_value(address(lane), element_at(group, lane, element, bytes),
+                                            order, warp.thread(lane));
+      if (!older) continue;
+      warp.frame->set(instruction.destinations[element], lane, extend(*older, instruction.type));
+      stale |= lane_bit(lane);
+    }
+    for (const unsigned lane : Each(group.lanes)) values.note_read(address(lane));
+  }
+  return stale;
+}
+
+[[gnu::noinline]] void finish_strong_load(Warp& warp, const Instruction& instruction,
                                           const Accesses& group) {
+  Access event = group.event(group.lanes, Action::load);
+  if (auto& values = warp.launch->stale_values; values && group.region.space == Space::global) {
+    event.stale = give_stale_values(warp, instruction, group, *values);
+  }
   for (const unsigned lane : Each(group.lanes)) {
     warp.note_poll(group.address(lane) +
                    (warp.frame->get(instruction.destinations[0], lane) << 20));
-    group.observe(lane, instruction.access.acquires);
   }
+  group.emit(event);
 }
 
 /// `T` is the element in memory, and `Word` that of the register.
@@ -100,10 +145,12 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
       if (defined != all_ones<Bits>) [[unlikely]]
         load_shadows(warp, instruction, group, element);
     }
-    if (instruction.access.scope != Scope::none) finish_atomic_load(warp, instruction, group);
-    group.record(group.lanes, false);
+    if (instruction.access.order.is_strong()) {
+      finish_strong_load(warp, instruction, group);
+    } else {
+      group.emit(Action::load);
+    }
   }
-  if (instruction.access.acquires) warp.block->order.note_acquire(warp.index);
   if (group.stray != 0) [[unlikely]]
     fill_stray(warp, instruction, group.stray);
 }
@@ -121,20 +168,28 @@ constexpr u32 part_of_struct = 1;
       return warp.frame->shadow(instruction.sources[1 + e], lane);
     };
     bool whole = bytes > 1 && instruction.mode != part_of_struct;
-    std::optional<Shadow> computed;
+    bool computed = false;
     for (unsigned element = 0; element < instruction.access.elements; ++element) {
       const u64 undefined = shadow(element).bits & element_bits;
       whole = whole && undefined == element_bits;
-      if (undefined != 0 && shadow(element).computed) computed = shadow(element);
-      if (LaneMemory* const local = group.region.local; local != nullptr && undefined != 0) {
-        const u64 offset = group.offsets[lane] + element * bytes;
+      computed = computed || (undefined != 0 && shadow(element).computed);
+      if (undefined == 0) continue;
+      const u64 offset = group.offsets[lane] + element * bytes;
+      if (LaneMemory* const local = group.region.local) {
         local->forget(offset, bytes);
         local->stored[offset] = {bytes, shadow(element)};
       }
+      for (unsigned at = 0; group.region.space == Space::shared && at < bytes; at += 4) {
+        origin_in_shared(warp, group, offset + at) = shadow(element);
+      }
     }
     if (group.region.space == Space::global && (whole || computed)) {
-      report_undefined(warp, instruction, lane, computed.value_or(shadow(0)),
-                       "is stored to global memory", Escapes::yes);
+      for (unsigned element = 0; element < instruction.access.elements; ++element) {
+        if ((shadow(element).bits & element_bits) == 0 || (!whole && !shadow(element).computed))
+          continue;
+        store_undefined(warp, instruction, lane, shadow(element),
+                        *group.region.footprint->allocation, group.offsets[lane] + element * bytes);
+      }
       continue;
     }
     // Padding leaves memory that is defined throughout as it is.
@@ -146,10 +201,34 @@ constexpr u32 part_of_struct = 1;
   }
 }
 
+/// Of lanes that store to one word, each replaces the value of the lane before.
+[[gnu::noinline]] void remember_old_values(Warp& warp, const Instruction& instruction,
+                                           const Accesses& group, StaleValues& values) {
+  const BlockOrder& order = warp.launch->checkers.model().block(warp.block->seat);
+  const unsigned bytes = instruction.access.element_bytes;
+  for (unsigned element = 0; element < instruction.access.elements; ++element) {
+    const auto stored = [&](unsigned lane) {
+      return warp.frame->get(instruction.sources[1 + element], lane) & low_bits(8 * bytes);
+    };
+    for (const unsigned lane : Each(group.lanes)) {
+      u64 before = element_at(group, lane, element, bytes);
+      for (const unsigned other : Each(group.lanes & (lane_bit(lane) - 1))) {
+        if (group.address(other) == group.address(lane)) before = stored(other);
+      }
+      values.note_write(group.address(lane) + element * bytes, before, stored(lane), order,
+                        warp.thread(lane));
+    }
+  }
+}
+
 template <class T>
 void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Frame& frame = *warp.frame;
   for (Accesses group(warp, instruction, lanes, true); group.next();) {
+    if (auto& values = warp.launch->stale_values;
+        values && instruction.access.order.is_strong() && group.region.space == Space::global) {
+      remember_old_values(warp, instruction, group, *values);
+    }
     LaneMask changed = 0;
     LaneMask undefined = 0;
     for (unsigned element = 0; element < instruction.access.elements; ++element) {
@@ -168,10 +247,9 @@ void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     }
     if (undefined != 0) [[unlikely]]
       store_shadows(warp, instruction, group, undefined);
-    group.record(group.lanes, true, ~changed);
-    for (const unsigned lane : Each(instruction.access.scope != Scope::none ? group.lanes : 0)) {
-      group.publish(lane, false);
-    }
+    Access event = group.event(group.lanes, Action::store);
+    event.unchanged = group.lanes & ~changed;
+    group.emit(event);
   }
 }
 
@@ -193,26 +271,6 @@ Handler store_of(Type type) {
   return type.bits == 32 ? vectorized<store<u32>>() : vectorized<store<u64>>();
 }
 
-/// CUDA's own recipe for a new atomic operation starts its compare-and-swap loop with a plain load.
-/// A stale value only costs it another pass, so that load counts as relaxed.
-bool seeds_compare_and_swap(const Decoder& d) {
-  const ptx::Operand& address = d.operand(1);
-  constexpr std::size_t reach = 64;
-  const auto upcoming = d.upcoming();
-  for (const ptx::Statement& later : upcoming.first(std::min(reach, upcoming.size()))) {
-    if (later.operands.size() < 2) continue;
-    const ptx::Operand& second = later.operands[1];
-    if (later.opcode == "atom" && std::ranges::count(later.modifiers, "cas") != 0 &&
-        second.name == address.name && second.value == address.value) {
-      return true;
-    }
-    // Without optimization, atomicCAS is a call.
-    if (later.opcode == "call" && second.name.find("tomicCAS") != std::string_view::npos)
-      return true;
-  }
-  return false;
-}
-
 bool decode_kernel_parameter(Decoder& d, Type type) {
   const auto parameter = d.parameter(d.operand(1).name);
   if (!parameter || !parameter->second) return false;
@@ -230,11 +288,6 @@ bool decode_kernel_parameter(Decoder& d, Type type) {
 
 void decode_load(Decoder& d, Type type, MemoryAccess access) {
   if (decode_kernel_parameter(d, type)) return;
-  const bool may_be_shared = access.space == Space::generic || access.space == Space::global ||
-                             access.space == Space::shared;
-  if (may_be_shared && access.scope == Scope::none && seeds_compare_and_swap(d)) {
-    access.scope = Scope::device;
-  }
   std::array<Operand, 4> results{};
   for (unsigned i = 0; i < access.elements; ++i) {
     results[i] = d.destination(d.items(0)[i], type, true);
@@ -285,11 +338,9 @@ bool decode_load_store(Decoder& decoder) {
   if (type.bits < 8 || type.bits > 64 || decoder.items(stores).size() != access.elements) {
     decoder.refuse();
   }
-  // Thrust compacts in place, with no fence between a tile's loads and the status that lets later
-  // tiles overwrite it.
-  if (access.scope == Scope::device && access.space != Space::shared &&
-      is_library_kernel(decoder.kernel())) {
-    (stores ? access.releases : access.acquires) = true;
+  access.action = stores ? Action::store : Action::load;
+  if (const auto parameter = decoder.parameter(decoder.operand(!stores).name)) {
+    access.parameter = parameter->first.offset;
   }
   stores ? decode_store(decoder, type, access) : decode_load(decoder, type, access);
   return true;

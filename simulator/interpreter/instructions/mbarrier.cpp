@@ -16,75 +16,70 @@ struct State {
   u64 phase : 1;
 };
 
-/// Calls `update` with each lane's barrier, and stores what it leaves if `writes`.
+/// Calls `update` with each lane's barrier, and stores what it leaves unless the action is a load.
+/// `update` also completes the event.
 template <class Update>
-void for_each_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes, bool writes,
+void for_each_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes, Action action,
                       Update update) {
+  const bool writes = action != Action::load;
   for (Accesses group(warp, instruction, lanes, writes); group.next();) {
-    group.old_value.decides = instruction.destination_count != 0;
     for (const unsigned lane : Each(group.lanes)) {
       State state{};
       std::memcpy(&state, group.data(lane), sizeof state);
       u8* const defined = group.region.defined != nullptr ? group.defined(lane) : nullptr;
-      if (defined != nullptr && *defined == 0 && instruction.access.scope != Scope::none) {
+      if (defined != nullptr && *defined == 0 && action != Action::store) {
         const Shadow shadow{1, group.address(lane), warp.location(instruction), Shadow::memory};
         report_undefined(warp, instruction, lane, shadow, "is used as a barrier");
       }
-      update(group, lane, state);
-      if (!writes) continue;
-      std::memcpy(group.data(lane), &state, sizeof state);
-      if (defined != nullptr) std::memset(defined, 0xff, sizeof state);
+      Access access = group.event(lane_bit(lane), action);
+      access.uses = 0;
+      update(lane, group.address(lane), state, access);
+      if (writes) std::memcpy(group.data(lane), &state, sizeof state);
+      if (writes && defined != nullptr) std::memset(defined, 0xff, sizeof state);
+      group.emit(access);
     }
-    group.record(group.lanes, writes);
   }
 }
 
 void initialize(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  for_each_barrier(warp, instruction, lanes, true,
-                   [&](const Accesses&, unsigned lane, State& state) {
-                     state = {};
-                     state.expected = state.pending = warp.frame->get(instruction.sources[1], lane);
-                   });
+  const auto reset = [&](unsigned lane, Address /*barrier*/, State& state, Access& /*access*/) {
+    state = {};
+    state.expected = state.pending = warp.frame->get(instruction.sources[1], lane);
+  };
+  for_each_barrier(warp, instruction, lanes, Action::store, reset);
 }
 
 void change_state(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Frame& frame = *warp.frame;
-  for_each_barrier(
-      warp, instruction, lanes, true, [&](const Accesses&, unsigned lane, State& state) {
-        const auto amount = [&](unsigned i) { return frame.get(instruction.sources[i], lane); };
-        const State before = state;
-        state.pending -= amount(1);
-        if (instruction.mode != 0) state.expected -= amount(1);
-        state.bytes_under_way += amount(2) - amount(3);
-        if (state.pending == 0 && state.bytes_under_way == 0) {
-          state.phase ^= 1;
-          state.pending = state.expected;
-        }
-        frame.set(instruction.destinations[0], lane, std::bit_cast<u64>(before));
-      });
+  const auto change = [&](unsigned lane, Address barrier, State& state, Access& access) {
+    const auto amount = [&](unsigned i) { return frame.get(instruction.sources[i], lane); };
+    frame.set(instruction.destinations[0], lane, std::bit_cast<u64>(state));
+    state.pending -= amount(1);
+    if (instruction.mode != 0) state.expected -= amount(1);
+    state.bytes_under_way += amount(2) - amount(3);
+    access.order.releases = true;
+    if (state.pending != 0 || state.bytes_under_way != 0) return;
+    state.phase ^= 1;
+    state.pending = state.expected;
+    warp.block->bulk_copies.end_phase(barrier);
+  };
+  for_each_barrier(warp, instruction, lanes, Action::other_update, change);
   frame.define(instruction.destinations[0], lanes);
-}
-
-void release(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  for (Accesses group(warp, instruction, lanes, true); group.next();) {
-    for (const unsigned lane : Each(group.lanes)) group.publish(lane, true);
-  }
 }
 
 /// `mode` is 1 if the second source is the parity of a phase, and 0 if it is a token.
 void test(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Frame& frame = *warp.frame;
-  for_each_barrier(
-      warp, instruction, lanes, false, [&](const Accesses& group, unsigned lane, State& state) {
-        const u64 awaited = frame.get(instruction.sources[1], lane);
-        const u64 phase = instruction.mode != 0 ? awaited & 1 : std::bit_cast<State>(awaited).phase;
-        frame.set(instruction.destinations[0], lane, phase != state.phase);
-        if (phase != state.phase) {
-          group.observe(lane, true);
-        } else {
-          warp.note_poll(group.address(lane));
-        }
-      });
+  const auto look = [&](unsigned lane, Address barrier, State& state, Access& access) {
+    const u64 awaited = frame.get(instruction.sources[1], lane);
+    const u64 phase = instruction.mode != 0 ? awaited & 1 : std::bit_cast<State>(awaited).phase;
+    const bool has_passed = phase != state.phase;
+    frame.set(instruction.destinations[0], lane, has_passed);
+    access.uses = use::matters | use::tested | use::polled;
+    access.order.acquires = has_passed;
+    has_passed ? warp.block->bulk_copies.pass_barrier(warp, barrier) : warp.note_poll(barrier);
+  };
+  for_each_barrier(warp, instruction, lanes, Action::load, look);
   frame.define(instruction.destinations[0], lanes);
 }
 
@@ -93,7 +88,7 @@ u64 count_pending(const Instruction& /*i*/, const Values& v) {
 }
 
 MemoryAccess barrier_access(Space space) {
-  return {.space = space, .element_bytes = sizeof(State), .scope = Scope::block, .releases = true};
+  return {.space = space, .element_bytes = sizeof(State), .order = {.scope = Scope::block}};
 }
 
 }  // namespace
@@ -110,7 +105,7 @@ void emit_mbarrier_change(Decoder& decoder, const ptx::Operand& address, Space s
                     change.completes.value_or(zero)});
   changing.access = access;
   changing.mode = change.drops;
-  decoder.emit(release, Taint::handled, {}, {base}).access = access;
+
   if (change.token) emit_move(decoder, *change.token, token);
 }
 
@@ -120,7 +115,7 @@ bool decode_mbarrier(Decoder& decoder) {
   MemoryAccess access = barrier_access(take_memory_qualifiers(d).space);
   d.take_type();
   if (d.take("init")) {
-    access.scope = Scope::none;
+    access.order = {};
     const Operand base = d.address(d.operand(0), access);
     d.emit(initialize, Taint::handled, {}, {base, d.source(1, b32)}).access = access;
   } else if (const auto drops = d.take_any({"arrive", "arrive_drop"})) {

@@ -9,7 +9,7 @@ namespace warpcheck::sim {
 inline bool take_scope(Decoder& decoder, MemoryAccess& access) {
   const auto index = decoder.take_any({"cta", "cluster", "gpu", "gl", "sys"});
   if (!index) return false;
-  access.scope = *index < 2 ? Scope::block : Scope::device;
+  access.order.scope = *index < 2 ? Scope::block : Scope::device;
   access.reaches_host = *index == 4;
   return true;
 }
@@ -20,15 +20,15 @@ inline MemoryAccess take_memory_qualifiers(Decoder& decoder) {
   decoder.take("weak");
   decoder.take("mmio");
   const auto order = decoder.take_any({"relaxed", "acquire", "release", "acq_rel", "volatile"});
-  access.acquires = order == 1U || order == 3U;
-  access.releases = order == 2U || order == 3U;
-  access.unqualified = !order;
+  access.order.acquires = order == 1U || order == 3U;
+  access.order.releases = order == 2U || order == 3U;
+
   if (!take_scope(decoder, access) && order) {
-    access.scope = Scope::device;
+    access.order.scope = Scope::device;
     access.reaches_host = true;
   }
-  access.coherent = decoder.take_any({"cg", "cv"}) || access.scope != Scope::none;
-  decoder.take("nc");
+  access.order.coherent = decoder.take_any({"cg", "cv"}) || access.order.is_strong();
+  access.order.read_only = decoder.take("nc");
   decoder.take_any({"ca", "cs", "lu", "wb", "wt"});
   decoder.take_prefixed("L1::");
   decoder.take_prefixed("L2::");

@@ -1,5 +1,5 @@
 // mov, selp, slct, the conversions of addresses, and special registers.
-#include "interpreter/card_size.hpp"
+#include "interpreter/card.hpp"
 #include "interpreter/instructions/lanewise.hpp"
 #include "interpreter/launch.hpp"
 #include "interpreter/windows.hpp"
@@ -101,9 +101,8 @@ constexpr UniformRegister uniform_registers[] = {
     {"%ntid", [](Warp& w, unsigned axis) -> u64 { return w.launch->shape.block[axis]; }},
     {"%warpid", [](Warp& w, unsigned) -> u64 { return w.index; }},
     {"%nwarpid", always<card::threads_per_multiprocessor / warp_size>},
-    {"%smid",
-     [](Warp& w, unsigned) -> u64 { return w.block->number % card::stated_multiprocessors(); }},
-    {"%nsmid", [](Warp&, unsigned) -> u64 { return card::stated_multiprocessors(); }},
+    {"%smid", [](Warp& w, unsigned) -> u64 { return w.block->number % card::multiprocessors(); }},
+    {"%nsmid", [](Warp&, unsigned) -> u64 { return card::multiprocessors(); }},
     {"%gridid", always<1>},
     {"%clock", read_clock},
     {"%clock64", read_clock},
@@ -207,7 +206,8 @@ void decode_cvta(Decoder& d) {
   if (type.bits != 64) d.refuse();
   if (window == 0) return emit_move(d, d.destination(0, type), d.source(1, type));
   d.emit(lanewise<add_window>(), Taint::sum, {d.destination(0, type)},
-         {d.source(1, type), d.constant(to_space ? -window : window, 64)});
+         {d.source(1, type), d.constant(to_space ? -window : window, 64)})
+      .points_inside = true;
 }
 
 void decode_isspacep(Decoder& d) {
@@ -240,6 +240,7 @@ void emit_frame_address(Decoder& decoder, Operand destination, bool parameters, 
   Instruction& reading =
       decoder.emit(vectorized<read_frame_address>(), Taint::mix, {destination}, {});
   reading.mode = parameters;
+  reading.points_inside = true;
   reading.access.offset = offset;
 }
 
@@ -257,7 +258,9 @@ bool emit_special_register(Decoder& decoder, std::string_view name, Operand dest
   };
   if (name == "%reserved_smem_offset_1") {
     // Cooperative groups keep the state of tiles of several warps there.
-    const ptx::Variable reserved{.name = "%reserved_smem", .bytes = card::reserved_shared_bytes};
+    const ptx::Variable reserved{.name = "%reserved_smem",
+                                 .bytes = card::reserved_shared_bytes,
+                                 .alignment = card::reserved_shared_bytes};
     const Address address = decoder.kernel().place_shared(reserved, nullptr);
     emit_move(decoder, destination, decoder.constant(address, destination.bits));
     return true;

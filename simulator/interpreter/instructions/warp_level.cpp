@@ -4,17 +4,22 @@
 
 #include "interpreter/definedness.hpp"
 #include "interpreter/instructions/lanewise.hpp"
+#include "interpreter/launch.hpp"
 
 namespace warpcheck::sim {
 namespace {
 
 using LaneGroups = std::span<const LaneGroup>;
 
+void meet(Warp& warp, LaneMask lanes, bool is_barrier = false) {
+  warp.launch->checkers.on(WarpExchange{warp.threads(lanes), lanes == warp.live, is_barrier});
+}
+
 /// What the lanes brought, read before any of them writes its result.
 class LaneValues {
  public:
   LaneValues(Warp& warp, LaneGroups groups, LaneMask all) {
-    warp.block->order.converge(warp.index, all, all == warp.live);
+    meet(warp, all);
     for (const auto& [instruction, frame, lanes] : groups) {
       const Operand source = instruction->sources[1];
       if (groups.size() == 1 && !source.is_wide()) {
@@ -110,7 +115,7 @@ void shuffle(Warp& warp, LaneGroups groups, LaneMask all) {
   const LaneMask undefined =
       warp.frame->undefined_lanes(first.sources[1]) | warp.frame->undefined_lanes(first.sources[2]);
   if (groups.size() == 1 && (undefined & all) == 0) {
-    warp.block->order.converge(warp.index, all, all == warp.live);
+    meet(warp, all);
     return first.inner(warp, first, all);
   }
   const LaneValues inputs(warp, groups, all);
@@ -195,12 +200,19 @@ void elect(Warp& /*warp*/, LaneGroups groups, LaneMask all) {
   give(groups, 1, {}, [&](unsigned lane) { return lane == first_lane(all); });
 }
 
-void synchronize(Warp& warp, LaneGroups /*groups*/, LaneMask all) {
-  warp.block->order.warp_barrier(warp.index, all, all == warp.live);
-}
+void synchronize(Warp& warp, LaneGroups /*groups*/, LaneMask all) { meet(warp, all, true); }
 
+// Nothing says which lanes run together. Code that looks at the answer is right with any, but code
+// that only passes it on as a mask of lanes may count on one, and so gets the even or the odd
+// lanes.
 void read_active_mask(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  for (const unsigned lane : Each(lanes)) warp.frame->set(instruction.destinations[0], lane, lanes);
+  constexpr LaneMask even_lanes = 0x55555555;
+  const bool splits =
+      warp.launch->lanes_stay_apart || warp.frame->uses_of(instruction) == use::lane_mask;
+  for (const unsigned lane : Each(lanes)) {
+    warp.frame->set(instruction.destinations[0], lane,
+                    splits ? lanes & even_lanes << lane % 2 : lanes);
+  }
 }
 
 /// The mask is the statement's last operand. A predicate may follow the result.
@@ -254,6 +266,7 @@ bool decode_warp_level(Decoder& decoder) {
   } else if (opcode == "bar" && d.take("warp")) {
     emit_collective(d, synchronize, 0, std::nullopt, {});
   } else if (opcode == "activemask") {
+    d.kernel().traits().notices_divergence = true;
     d.emit(read_active_mask, Taint::mix, {d.destination(0, d.take_type())}, {});
   } else {
     return false;

@@ -36,8 +36,12 @@ void submit_copy(CopyTask copy, OnStream handle) {
   // Even cudaMemcpy does not wait for a copy within the device, and even cudaMemcpyAsync waits for
   // one into pageable memory or within the host.
   const bool within_host = std::max(to, from) < MemoryKind::managed;
-  const bool waits = handle ? (to == MemoryKind::pageable || within_host) && !stream.capture
-                            : to != MemoryKind::device || from != MemoryKind::device;
+  // From pageable memory, cudaMemcpy waits for the work before it, but not for the data to arrive.
+  const bool is_staged = from == MemoryKind::pageable && to == MemoryKind::device;
+  const bool waits = handle
+                         ? (to == MemoryKind::pageable || within_host) && !stream.capture
+                         : !is_staged && (to != MemoryKind::device || from != MemoryKind::device);
+  if (!handle && is_staged) streams().synchronize(stream);
   if (!waits && from == MemoryKind::pageable && !stream.capture &&
       !work_queue().is_done(streams().position(stream))) {
     stage(copy);

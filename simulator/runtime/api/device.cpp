@@ -3,7 +3,8 @@
 #include <cstring>
 #include <map>
 
-#include "interpreter/card_size.hpp"
+#include "checkers/transfers.hpp"
+#include "interpreter/card.hpp"
 #include "memory/address_space.hpp"
 #include "report/settings.hpp"
 #include "runtime/entry.hpp"
@@ -27,7 +28,7 @@ constexpr Attribute attributes[] = {
     {cudaDevAttrMaxGridDimX, INT32_MAX},
     {cudaDevAttrMaxGridDimY, 65535},
     {cudaDevAttrMaxGridDimZ, 65535},
-    {cudaDevAttrMaxSharedMemoryPerBlock, 49152},
+    {cudaDevAttrMaxSharedMemoryPerBlock, card::static_shared_bytes_per_block},
     {cudaDevAttrMaxSharedMemoryPerBlockOptin,
      card::shared_bytes_per_multiprocessor - card::reserved_shared_bytes},
     {cudaDevAttrMaxSharedMemoryPerMultiprocessor, card::shared_bytes_per_multiprocessor},
@@ -35,11 +36,10 @@ constexpr Attribute attributes[] = {
     {cudaDevAttrTotalConstantMemory, 65536},
     {cudaDevAttrWarpSize, warp_size},
     {cudaDevAttrMaxPitch, INT32_MAX},
-    {cudaDevAttrMaxRegistersPerBlock, 65536},
-    {cudaDevAttrMaxRegistersPerMultiprocessor, 65536},
+    {cudaDevAttrMaxRegistersPerBlock, card::registers_per_multiprocessor},
+    {cudaDevAttrMaxRegistersPerMultiprocessor, card::registers_per_multiprocessor},
     {cudaDevAttrMaxThreadsPerMultiProcessor, card::threads_per_multiprocessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, card::blocks_per_multiprocessor},
-    {cudaDevAttrComputeCapabilityMajor, 9},
     {cudaDevAttrClockRate, 1980000},
     {cudaDevAttrMemoryClockRate, 2619000},
     {cudaDevAttrGlobalMemoryBusWidth, 5120},
@@ -65,8 +65,11 @@ constexpr Attribute attributes[] = {
 };
 
 int value_of(cudaDeviceAttr attribute) {
-  if (attribute == cudaDevAttrMultiProcessorCount)
-    return static_cast<int>(card::stated_multiprocessors());
+  if (attribute == cudaDevAttrMultiProcessorCount) return static_cast<int>(card::multiprocessors());
+  if (attribute == cudaDevAttrComputeCapabilityMajor)
+    return static_cast<int>(card::architecture() / 10);
+  if (attribute == cudaDevAttrComputeCapabilityMinor)
+    return static_cast<int>(card::architecture() % 10);
   const auto* const found = std::ranges::find(attributes, attribute, &Attribute::attribute);
   return found != std::end(attributes) ? found->value : 0;
 }
@@ -103,6 +106,7 @@ void get_properties(cudaDeviceProp* properties, int device) {
   p.maxThreadsPerMultiProcessor = value_of(cudaDevAttrMaxThreadsPerMultiProcessor);
   p.maxBlocksPerMultiProcessor = value_of(cudaDevAttrMaxBlocksPerMultiprocessor);
   p.major = value_of(cudaDevAttrComputeCapabilityMajor);
+  p.minor = value_of(cudaDevAttrComputeCapabilityMinor);
   p.memoryBusWidth = value_of(cudaDevAttrGlobalMemoryBusWidth);
   p.l2CacheSize = value_of(cudaDevAttrL2CacheSize);
   p.textureAlignment = value_of(cudaDevAttrTextureAlignment);
@@ -128,7 +132,10 @@ void get_bus_id(char* id, int size, int device) {
 }
 
 unsigned device_flags = cudaDeviceMapHost;
-void set_flags(unsigned flags) { device_flags = flags | cudaDeviceMapHost; }
+void set_flags(unsigned flags) {
+  require((flags & ~cudaDeviceMask) == 0);
+  device_flags = flags | cudaDeviceMapHost;
+}
 void get_flags(unsigned* flags) { out(flags) = device_flags; }
 
 std::uint64_t& limit(cudaLimit which) {
@@ -140,7 +147,7 @@ void set_limit(cudaLimit which, std::size_t value) { limit(which) = value; }
 void get_limit(std::size_t* value, cudaLimit which) { out(value) = limit(which); }
 
 void synchronize() {
-  streams().forbid_during_capture();
+  streams().forbid_during_any_capture();
   streams().synchronize_device();
 }
 
@@ -150,6 +157,7 @@ void reset() {
   } catch (const Failure&) {
     work_queue().forget_failure();
   }
+  if (sticky_error() == cudaSuccess) report_leaks("the program resets the device");
   sticky_error() = this_thread_state().last_error = cudaSuccess;
   address_space().free_all();
   reset_variables();

@@ -57,11 +57,13 @@ Task task_of(void* to, const void* symbol, std::size_t bytes, std::size_t offset
 
 Task task_of(cudaMemAllocNodeParams* parameters) {
   cudaMemAllocNodeParams& asked = out(parameters);
-  return make_allocation_task(&asked.dptr, asked.bytesize);
+  return make_allocation_task(&asked.dptr, asked.bytesize, Pool::graph);
 }
 
-Task task_of(void** pointer, std::size_t bytes) { return make_allocation_task(pointer, bytes); }
-Task task_of(void* doomed) { return make_free_task(doomed); }
+Task task_of(void** pointer, std::size_t bytes) {
+  return make_allocation_task(pointer, bytes, Pool::graph);
+}
+Task task_of(void* doomed) { return make_free_node_task(doomed); }
 
 Task task_of(const cudaMemsetParams* parameters) {
   const cudaMemsetParams& fill = out(parameters);
@@ -81,7 +83,8 @@ Task task_of(const cudaKernelNodeParams* parameters) {
 }
 
 Task task_of(const cudaHostNodeParams* parameters) {
-  return {this_thread_state().call, HostTask{[host = out(parameters)] { host.fn(host.userData); }}};
+  return {this_thread_state().call,
+          HostTask{[host = out(parameters)](cudaError_t /*status*/) { host.fn(host.userData); }}};
 }
 
 constexpr auto add_node = [](cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
@@ -220,7 +223,8 @@ void get_type(cudaGraphNode_t handle, cudaGraphNodeType* type) {
                                                : types[node.task.what.index()];
 }
 
-void create(cudaGraph_t* graph, unsigned /*flags*/) {
+void create(cudaGraph_t* graph, unsigned flags) {
+  require(flags == 0);
   out(graph) = add_graph(std::make_shared<Graph>());
 }
 void clone(cudaGraph_t* copy, cudaGraph_t graph) {
@@ -231,8 +235,9 @@ void find_in_clone(cudaGraphNode_t* node, cudaGraphNode_t original, cudaGraph_t 
   out(node) = handle_of(&copy_in(*find_graph(copy), original));
 }
 
-constexpr auto instantiate = [](cudaGraphExec_t* handle, cudaGraph_t graph, auto /*flags*/) {
+constexpr auto instantiate = [](cudaGraphExec_t* handle, cudaGraph_t graph, auto flags) {
   auto executable = std::make_unique<GraphExecutable>(*find_graph(graph));
+  executable->frees_on_launch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
   out(handle) = reinterpret_cast<cudaGraphExec_t>(executable.get());
   executables()[*handle] = std::move(executable);
 };

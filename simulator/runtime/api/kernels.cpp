@@ -1,6 +1,7 @@
 // Launching kernels, and asking about them.
 #include <cstring>
 
+#include "interpreter/card.hpp"
 #include "report/findings.hpp"
 #include "report/text.hpp"
 #include "runtime/entry.hpp"
@@ -10,7 +11,7 @@ namespace warpcheck::sim {
 namespace {
 
 constexpr std::uint64_t most_threads = 1024;
-constexpr std::uint64_t default_shared_bytes = 49152;
+constexpr std::uint64_t default_shared_bytes = card::static_shared_bytes_per_block;
 constexpr std::uint64_t most_shared_bytes =
     card::shared_bytes_per_multiprocessor - card::reserved_shared_bytes;
 constexpr cudaError_t bad_shape =
@@ -54,6 +55,33 @@ std::uint64_t thread_limit(const RegisteredKernel& kernel) {
   return bound != 0 ? std::min(bound, most_threads) : most_threads;
 }
 
+/// CUB and Thrust bound their blocks, and never count on them all being resident. So they are
+/// spared the wait for ptxas.
+unsigned registers_of(RegisteredKernel& registered) {
+  Kernel& kernel = registered.decoded();
+  if (kernel.traits().is_library) return 32;
+  if (kernel.static_shared_bytes() > card::static_shared_bytes_per_block) {
+    if (is_new(Kind::cuda_error, {kernel.id()})) {
+      send_finding(
+          {.kind = Kind::cuda_error,
+           .what = text("no GPU can load the kernel: it has ", kernel.static_shared_bytes(),
+                        " bytes of static shared memory, and may have ",
+                        card::static_shared_bytes_per_block, "; make the rest dynamic"),
+           .kernel = kernel.name()});
+    }
+    throw Failure{cudaErrorInvalidPtx};
+  }
+  const ptx::Assembly& assembly = kernel.assembly();
+  if (assembly.registers == 0)
+    cannot_run(text("ptxas refuses kernel ", kernel.name(), ": ", assembly.complaint));
+  return assembly.registers;
+}
+
+std::uint64_t threads_that_fit(RegisteredKernel& kernel) {
+  return std::min<std::uint64_t>(thread_limit(kernel),
+                                 card::warps_with(registers_of(kernel)) * warp_size);
+}
+
 std::uint64_t dynamic_shared_limit(RegisteredKernel& kernel) {
   if (kernel.most_dynamic_shared_bytes >= 0) return kernel.most_dynamic_shared_bytes;
   return default_shared_bytes -
@@ -63,7 +91,7 @@ std::uint64_t dynamic_shared_limit(RegisteredKernel& kernel) {
 unsigned occupancy(RegisteredKernel& kernel, std::uint64_t threads, std::uint64_t shared_bytes) {
   if (threads > thread_limit(kernel) || shared_bytes > dynamic_shared_limit(kernel)) return 0;
   return card::resident_blocks_per_multiprocessor(
-      threads, kernel.decoded().static_shared_bytes() + shared_bytes);
+      threads, kernel.decoded().static_shared_bytes() + shared_bytes, registers_of(kernel));
 }
 
 [[noreturn]] void refuse(cudaError_t error, const std::string& why) {
@@ -84,26 +112,43 @@ void check_shape(RegisteredKernel& kernel, const LaunchShape& shape) {
     refuse(bad_shape, text("the block is ", extent(shape.block), ", and may have 1 to ",
                            thread_limit(kernel), " threads, at most 64 along z"));
   }
+  // ptxas keeps a kernel within its launch bounds, and a small block fits with any registers.
+  const bool surely_fits =
+      kernel.declaration().max_threads != 0 ||
+      shape.threads() <= card::warps_with(card::registers_per_thread) * warp_size;
+  const bool surely_loads =
+      kernel.decoded().static_shared_bytes() <= card::static_shared_bytes_per_block;
+  if (!(surely_fits && surely_loads) && shape.threads() > threads_that_fit(kernel)) {
+    refuse(cudaErrorLaunchOutOfResources,
+           text("each thread needs ", registers_of(kernel), " registers, so a block may have ",
+                threads_that_fit(kernel), " threads, and it has ", shape.threads()));
+  }
   if (shape.dynamic_shared_bytes > dynamic_shared_limit(kernel)) {
     refuse(cudaErrorInvalidValue,
            text("it asks for ", shape.dynamic_shared_bytes,
                 " bytes of dynamic shared memory, and may have ", dynamic_shared_limit(kernel)));
   }
   require(!shape.cooperative ||
-              shape.blocks() <= std::uint64_t{card::multiprocessors} *
+              shape.blocks() <= std::uint64_t{card::multiprocessors()} *
                                     occupancy(kernel, shape.threads(), shape.dynamic_shared_bytes),
           cudaErrorCooperativeLaunchTooLarge);
 }
 
-void launch_as(bool cooperative, const void* function, dim3 grid, dim3 block, void** arguments,
+struct Manner {
+  bool cooperative = false;
+  bool starts_early = false;
+};
+
+void launch_as(Manner manner, const void* function, dim3 grid, dim3 block, void** arguments,
                std::size_t shared_bytes, cudaStream_t handle) {
   const bool is_unseen = std::exchange(drops_status, false);
   refusal[0] = '\0';
   try {
     Stream& stream = streams().stream(handle);
-    streams().submit(
-        stream, {this_thread_state().call,
-                 make_kernel_task(function, grid, block, arguments, shared_bytes, cooperative)});
+    KernelTask task =
+        make_kernel_task(function, grid, block, arguments, shared_bytes, manner.cooperative);
+    task.shape.starts_early = manner.starts_early;
+    streams().submit(stream, {this_thread_state().call, std::move(task)});
   } catch (const Failure& failure) {
     if (is_unseen) {
       note_failed_launch(failure.error, demangle(find_kernel(function)->name), refusal.data());
@@ -113,22 +158,25 @@ void launch_as(bool cooperative, const void* function, dim3 grid, dim3 block, vo
 }
 
 template <bool cooperative>
-constexpr auto launch = [](auto... arguments) { launch_as(cooperative, arguments...); };
+constexpr auto launch = [](auto... arguments) { launch_as({cooperative}, arguments...); };
 
 void launch_extended(const cudaLaunchConfig_t* configuration, const void* function,
                      void** arguments) {
   const cudaLaunchConfig_t& given = out(configuration);
-  bool cooperative = false;
+  Manner manner;
   for (const cudaLaunchAttribute& attribute : std::span(given.attrs, given.numAttrs)) {
     if (attribute.id == cudaLaunchAttributeCooperative)
-      cooperative = attribute.val.cooperative != 0;
+      manner.cooperative = attribute.val.cooperative != 0;
+    if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization) {
+      manner.starts_early = attribute.val.programmaticStreamSerializationAllowed != 0;
+    }
     const auto& cluster = attribute.val.clusterDim;
     if (attribute.id == cudaLaunchAttributeClusterDimension &&
         cluster.x * cluster.y * cluster.z > 1) {
       cannot_run("the simulator lacks clusters of more than one block");
     }
   }
-  launch_as(cooperative, function, given.gridDim, given.blockDim, arguments, given.dynamicSmemBytes,
+  launch_as(manner, function, given.gridDim, given.blockDim, arguments, given.dynamicSmemBytes,
             given.stream);
 }
 
@@ -143,16 +191,18 @@ void get_attributes(cudaFuncAttributes* attributes, const void* function) {
   out(attributes) = {};
   attributes->sharedSizeBytes = kernel.decoded().static_shared_bytes();
   attributes->localSizeBytes = kernel.decoded().entry().variable_bytes;
-  attributes->maxThreadsPerBlock = static_cast<int>(thread_limit(kernel));
-  attributes->numRegs = 32;
+  attributes->maxThreadsPerBlock = static_cast<int>(threads_that_fit(kernel));
+  attributes->numRegs = static_cast<int>(registers_of(kernel));
   attributes->ptxVersion = kernel.decoded().architecture();
-  attributes->binaryVersion = 90;
+  attributes->binaryVersion = static_cast<int>(card::architecture());
   attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(kernel));
   attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
 }
 
 void set_attribute(const void* function, cudaFuncAttribute attribute, int value) {
   RegisteredKernel& kernel = *find_kernel(function);
+  require(attribute != cudaFuncAttributePreferredSharedMemoryCarveout ||
+          (value >= -1 && value <= 100));
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
   require(value >= 0 && value + kernel.decoded().static_shared_bytes() <= most_shared_bytes);
   kernel.most_dynamic_shared_bytes = value;
@@ -197,6 +247,7 @@ KernelTask make_kernel_task(const void* function, dim3 grid, dim3 block, void** 
       find_kernel(function),
       {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, cooperative}};
   check_shape(*task.kernel, task.shape);
+  task.kernel->tell_of_newer_code();
   if (task.kernel->declaration().cluster_blocks > 1) {
     cannot_run("the simulator lacks clusters of more than one block");
   }

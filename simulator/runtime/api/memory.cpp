@@ -6,6 +6,7 @@
 #include "report/settings.hpp"
 #include "runtime/entry.hpp"
 #include "runtime/streams.hpp"
+#include "runtime/work_queue.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -22,6 +23,10 @@ AddressSpace::Handle allocate(void** pointer, std::size_t bytes, MemoryKind kind
 
 template <MemoryKind kind>
 constexpr auto allocate_now = [](void** pointer, std::size_t bytes, unsigned flags = 0) {
+  constexpr unsigned host_flags =
+      cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+  require(kind == MemoryKind::managed ? flags == cudaMemAttachGlobal || flags == cudaMemAttachHost
+                                      : (flags & ~host_flags) == 0);
   streams().forbid_during_capture();
   allocate(pointer, bytes, kind, flags);
 };
@@ -41,7 +46,7 @@ void allocate_3d(cudaPitchedPtr* pointer, cudaExtent extent) {
 
 void allocate_in_stream(void** pointer, std::size_t bytes, cudaStream_t handle) {
   Stream& stream = streams().stream(handle);
-  Task task = make_allocation_task(pointer, bytes);
+  Task task = make_allocation_task(pointer, bytes, stream.capture ? Pool::graph : Pool::stream);
   if (bytes != 0) streams().submit(stream, std::move(task));
 }
 
@@ -56,20 +61,27 @@ void free_now(void* pointer) {
   if (pointer == nullptr) return;
   const char* const call = this_thread_state().call;
   streams().forbid_during_capture();
-  streams().synchronize_device();
+  const auto allocation = address_space().find(address_of(pointer));
+  const bool waits = !allocation || allocation->pool == Pool::none;
+  if (waits) streams().synchronize_device();
   require(
       check_free(call, address_of(pointer), kind, or_kind),
       kind == MemoryKind::registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
-  address_space().free(address_space().find(address_of(pointer)));
+  waits ? address_space().free(allocation) : work_queue().free_at_once(call, allocation);
 }
 
 void free_in_stream(void* pointer, cudaStream_t handle) {
   Stream& stream = streams().stream(handle);
-  if (pointer != nullptr) streams().submit(stream, make_free_task(pointer));
+  if (pointer == nullptr) return;
+  if (stream.capture) return streams().submit(stream, make_free_node_task(pointer));
+  const char* const call = this_thread_state().call;
+  require(check_free(call, address_of(pointer), MemoryKind::device, MemoryKind::managed));
+  streams().submit(stream, {call, FreeTask{address_space().find(address_of(pointer))}});
 }
 
 void register_host(void* pointer, std::size_t bytes, unsigned flags) {
-  require(pointer != nullptr && bytes != 0 &&
+  streams().forbid_during_capture();
+  require(pointer != nullptr && bytes != 0 && flags < 2 * cudaHostRegisterReadOnly &&
           !address_space().is_device_address(address_of(pointer)));
   require(!address_space().overlaps_live(address_of(pointer), bytes),
           cudaErrorHostMemoryAlreadyRegistered);
@@ -84,7 +96,8 @@ const Allocation& find_host_memory(const void* pointer) {
   return *allocation;
 }
 
-void get_device_pointer(void** device_pointer, void* host_pointer, unsigned /*flags*/) {
+void get_device_pointer(void** device_pointer, void* host_pointer, unsigned flags) {
+  require(flags == 0);
   find_host_memory(host_pointer);
   out(device_pointer) = host_pointer;
 }
@@ -161,16 +174,18 @@ void get_symbol_size(std::size_t* size, const void* symbol) {
 
 }  // namespace
 
-Task make_allocation_task(void** pointer, std::size_t bytes) {
+Task make_allocation_task(void** pointer, std::size_t bytes, Pool pool) {
   auto allocation = allocate(pointer, bytes, MemoryKind::device, 0);
   if (!allocation) return {};
+  allocation->pool = pool;
   return {this_thread_state().call, AllocateTask{std::move(allocation)}};
 }
 
-Task make_free_task(void* pointer) {
-  const char* const call = this_thread_state().call;
-  require(check_free(call, address_of(pointer), MemoryKind::device, MemoryKind::managed));
-  return {call, FreeTask{address_space().find(address_of(pointer))}};
+// Whether the memory is allocated matters only when the graph runs.
+Task make_free_node_task(void* pointer) {
+  auto allocation = address_space().find(address_of(pointer));
+  require(allocation && allocation->base == address_of(pointer) && allocation->pool == Pool::graph);
+  return {this_thread_state().call, FreeTask{std::move(allocation)}};
 }
 
 Entries memory_entries() {

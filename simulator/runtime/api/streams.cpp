@@ -15,9 +15,14 @@ constexpr auto create_stream = [](cudaStream_t* stream, unsigned flags = 0, int 
 };
 
 void destroy_stream(cudaStream_t stream) { streams().destroy_stream(stream); }
-void synchronize_stream(cudaStream_t stream) { streams().synchronize(streams().stream(stream)); }
+
+void synchronize_stream(cudaStream_t stream) {
+  streams().forbid_during_capture();
+  streams().synchronize(streams().stream(stream));
+}
 
 cudaError_t query_stream(cudaStream_t stream) {
+  streams().forbid_during_capture();
   return work_queue().query(streams().position(streams().stream(stream))) ? cudaSuccess
                                                                           : cudaErrorNotReady;
 }
@@ -42,18 +47,24 @@ void get_priority_range(int* least, int* greatest) {
 
 void launch_host_function(cudaStream_t stream, cudaHostFn_t function, void* data) {
   require(function != nullptr);
-  streams().submit(streams().stream(stream),
-                   {this_thread_state().call, HostTask{[=] { function(data); }}});
+  streams().submit(
+      streams().stream(stream),
+      {this_thread_state().call, HostTask{[=](cudaError_t /*status*/) { function(data); }}});
 }
 
 void add_callback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
   require(callback != nullptr && flags == 0);
+  Stream& on = streams().stream(stream);
+  streams().position(on);  // A callback cannot be captured.
   streams().submit(
-      streams().stream(stream),
-      {this_thread_state().call, HostTask{[=] { callback(stream, cudaSuccess, data); }}});
+      on, {this_thread_state().call,
+           HostTask{.function = [=](cudaError_t status) { callback(stream, status, data); },
+                    .runs_after_fault = true}});
 }
 
 constexpr auto create_event = [](cudaEvent_t* event, unsigned flags = 0) {
+  require(flags < 2 * cudaEventInterprocess &&
+          ((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0));
   out(event) = streams().create_event(flags);
 };
 
@@ -76,6 +87,7 @@ void add_to_frontier(Stream& stream, GraphNode* node) {
 }
 
 void wait_for_event(cudaStream_t on, cudaEvent_t handle, unsigned flags) {
+  require(flags <= cudaEventWaitExternal);
   const Event& event = streams().event(handle);
   Stream& stream = streams().stream(on);
   if (stream.capture && flags == cudaEventWaitExternal) {
@@ -94,14 +106,20 @@ void wait_for_event(cudaStream_t on, cudaEvent_t handle, unsigned flags) {
 
 const Event& uncaptured_event(cudaEvent_t handle) {
   const Event& event = streams().event(handle);
-  require(!event.capture || event.capture->ended, cudaErrorCapturedEvent);
+  if (event.capture && !event.capture->ended) event.capture->invalidate(cudaErrorCapturedEvent);
   return event;
 }
 
-void synchronize_event(cudaEvent_t event) { work_queue().wait(uncaptured_event(event).clock); }
+void synchronize_event(cudaEvent_t handle) {
+  const Event& event = uncaptured_event(handle);
+  streams().forbid_during_capture();
+  work_queue().wait(event.clock);
+}
 
-cudaError_t query_event(cudaEvent_t event) {
-  return work_queue().query(uncaptured_event(event).clock) ? cudaSuccess : cudaErrorNotReady;
+cudaError_t query_event(cudaEvent_t handle) {
+  const Event& event = uncaptured_event(handle);
+  streams().forbid_during_capture();
+  return work_queue().query(event.clock) ? cudaSuccess : cudaErrorNotReady;
 }
 
 /// There is no timing model. The figure only grows with the work between the two events.

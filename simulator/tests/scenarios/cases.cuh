@@ -47,7 +47,8 @@ SCENARIO(budget_is_for_the_whole_case, finds("hang").simulated_only()) {
   EXPECT(out.at(0) == 1);
 }
 
-SCENARIO(large_grid_on_a_small_card, runs_clean().simulated_only()) {
+SCENARIO(large_grid_on_a_small_card,
+         runs_clean().simulated_only().with("WARPCHECK_MULTIPROCESSORS=4")) {
   begin_case(1000);
   int multiprocessors = 0;
   CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
@@ -96,4 +97,27 @@ SCENARIO(memory_stays_flat, runs_clean().simulated_only()) {
   };
   const long warm = peak_kib_after(5000);
   EXPECT(peak_kib_after(50000) - warm < 512);
+}
+
+SCENARIO(undefined_padding_matters_only_if_it_is_used, finds("uninitialized").simulated_only()) {
+  mentions("later cudaMemcpy copies it to the host");
+  begin_case();
+  const Ints padded(32), scratch(32), moved(32);
+  fill<<<1, 20>>>(padded, 1);
+  increment<<<1, 32>>>(padded, scratch);
+  CHECK(cudaMemcpy(moved, scratch, 32 * sizeof(int), cudaMemcpyDeviceToDevice));
+  int host[32] = {};
+  CHECK(cudaMemcpy(host, moved, (20 + faulty) * sizeof(int), cudaMemcpyDeviceToHost));
+  EXPECT(host[19] == 2);
+}
+
+SCENARIO(memory_that_piles_up_is_a_leak, finds("warning:leak").simulated_only()) {
+  mentions("8 cases have ended without freeing 80 bytes");
+  void* workspace = nullptr;
+  for (int i = 0; i < 20; ++i) {
+    const auto& control = begin_case();
+    if (!faulty) CHECK(cudaFree(workspace));
+    CHECK(cudaMalloc(&workspace, 10));
+    control.end_case();
+  }
 }

@@ -117,3 +117,45 @@ SCENARIO(host_reads_freed_managed_memory, finds("use-after-free")) {
   EXPECT(values[1] == 3);
   if (!faulty) CHECK(cudaFree(values));
 }
+
+SCENARIO(one_slot_read_too_early, finds("stream-race")) {
+  mentions("offset 8 of");
+  const Ints values(1, 7);
+  const HostInts slots(HostInts::pinned, 16);
+  const volatile int* const seen = slots;
+  CHECK(cudaMemcpyAsync(slots + 2, values, sizeof(int), cudaMemcpyDeviceToHost));
+  slots[3] = 1;
+  EXPECT(seen[1] == 0);
+  if (!faulty) CHECK(cudaDeviceSynchronize());
+  EXPECT(seen[2] == 7);
+}
+
+SCENARIO(result_written_to_a_file_too_early, finds("stream-race")) {
+  const HostInts results(HostInts::pinned, 32);
+  int ends[2] = {};
+  EXPECT(pipe(ends) == 0);
+  fill<<<1, 32>>>(results, 4);
+  if (!faulty) CHECK(cudaDeviceSynchronize());
+  EXPECT(write(ends[1], results, sizeof(int)) == sizeof(int));
+}
+
+SCENARIO(registered_memory_read_too_early, finds("stream-race")) {
+  std::vector<int> values(4096);
+  const Ints out(4096);
+  CHECK(cudaHostRegister(values.data(), values.size() * sizeof(int), 0));
+  fill<<<32, 128>>>(values.data(), 4);
+  increment<<<32, 128>>>(values.data(), out);
+  if (!faulty) CHECK(cudaDeviceSynchronize());
+  EXPECT(values[2048] == 4 && out.at(2048) == 5);
+  CHECK(cudaHostUnregister(values.data()));
+}
+
+SCENARIO(copy_overruns_a_host_vector, finds("out-of-bounds").on_gpu_too()) {
+  mentions(
+      "offset 40 of a block from new or malloc (pageable memory, 400 bytes), so the call runs 4 "
+      "bytes past its end");
+  const std::vector<int> values = counting(100);
+  const Ints copy(91);
+  CHECK(cudaMemcpy(copy, &values[10], (90 + faulty) * sizeof(int), cudaMemcpyHostToDevice));
+  EXPECT(copy.at(89) == 99);
+}

@@ -96,7 +96,7 @@ __global__ void sum_in_wide_tiles(int* out) {
   out[threadIdx.x] = cg::reduce(tile, static_cast<int>(threadIdx.x), cg::plus<int>());
 }
 
-SCENARIO(tiles_of_several_warps, runs_clean()) {
+SCENARIO(tiles_of_several_warps, runs_clean().with("WARPCHECK_STRICT=1")) {
   const Ints out(128);
   sum_in_wide_tiles<<<1, 128>>>(out);
   EXPECT(out.at(0) == 2016 && out.at(127) == 6112);
@@ -161,6 +161,58 @@ SCENARIO(barrier_in_shared_memory, finds("data-race uninitialized")) {
   const Ints in(counting(64)), out(64);
   copy_with_barrier<<<1, 64>>>(!faulty, in, out);
   EXPECT(out.at(0) == 63);
+}
+
+/// One thread does it all, so no race can show the missing wait.
+__global__ void copy_in_bulk(bool waits_for_load, bool waits_for_store, const int* in, int* out) {
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  alignas(Barrier) __shared__ char storage[sizeof(Barrier)];
+  alignas(16) __shared__ int staged[64];
+  auto* const barrier = reinterpret_cast<Barrier*>(storage);
+  init(barrier, 1);
+  asm volatile("fence.proxy.async;" ::: "memory");
+  cuda::memcpy_async(staged, in, cuda::aligned_size_t<16>(sizeof staged), *barrier);
+  if (waits_for_load) barrier->arrive_and_wait();
+  out[64] = staged[63];
+  if (!waits_for_load) return;
+  asm volatile(
+      "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256; cp.async.bulk.commit_group;"
+      :
+      : "l"(__cvta_generic_to_global(out)),
+        "r"(static_cast<unsigned>(__cvta_generic_to_shared(staged)))
+      : "memory");
+  if (waits_for_store) asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+  static_cast<volatile int*>(staged)[5] = -1;
+}
+
+SCENARIO(bulk_load_needs_its_wait, finds("uninitialized")) {
+  const Ints in(counting(64)), out(65);
+  copy_in_bulk<<<1, 1>>>(!faulty, true, in, out);
+  EXPECT(out.at(64) == 63);
+}
+
+SCENARIO(bulk_store_needs_its_wait, finds("data-race")) {
+  mentions("overwritten before the copy is waited for");
+  const Ints in(counting(64)), out(65);
+  copy_in_bulk<<<1, 1>>>(true, !faulty, in, out);
+  EXPECT(out.at(5) == 5);
+}
+
+__global__ void increment_dependent(bool waits_first, const int* in, int* out) {
+  if (waits_first) cudaGridDependencySynchronize();
+  out[threadIdx.x] = in[threadIdx.x] + 1;
+  cudaGridDependencySynchronize();
+}
+
+SCENARIO(dependent_launch_needs_its_wait, finds("stream-race")) {
+  const Ints values(32), out(32);
+  cudaLaunchAttribute overlaps{};
+  overlaps.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlaps.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t configuration{1, 32, 0, nullptr, &overlaps, 1};
+  fill<<<1, 32>>>(values, 1);
+  CHECK(cudaLaunchKernelEx(&configuration, increment_dependent, !faulty, values.get(), out.get()));
+  EXPECT(out.at(31) == 2);
 }
 
 __global__ void use_halves(float* out, __half* sum) {

@@ -244,3 +244,30 @@ SCENARIO(struct_that_is_mostly_padding, finds("uninitialized")) {
   copy_lines<<<1, 32>>>(from, to);
   EXPECT(to.at(31).value == 2);
 }
+
+__device__ inline int element_of(const int* values, int index) { return values[index]; }
+constexpr int line_of_element_of = __LINE__ - 1;
+
+__global__ void reverse_through_shared(const int* in, int* out) {
+  __shared__ int staged[32];
+  staged[threadIdx.x] = element_of(in, threadIdx.x);
+  __syncthreads();
+  out[threadIdx.x] = staged[31 - threadIdx.x];
+}
+
+SCENARIO(undefined_value_is_followed_through_shared_memory, finds("uninitialized")) {
+  mentions("undefined.cuh:" + std::to_string(line_of_element_of) +
+           " from offset 124 of allocation 1");
+  const Ints in(32), out(32);
+  fill<<<1, 32 - faulty>>>(in, 3);
+  reverse_through_shared<<<1, 32>>>(in, out);
+  EXPECT(out.at(31) == 3);
+}
+
+SCENARIO(finding_gives_the_calls_up_to_the_kernel, finds("out-of-bounds")) {
+  mentions("undefined.cuh:" + std::to_string(line_of_element_of) + ",");
+  mentions("undefined.cuh:" + std::to_string(line_of_element_of + 5));
+  const Ints in(32 - faulty, 3), out(32);
+  reverse_through_shared<<<1, 32>>>(in, out);
+  EXPECT(out.at(31) == 3);
+}

@@ -1,6 +1,8 @@
-#include "checkers/thread_order.hpp"
+#include "checkers/block_order.hpp"
 
 #include <algorithm>
+
+#include "checkers/idioms.hpp"
 
 // Each block has one row of `VectorClock` for each warp, and one more whose first time is its last
 // barrier. A warp's row gives, for each lane, the time before which all its accesses are known, and
@@ -92,8 +94,6 @@ VectorClock BlockOrder::past_of(unsigned warp, unsigned lane, Time own_time) {
   return past;
 }
 
-// Fences are pooled too, because a fence by the writers, then a barrier, then a flag written by one
-// thread is how CUDA code commonly publishes a block's results.
 BlockOrder::ThreadClocks BlockOrder::pool(unsigned warp, LaneMask lanes, bool with_fences) {
   ThreadClocks pooled;
   const Lanes& state = *warps_[warp].lanes;
@@ -112,7 +112,7 @@ void BlockOrder::block_barrier() {
   for (unsigned warp = 0; warp < warps_.size(); ++warp) {
     Warp& state = warps_[warp];
     if (!state.lanes) continue;
-    const ThreadClocks pooled = pool(warp, all_lanes, true);
+    const ThreadClocks pooled = pool(warp, all_lanes, idiom::barrier_passes_fences);
     shared_.join_acquired(pooled);
     shared_.join_fenced(pooled);
     block_has_fenced_ = block_has_fenced_ || state.has_fenced;
@@ -135,7 +135,8 @@ void BlockOrder::warp_barrier(unsigned warp, LaneMask lanes, bool whole_warp) {
   state.synchronized.meet(lanes, whole_warp, ++*clock_);
   if (!state.lanes || (!state.has_fenced && (lanes & ~state.lanes->alike) == 0)) return;
   state.lanes->alike = lanes;
-  const ThreadClocks pooled = pool(warp, whole_warp ? all_lanes : lanes, true);
+  const ThreadClocks pooled =
+      pool(warp, whole_warp ? all_lanes : lanes, idiom::barrier_passes_fences);
   for (const unsigned lane : Each(lanes)) state.lanes->clocks[lane] = pooled;
 }
 
@@ -151,26 +152,26 @@ void BlockOrder::converge(unsigned warp, LaneMask lanes, bool whole_warp) {
   }
 }
 
-void BlockOrder::fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires, bool releases) {
+void BlockOrder::fence(unsigned warp, LaneMask lanes, Ordering order) {
   Lanes& state = lanes_of(warp);
   const bool alike =
       warps_[warp].synchronized.same_for_all_lanes() && warps_[warp].converged.same_for_all_lanes();
   const Time now = ++*clock_;
-  if (acquires) warps_[warp].acquire_time = now;
+  if (order.acquires) warps_[warp].acquire_time = now;
   VectorClock past;
   const ThreadClocks* previous = nullptr;
   for (const unsigned lane : Each(lanes)) {
     ThreadClocks& clocks = state.clocks[lane];
-    for (unsigned level = 0; acquires && level < levels_of(scope); ++level) {
+    for (unsigned level = 0; order.acquires && level < levels_of(order.scope); ++level) {
       clocks.known.join(shared_.observed[level]);
       clocks.known.join(std::exchange(clocks.observed[level], {}));
     }
-    if (!releases) continue;
+    if (!order.releases) continue;
     if (previous == nullptr || !alike || !clocks.known.is(previous->known)) {
       past = past_of(warp, lane, 0);
     }
     previous = &clocks;
-    for (unsigned level = 0; level < levels_of(scope); ++level) {
+    for (unsigned level = 0; level < levels_of(order.scope); ++level) {
       clocks.fenced[level].join(past);
       state.fence_time[level][lane] = now;
     }
@@ -197,13 +198,13 @@ void BlockOrder::publish(unsigned thread, ReleaseClock& signal, Scope scope, boo
   }
 }
 
-void BlockOrder::observe(unsigned thread, const ReleaseClock& signal, Scope scope, bool acquires) {
+void BlockOrder::observe(unsigned thread, const ReleaseClock& signal, Ordering order) {
   ThreadClocks& clocks = lanes_of(thread / warp_size).clocks[thread % warp_size];
   if (signal.block == block_) {
-    (acquires ? clocks.known : clocks.observed[0]).join(signal.within_block);
+    (order.acquires ? clocks.known : clocks.observed[0]).join(signal.within_block);
   }
-  if (scope == Scope::device) {
-    (acquires ? clocks.known : clocks.observed[1]).join(signal.device_wide);
+  if (order.scope == Scope::device) {
+    (order.acquires ? clocks.known : clocks.observed[1]).join(signal.device_wide);
   }
 }
 
@@ -229,6 +230,35 @@ bool BlockOrder::is_ordered(const ShadowCell& earlier, bool earlier_reads, unsig
            (coherent && (covers(clocks.observed[0]) || covers(clocks.observed[1])));
   };
   return (state.lanes && sees(state.lanes->clocks[lane])) || sees(shared_);
+}
+
+bool BlockOrder::follows(const ShadowCell& earlier, bool earlier_reads, unsigned thread,
+                         bool coherent) const {
+  const std::uint32_t in_block = earlier.thread - first_thread();
+  return earlier.time == 0 || in_block == thread ||
+         (in_block < threads() && earlier.time < barrier_time_) ||
+         is_ordered(earlier, earlier_reads, thread, coherent);
+}
+
+ShadowCell BlockOrder::stamp(const Access& access, unsigned lane) const {
+  ShadowCell cell{.thread = first_thread() + access.by.thread(lane), .time = now()};
+  cell.location = access.location;
+  cell.insight = idiom::insight_of(access);
+  cell.log_element_bytes = std::countr_zero(access.element_bytes);
+  cell.scope = access.order.scope;
+  return cell;
+}
+
+VectorClock BlockOrder::told_to(unsigned thread) const {
+  VectorClock told = shared_.known;
+  if (const auto& lanes = warps_[thread / warp_size].lanes) {
+    told.join(lanes->clocks[thread % warp_size].known);
+  }
+  return told;
+}
+
+bool BlockOrder::tells_of(const VectorClock& told, std::uint32_t other) const {
+  return told.at(row_of(other / threads(), other % threads() / warp_size), other % warp_size) != 0;
 }
 
 }  // namespace warpcheck::sim

@@ -1,4 +1,4 @@
-// Happens-before between the threads of one launch.
+// The part of the memory model that one resident block holds: what each of its threads has seen.
 //
 // Barriers of a block and of a warp, which give nearly all order, cost one time stamp each. Vector
 // clocks come into play only with fences, acquires and releases.
@@ -7,34 +7,16 @@
 #include <memory>
 #include <vector>
 
-#include "checkers/lanes.hpp"
-#include "checkers/vector_clock.hpp"
+#include "checkers/conflict.hpp"
 
 namespace warpcheck::sim {
-
-/// The threads for which an access is atomic, or a fence holds. A plain access has none.
-enum class Scope : std::uint8_t { none, block, device };
-
-/// Who made an access, when, and at which line. Threads are numbered through the whole grid, with
-/// every block rounded up to whole warps.
-struct ShadowCell {
-  std::uint32_t thread;
-  /// 0 if there was no access.
-  Time time;
-  std::uint32_t location : 25;
-  /// It is an atomic write, and the thread may act on the value that was there before.
-  bool heeds_old_value : 1;
-  /// It also tests that value for equality, and so can know that it came last.
-  bool matches_old_value : 1;
-  std::uint32_t log_element_bytes : 3;
-  Scope scope : 2;
-};
 
 /// What reading one location with an acquire would teach a thread.
 struct ReleaseClock {
   VectorClock device_wide;
   VectorClock within_block;
   std::uint32_t block = 0;
+  std::uint32_t last_writer = 0;
 };
 
 /// For each two lanes of a warp, the time before which the one has seen what the other did.
@@ -73,7 +55,7 @@ class BlockOrder {
   /// A shuffle or a vote. It is no memory barrier, but the loads before it have been made.
   void converge(unsigned warp, LaneMask lanes, bool whole_warp);
 
-  void fence(unsigned warp, LaneMask lanes, Scope scope, bool acquires, bool releases);
+  void fence(unsigned warp, LaneMask lanes, Ordering order);
   /// Whether a relaxed write by this warp can pass anything on.
   bool has_fenced(unsigned warp) const { return warps_[warp].has_fenced || block_has_fenced_; }
   /// Call after the access that acquires has been recorded.
@@ -81,11 +63,20 @@ class BlockOrder {
   /// When a lane of the warp last acquired, by a fence or by an access.
   Time acquire_time(unsigned warp) const { return warps_[warp].acquire_time; }
   void publish(unsigned thread, ReleaseClock& signal, Scope scope, bool releases);
-  void observe(unsigned thread, const ReleaseClock& signal, Scope scope, bool acquires);
+  void observe(unsigned thread, const ReleaseClock& signal, Ordering order);
 
   /// `coherent`: the later access bypasses the caches, and so needs no fence after a flag's load.
   bool is_ordered(const ShadowCell& earlier, bool earlier_reads, unsigned thread,
                   bool coherent) const;
+  /// The same, for any earlier access: none at all, the thread's own, or one before a barrier.
+  bool follows(const ShadowCell& earlier, bool earlier_reads, unsigned thread, bool coherent) const;
+  /// What a lane's access, made now, leaves behind.
+  ShadowCell stamp(const Access& access, unsigned lane) const;
+
+  /// All that the thread has acquired.
+  VectorClock told_to(unsigned thread) const;
+  /// Whether that holds any release by a thread of the grid.
+  bool tells_of(const VectorClock& told, std::uint32_t other) const;
 
  private:
   /// Arrays of two are for block scope and device scope.

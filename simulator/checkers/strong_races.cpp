@@ -1,0 +1,233 @@
+#include "checkers/strong_races.hpp"
+
+#include <algorithm>
+
+#include "checkers/idioms.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+bool hands_over(const KernelTraits& kernel) {
+  return kernel.flag_sizes != 0 && kernel.reads_payloads;
+}
+
+/// Updates that commute need no order among themselves. These are there for the value.
+bool wants_value(const Access& access) {
+  if (access.action == Action::load) return true;
+  return access.uses != 0 && (access.adds_zero || access.action == Action::exchange);
+}
+
+}  // namespace
+
+bool StrongRaces::can_occur_in(const KernelTraits& kernel) {
+  return !kernel.is_library && (hands_over(kernel) || kernel.has_strong_stores);
+}
+
+StrongRaces::StrongRaces(const KernelTraits& kernel, const MemoryModel& actual, Time& clock)
+    : kernel_(kernel), actual_(actual) {
+  if (hands_over(kernel)) intended_.emplace(clock);
+}
+
+void StrongRaces::on(const BlockStart& start) {
+  if (intended_) intended_->on(start);
+  if (start.seat >= open_updates_.size()) open_updates_.resize(start.seat + 1);
+  open_updates_[start.seat].clear();
+}
+
+void StrongRaces::on(const Access& access, std::vector<Conflict>& conflicts) {
+  const BlockOrder& order = actual_.block(access.by.seat);
+  auto& words = words_.table_for(access);
+  for (const unsigned lane : Each(access.by.lanes)) {
+    for (unsigned offset = 0; offset < access.bytes; offset += access.element_bytes) {
+      const Address address = access.address(lane) + offset;
+      const Touch touch{access, lane, address, order.stamp(access, lane), words[address]};
+      if (wants_value(access) || (access.writes() && access.action != Action::store &&
+                                  touch.word.written_by == Action::store)) {
+        check_hand_off(touch);
+      }
+      if (access.action != Action::store) check_read(touch);
+      if (access.writes()) check_write(touch, conflicts);
+    }
+  }
+  if (access.action == Action::load) open_update(access);
+  if (!intended_) return;
+
+  Access meant = access;
+  meant.by.lanes &= ~access.stale;
+  meant.order = {.scope = Scope::device,
+                 .acquires = access.has(use::tested) && !idiom::claims_work(access),
+                 .releases = access.writes() && (kernel_.flag_sizes & access.element_bytes) != 0};
+  if (meant.order.acquires) intended_->before(meant);
+  if (meant.order.releases) intended_->after(meant);
+}
+
+bool StrongRaces::is_ordered(const Touch& touch, const ShadowCell& earlier,
+                             bool earlier_reads) const {
+  const Access& access = touch.access;
+  return actual_.block(access.by.seat)
+      .follows(earlier, earlier_reads, access.by.thread(touch.lane),
+               idiom::needs_no_acquire_fence(access));
+}
+
+void StrongRaces::suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier) {
+  auto& suspicion = touch.word.suspicion;
+  // A late write is the weakest of them: more may yet excuse it.
+  if (suspicion && (suspicion->hazard != Hazard::late_write || hazard == Hazard::late_write))
+    return;
+  suspicion = std::make_unique<Conflict>(
+      Conflict{hazard, touch.address, earlier, {touch.stamp, touch.access.writes()}});
+  touch.word.suspects_zero_update =
+      touch.access.adds_zero && touch.word.written_by != Action::store;
+}
+
+void StrongRaces::check_hand_off(const Touch& touch) {
+  const Word& word = touch.word;
+  if (word.is_flag || idiom::polls(touch.access) || is_ordered(touch, word.write, false)) return;
+  const Conflict::Side write{word.write, true};
+  if (touch.access.is_shared && touch.access.action == Action::load &&
+      word.written_by == Action::store && writes_an_array(word.write)) {
+    return suspect(Hazard::lockstep, touch, write);
+  }
+  // Who has tested a word reads no older value from it afterwards.
+  if (!intended_ || word.tested_since_write) return;
+  const BlockOrder& meant = intended_->block(touch.access.by.seat);
+  const unsigned thread = touch.access.by.thread(touch.lane);
+  if (meant.follows(word.write, false, thread, false)) {
+    suspect(Hazard::hand_off, touch, write);
+  } else if (touch.access.action == Action::load &&
+             meant.tells_of(meant.told_to(thread), word.write.thread)) {
+    suspect(Hazard::late_write, touch, write);
+  }
+}
+
+void StrongRaces::check_read(const Touch& touch) {
+  const Access& access = touch.access;
+  Word& word = touch.word;
+  if (access.has(use::tested)) {
+    if (!word.tested_since_write && !has_lane(access.stale, touch.lane)) note_tested_flag(word);
+    word.tested_since_write = true;
+  }
+  if (idiom::polls(access)) {
+    word.is_flag = word.polled_since_write = true;
+  } else if (access.action == Action::load) {
+    word.read = touch.stamp;
+    if (intended_ && word.changes == 0) {
+      word.told_to_reader = intended_->block(access.by.seat).told_to(access.by.thread(touch.lane));
+    }
+  }
+}
+
+void StrongRaces::note_tested_flag(const Word& word) {
+  if (!intended_ || word.write.time == 0) return;
+  Time& last = last_signals_[word.write.thread / warp_size];
+  last = std::max(last, word.write.time);
+}
+
+void StrongRaces::check_write(const Touch& touch, std::vector<Conflict>& conflicts) {
+  const Access& access = touch.access;
+  Word& word = touch.word;
+  const bool stores = access.action == Action::store;
+  const bool changes = !has_lane(access.unchanged, touch.lane);
+
+  const std::optional<bool> ranked = stores ? close_update(touch) : std::nullopt;
+  const bool updates = stores ? ranked && (changes || !*ranked) : changes;
+  // Whoever polls a word before it updates it has waited for its turn.
+  if (updates && word.is_updated && (stores || word.written_by == Action::store) &&
+      !word.polled_since_write && !is_ordered(touch, word.write, false)) {
+    conflicts.push_back(
+        {Hazard::lost_update, touch.address, {word.write, true}, {touch.stamp, true}});
+  }
+
+  Line& line = lines_[access.location];
+  line.changes_memory = line.changes_memory || changes;
+  if (stores && access.is_shared) {
+    const Address first = access.address(touch.lane);
+    line.writes_an_array = line.writes_an_array || line.shared_address.value_or(first) != first;
+    line.shared_address = first;
+  }
+  if (stores && changes && !is_ordered(touch, word.read, true)) {
+    if (access.is_shared) {
+      suspect(Hazard::lockstep, touch, {word.read, false});
+    } else if (intended_ &&
+               intended_->block(access.by.seat).tells_of(word.told_to_reader, touch.stamp.thread)) {
+      suspect(Hazard::late_write, touch, {word.read, false});
+    }
+  }
+
+  if (!stores && !changes) return;
+  word.write = touch.stamp;
+  word.written_by = access.action;
+  word.is_updated = !stores || ranked.has_value();
+  word.changes = std::min(word.changes + changes, 2);
+  word.tested_since_write = word.polled_since_write = false;
+  word.told_to_reader = {};
+  // Any update of a counter may be the one that a waiting thread needs.
+  if (!stores && (kernel_.flag_sizes & access.element_bytes) != 0) note_tested_flag(word);
+}
+
+void StrongRaces::open_update(const Access& load) {
+  if (!load.has(use::rewritten | use::ranked) || idiom::jumps_pointers(load)) return;
+  auto& warps = open_updates_[load.by.seat];
+  if (load.by.warp >= warps.size()) warps.resize(load.by.warp + 1);
+  OpenUpdates& open = warps[load.by.warp];
+  std::shift_right(open.begin(), open.end(), 1);
+  open.front().lanes = load.by.lanes;
+  open.front().ranks = !load.has(use::rewritten);
+  for (const unsigned lane : Each(load.by.lanes)) open.front().addresses[lane] = load.address(lane);
+}
+
+/// If the store completes an update: whether that only ranked the old value.
+std::optional<bool> StrongRaces::close_update(const Touch& store) {
+  auto& warps = open_updates_[store.access.by.seat];
+  if (store.access.by.warp >= warps.size()) return std::nullopt;
+  std::optional<bool> ranks;
+  for (OpenUpdate& open : warps[store.access.by.warp]) {
+    if (!has_lane(open.lanes, store.lane) || open.addresses[store.lane] != store.address) continue;
+    open.lanes &= ~lane_bit(store.lane);
+    ranks = ranks.value_or(true) && open.ranks;
+  }
+  return ranks;
+}
+
+/// One word that is written and read freely is a status. An array is an exchange.
+bool StrongRaces::writes_an_array(const ShadowCell& store) const {
+  const auto line = lines_.find(store.location);
+  return line != lines_.end() && line->second.writes_an_array;
+}
+
+/// Whether a suspicion has outlasted all that could excuse it.
+bool StrongRaces::holds(const Word& word) const {
+  if (!word.suspicion || word.is_flag) return false;
+  const auto& [hazard, address, earlier, later] = *word.suspicion;
+  const ShadowCell& write = earlier.writes ? earlier.access : later.access;
+  if (hazard == Hazard::lockstep) return writes_an_array(write);
+  if (hazard == Hazard::late_write) {
+    const auto signal = last_signals_.find(write.thread / warp_size);
+    return word.changes == 1 && word.written_by == Action::store && signal != last_signals_.end() &&
+           signal->second < write.time;
+  }
+  // A line that adds zero only now and then is no read.
+  return !word.suspects_zero_update || !lines_.at(later.access.location).changes_memory;
+}
+
+void StrongRaces::conclude(PerWord<Word>::Table& words, std::vector<Conflict>& conflicts) const {
+  const auto first = std::ssize(conflicts);
+  for (const auto& [address, word] : words) {
+    if (holds(word)) conflicts.push_back(*word.suspicion);
+  }
+  std::ranges::sort(conflicts.begin() + first, conflicts.end(), {}, [](const Conflict& conflict) {
+    return std::tuple(conflict.later.access.time, conflict.later.access.thread, conflict.address);
+  });
+  words.clear();
+}
+
+void StrongRaces::on(const BlockExit& exit, std::vector<Conflict>& conflicts) {
+  conclude(words_.shared_of(exit.seat), conflicts);
+}
+
+void StrongRaces::on(const LaunchExit& /*exit*/, std::vector<Conflict>& conflicts) {
+  for (auto& words : words_.shared) conclude(words, conflicts);
+  conclude(words_.global, conflicts);
+}
+
+}  // namespace warpcheck::sim

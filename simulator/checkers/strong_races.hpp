@@ -1,0 +1,110 @@
+// Races between volatile, relaxed and atomic accesses. PTX allows these any order, so they are no
+// data races; but four patterns of them are faults all the same.
+//
+//   Hand-off     A word is written, a flag is set, and a thread that has seen the flag uses the
+//   word,
+//                with no fence that would keep the first two in order.
+//   Late write   A word is written once, after the last flag of its writer, and read by a thread
+//                that went by that writer's flag.
+//   Lost update  A thread loads a word and stores what it made of that, and another thread's update
+//                is not ordered with the two.
+//   Lockstep     Threads pass values through an array in shared memory with no barrier between.
+//
+// The first two compare the launch's order with the one that its author intended: that in which
+// every flag's write releases and every tested read acquires.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "checkers/memory_model.hpp"
+
+namespace warpcheck::sim {
+
+class StrongRaces {
+ public:
+  static bool can_occur_in(const KernelTraits& kernel);
+
+  StrongRaces(const KernelTraits& kernel, const MemoryModel& actual, Time& clock);
+
+  template <class Event>
+  void on(const Event& event) {
+    if (intended_) intended_->on(event);
+  }
+  void on(const Fence& /*fence*/) {}
+  void on(const BlockStart& start);
+  /// A strong one, which the actual model has been told of with `before`.
+  void on(const Access& access, std::vector<Conflict>& conflicts);
+  void on(const BlockExit& exit, std::vector<Conflict>& conflicts);
+  void on(const LaunchExit& exit, std::vector<Conflict>& conflicts);
+
+ private:
+  struct Word {
+    ShadowCell write{};
+    Action written_by = Action::store;
+    /// The write is a store that completes an update, or else an atomic update.
+    bool is_updated = false;
+    /// The writes that have changed it, counted up to 2.
+    std::uint8_t changes = 0;
+    bool is_flag = false;
+    bool tested_since_write = false;
+    bool polled_since_write = false;
+    /// The last that was no poll.
+    ShadowCell read{};
+    /// What its thread had been told, while the word has not been written.
+    VectorClock told_to_reader;
+    /// It counts only if the word does not turn out to be a flag.
+    std::unique_ptr<Conflict> suspicion;
+    /// It rests on taking an update that added zero for a read.
+    bool suspects_zero_update = false;
+  };
+
+  /// A load that a store of the same thread may make an update of.
+  struct OpenUpdate {
+    PerLane<Address> addresses{};
+    LaneMask lanes = 0;
+    /// It only compares, as for a maximum.
+    bool ranks = false;
+  };
+  using OpenUpdates = std::array<OpenUpdate, 4>;
+
+  /// One lane's access to one word.
+  struct Touch {
+    const Access& access;
+    unsigned lane;
+    Address address;
+    ShadowCell stamp;
+    Word& word;
+  };
+
+  bool is_ordered(const Touch& touch, const ShadowCell& earlier, bool earlier_reads) const;
+  static void suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier);
+  void check_read(const Touch& touch);
+  void check_hand_off(const Touch& touch);
+  void check_write(const Touch& touch, std::vector<Conflict>& conflicts);
+  void note_tested_flag(const Word& word);
+  void open_update(const Access& load);
+  std::optional<bool> close_update(const Touch& store);
+  bool writes_an_array(const ShadowCell& store) const;
+  bool holds(const Word& word) const;
+  void conclude(PerWord<Word>::Table& words, std::vector<Conflict>& conflicts) const;
+
+  KernelTraits kernel_;
+  const MemoryModel& actual_;
+  std::optional<MemoryModel> intended_;
+  PerWord<Word> words_;
+  /// By seat and warp; the latest first.
+  std::vector<std::vector<OpenUpdates>> open_updates_;
+  /// For each warp of the grid, when it last wrote a flag that another thread may go by.
+  std::unordered_map<std::uint32_t, Time> last_signals_;
+
+  /// What the writes of one source line have done.
+  struct Line {
+    std::optional<Address> shared_address;
+    bool writes_an_array = false;
+    bool changes_memory = false;
+  };
+  std::unordered_map<std::uint32_t, Line> lines_;
+};
+
+}  // namespace warpcheck::sim
