@@ -16,7 +16,7 @@ cd "$work"
 clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined,float-cast-overflow \
   -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
   -I"$root/harness" -I"$root/reference/include" -isystem /usr/include/eigen3 \
-  "$formats"/{line_reader,market_*,matrix_market_*}.cpp "$root/reference/src/block_matrix.cpp" \
+  "$formats"/*.cpp "$root/reference/src/block_matrix.cpp" \
   "$formats/tests/matrix_market_fuzzer.cpp" -lfmt -lz -o fuzzer
 
 seed() { printf '%%%%MatrixMarket %b' "$2" >"corpus/$1"; }
@@ -25,6 +25,7 @@ seed pattern 'matrix coordinate pattern symmetric\r\n3 3 3\r\n2 1\r\n2 3\r\n1 1\
 seed skew 'matrix array integer skew-symmetric\n3 3\n1\n-2\n+3'
 seed column 'matrix array double general\n3 1\n1e-400 0\t4.9e-324\n'
 seed vector 'vector coordinate real general\n3 2\n3 5\n1 4 % remark\n'
+seed amgx 'matrix coordinate real general\n%%AMGX 1 diagonal rhs solution base0\n2 2 1\n0 1 3\n4\n5\n2\n6\n7\n2\n0\n0\n'
 gzip -c corpus/blocks >corpus/gzip
 iconv -f ASCII -t UTF-16 corpus/pattern >corpus/utf16
 

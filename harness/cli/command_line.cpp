@@ -42,6 +42,8 @@ int command_line(int argc, char** argv) {
     status = run_command(argc, argv);
   } catch (const InputError& error) {
     status = complain(error, exit_status::bad_input);
+  } catch (const std::bad_alloc&) {
+    status = complain(std::runtime_error("out of memory"), exit_status::could_not_run);
   } catch (const std::exception& error) {
     status = complain(error, exit_status::could_not_run);
   } catch (const Interrupted&) {

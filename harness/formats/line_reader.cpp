@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "formats/foreign_formats.hpp"
 #include "formats/input_error.hpp"
 
 namespace warpcheck::formats {
@@ -27,7 +28,7 @@ LineReader::LineReader(const std::filesystem::path& file)
     : name_(file.string()), file_(gzopen(file.c_str(), "rbe")) {
   if (!file_) throw InputError(fmt::format("{}: cannot open: {}", name_, std::strerror(errno)));
   fill();
-  refuse_archives();
+  if (const auto advice = advice_on_foreign_format(buffer_)) fail(*advice);
   if (buffer_.starts_with("\xEF\xBB\xBF")) {
     start_ = 3;
   } else if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {
@@ -88,23 +89,6 @@ void LineReader::narrow_from(std::size_t first) {
     buffer_[end++] = ascii ? static_cast<char>(low) : '?';
   }
   buffer_.resize(end);
-}
-
-void LineReader::refuse_archives() const {
-  struct Signature {
-    const char* format;
-    std::size_t offset;
-    std::string_view bytes;
-  };
-  using namespace std::string_view_literals;
-  constexpr Signature signatures[] = {{"tar", 257, "ustar\0"sv}, {"tar", 257, "ustar  \0"sv},
-                                      {"zip", 0, "PK\3\4"},      {"bzip2", 0, "BZh"},
-                                      {"xz", 0, "\3757zXZ"},     {"zstd", 0, "\x28\xB5\x2F\xFD"}};
-  for (const auto& [format, offset, bytes] : signatures) {
-    if (offset < buffer_.size() && buffer_.compare(offset, bytes.size(), bytes) == 0) {
-      fail(fmt::format("this is a {} archive; unpack it first", format));
-    }
-  }
 }
 
 }  // namespace warpcheck::formats

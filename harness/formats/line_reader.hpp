@@ -36,7 +36,6 @@ class LineReader {
   /// Appends to buffer_. False at the end of the file.
   bool fill();
   void narrow_from(std::size_t first);
-  void refuse_archives() const;
 
   std::string name_;
   std::unique_ptr<gzFile_s, Close> file_;

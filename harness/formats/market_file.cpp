@@ -11,23 +11,12 @@
 #include "formats/market_numbers.hpp"
 
 namespace warpcheck::formats {
-namespace {
-
-/// `word` in lower case, without the percent signs that start it.
-std::string keyword(std::string_view word) {
-  std::string text(word.substr(std::min(word.find_first_not_of('%'), word.size())));
-  for (char& c : text) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return text;
-}
-
-}  // namespace
 
 MarketFile::MarketFile(const std::filesystem::path& file, const MatrixLimits& limits)
     : lines_(file), limits_(limits) {
   read_banner();
   read_size();
+  refuse_emptiness();
 }
 
 void MarketFile::read_banner() {
@@ -75,19 +64,28 @@ void MarketFile::read_banner() {
   }
 }
 
-void MarketFile::read_block_comment(std::string_view comment) {
+void MarketFile::read_comment(std::string_view comment) {
   std::vector<std::string_view> words;
   split_words(comment, words);
+  if (const auto amgx = read_amgx_options(words, limits_, lines_)) {
+    amgx_ = *amgx;
+    set_block({amgx_.block, "AMGX"});
+    return;
+  }
   if (!words.empty() && keyword(words[0]).empty()) words.erase(words.begin());
   if (words.size() < 2 || keyword(words[0]) != "istl_struct" || keyword(words[1]) != "blocked")
     return;
   if (words.size() != 4) lines_.fail("'ISTL_STRUCT blocked' needs a block's rows and columns");
-  const BlockShape shape{parse_whole(words[2], 1, limits_.block_side, "the block height", lines_),
-                         parse_whole(words[3], 1, limits_.block_side, "the block width", lines_)};
-  if (block_ && (block_->n_var != shape.n_var || block_->n_eqn != shape.n_eqn)) {
-    lines_.fail("this ISTL_STRUCT comment contradicts an earlier one");
+  set_block({{parse_whole(words[2], 1, limits_.block_side, "the block height", lines_),
+              parse_whole(words[3], 1, limits_.block_side, "the block width", lines_)},
+             "ISTL_STRUCT"});
+}
+
+void MarketFile::set_block(const BlockComment& comment) {
+  if (block_ && block_->shape != comment.shape) {
+    lines_.fail(fmt::format("this {} comment contradicts an earlier one", comment.name));
   }
-  block_ = shape;
+  block_ = comment;
 }
 
 void MarketFile::read_size() {
@@ -116,11 +114,21 @@ void MarketFile::read_size() {
                                              : rows_ * (rows_ + 1) / 2 - array_row_ * rows_;
 }
 
+void MarketFile::refuse_emptiness() const {
+  const std::int64_t most_filled =
+      declared_ * (symmetry_ == Symmetry::general ? 1 : 2) + (amgx_.diagonal ? rows_ : 0);
+  for (const auto& [count, name] : {std::pair(rows_, "rows"), std::pair(columns_, "columns")}) {
+    if (count - most_filled <= limits_.empty_rows) continue;
+    lines_.fail(
+        fmt::format("{0} {1}, for an entry count of {2}, are past the limit of {3} empty {1}",
+                    count, name, declared_, limits_.empty_rows));
+  }
+}
+
 bool MarketFile::next_words() {
   while (const auto line = lines_.next()) {
     const std::size_t comment = line->find('%');
-    if (comment != std::string_view::npos && size_line_ == 0)
-      read_block_comment(line->substr(comment));
+    if (comment != std::string_view::npos && size_line_ == 0) read_comment(line->substr(comment));
     split_words(line->substr(0, comment), words_);
     if (!words_.empty()) return true;
   }
@@ -137,14 +145,36 @@ void MarketFile::require_words(std::size_t count, std::string_view names) const 
 }
 
 std::vector<MarketEntry> MarketFile::read_entries() {
-  while (next_words()) array_ ? read_array_line() : read_coordinate_line();
+  while (!(amgx_.has_arrays() && found_ == declared_) && next_words())
+    array_ ? read_array_line() : read_coordinate_line();
   if (found_ < declared_) {
     lines_.fail(fmt::format(
         "the file is truncated: it ends after {} of the {} entries that line {} declares", found_,
         declared_, size_line_));
   }
   refuse_mirrored_pairs();
+  if (amgx_.has_arrays()) read_amgx_arrays();
   return std::move(entries_);
+}
+
+void MarketFile::read_amgx_arrays() {
+  const auto [n_var, n_eqn] = amgx_.block;
+  if (amgx_.diagonal && (rows_ % n_var != 0 || rows_ / n_var * n_eqn > columns_)) {
+    fail_at_size_line(fmt::format("a diagonal of {}x{} blocks does not fit the size {} x {}", n_var,
+                                  n_eqn, rows_, columns_));
+  }
+  std::vector<double> numbers;
+  while (next_words()) {
+    for (const std::string_view word : words_) numbers.push_back(parse_real(word, lines_));
+  }
+  AmgxArrays arrays = split_amgx_arrays(numbers, amgx_, rows_, columns_, lines_);
+  for (std::int64_t k = 0; k < std::ssize(arrays.diagonal); ++k) {
+    const std::int64_t row = k / n_eqn;
+    entries_.push_back({static_cast<std::uint32_t>(row),
+                        static_cast<std::uint32_t>(row / n_var * n_eqn + k % n_eqn),
+                        arrays.diagonal[k]});
+  }
+  rhs_ = std::move(arrays.rhs);
 }
 
 double MarketFile::parse_value(std::string_view word) const {
@@ -161,9 +191,12 @@ void MarketFile::read_coordinate_line() {
                                             {"row, value", "row"}};
   require_words(1 + !vector_ + !pattern, names[vector_][pattern]);
   require_room();
-  const std::int64_t row = parse_whole(words_[0], 1, rows_, "the row index", lines_);
-  const std::int64_t column =
-      vector_ ? 1 : parse_whole(words_[1], 1, columns_, "the column index", lines_);
+  const auto from_one = [&](std::string_view word, std::int64_t count, std::string_view what) {
+    const std::int64_t base = amgx_.index_base;
+    return parse_whole(word, base, count - 1 + base, what, lines_) - base + 1;
+  };
+  const std::int64_t row = from_one(words_[0], rows_, "the row index");
+  const std::int64_t column = vector_ ? 1 : from_one(words_[1], columns_, "the column index");
   add(row - 1, column - 1, pattern ? 1 : parse_value(words_.back()));
   if (symmetry_ != Symmetry::general && row != column) {
     placements_.push_back(

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/amgx_parts.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/matrix_market.hpp"
 
@@ -18,6 +19,12 @@ struct MarketEntry {
   double value;
 };
 
+/// A comment that gives the shape of the blocks.
+struct BlockComment {
+  BlockShape shape;
+  std::string_view name;
+};
+
 /// A Matrix Market file, read in two steps so that its size can be refused before its entries are
 /// read. Throws InputError.
 class MarketFile {
@@ -28,11 +35,13 @@ class MarketFile {
   std::int64_t rows() const { return rows_; }
   std::int64_t columns() const { return columns_; }
   bool is_array() const { return array_; }
-  /// From an ISTL_STRUCT comment.
-  const std::optional<BlockShape>& block() const { return block_; }
+  const std::optional<BlockComment>& block() const { return block_; }
+  bool has_rhs() const { return amgx_.rhs; }
 
   /// The rest of the file, with the half that symmetry implies, and duplicates not yet summed.
   std::vector<MarketEntry> read_entries();
+  /// That of an AMGX system, once the entries are read.
+  const std::optional<std::vector<double>>& rhs() const { return rhs_; }
 
   [[noreturn]] void fail_at_size_line(std::string_view cause) const {
     lines_.fail_at(size_line_, cause);
@@ -50,14 +59,17 @@ class MarketFile {
   };
 
   void read_banner();
-  void read_block_comment(std::string_view comment);
+  void read_comment(std::string_view comment);
+  void set_block(const BlockComment& comment);
   void read_size();
+  void refuse_emptiness() const;
   /// Puts the next line that is not blank or a comment in words_. False at the end of the file.
   bool next_words();
   void require_words(std::size_t count, std::string_view names) const;
   double parse_value(std::string_view word) const;
   void read_coordinate_line();
   void read_array_line();
+  void read_amgx_arrays();
   void add(std::int64_t row, std::int64_t column, double value);
   void require_room() const;
   void refuse_mirrored_pairs();
@@ -70,7 +82,8 @@ class MarketFile {
   bool array_ = false;
   Field field_ = Field::real;
   Symmetry symmetry_ = Symmetry::general;
-  std::optional<BlockShape> block_;
+  std::optional<BlockComment> block_;
+  AmgxOptions amgx_;
   std::int64_t size_line_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t columns_ = 1;
@@ -81,6 +94,7 @@ class MarketFile {
   std::int64_t array_column_ = 0;
   std::vector<MarketEntry> entries_;
   std::vector<Placement> placements_;
+  std::optional<std::vector<double>> rhs_;
 };
 
 }  // namespace warpcheck::formats

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -66,6 +67,14 @@ void split_words(std::string_view line, std::vector<std::string_view>& words) {
     word = at += space;
   }
   if (word != end) words.emplace_back(word, end);
+}
+
+std::string keyword(std::string_view word) {
+  std::string text(word.substr(std::min(word.find_first_not_of('%'), word.size())));
+  for (char& c : text) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return text;
 }
 
 std::string quote(std::string_view word) {

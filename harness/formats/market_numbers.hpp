@@ -14,6 +14,9 @@ namespace warpcheck::formats {
 /// Replaces `words` with those of `line`, which white space separates.
 void split_words(std::string_view line, std::vector<std::string_view>& words);
 
+/// `word` in lower case, without the percent signs that start it.
+std::string keyword(std::string_view word);
+
 /// In quotes, cut short, and safe to print.
 std::string quote(std::string_view word);
 

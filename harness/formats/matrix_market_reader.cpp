@@ -92,11 +92,11 @@ reference::BlockMatrix assemble(MarketFile& market, BlockShape shape, const Matr
 
 }  // namespace
 
-reference::BlockMatrix read_matrix(const std::filesystem::path& file,
-                                   std::optional<BlockShape> block,
-                                   const MatrixLimits& limits) try {
+LinearSystem read_system(const std::filesystem::path& file, std::optional<BlockShape> block,
+                         const MatrixLimits& limits) try {
   MarketFile market(file, limits);
-  const BlockShape shape = block.value_or(market.block().value_or(BlockShape{}));
+  const BlockComment comment = market.block().value_or(BlockComment{});
+  const BlockShape shape = block.value_or(comment.shape);
   if (std::min(shape.n_var, shape.n_eqn) < 1 ||
       std::max(shape.n_var, shape.n_eqn) > limits.block_side) {
     throw InputError(
@@ -104,17 +104,22 @@ reference::BlockMatrix read_matrix(const std::filesystem::path& file,
                     file.string(), shape.n_var, shape.n_eqn, limits.block_side));
   }
   if (market.rows() % shape.n_var != 0 || market.columns() % shape.n_eqn != 0) {
-    market.fail_at_size_line(fmt::format(
-        "the block shape {}x{}{} does not divide the size {} x {}", shape.n_var, shape.n_eqn,
-        block ? "" : " of the ISTL_STRUCT comment", market.rows(), market.columns()));
+    market.fail_at_size_line(
+        fmt::format("the block shape {}x{}{} does not divide the size {} x {}", shape.n_var,
+                    shape.n_eqn, block ? "" : fmt::format(" of the {} comment", comment.name),
+                    market.rows(), market.columns()));
   }
-  return assemble(market, shape, limits);
+  return {assemble(market, shape, limits), market.rhs()};
 } catch (const std::bad_alloc&) {
   fail_for_memory(file);
 }
 
 std::vector<double> read_vector(const std::filesystem::path& file, const MatrixLimits& limits) try {
   MarketFile market(file, limits);
+  if (market.has_rhs()) {
+    market.read_entries();
+    return *market.rhs();
+  }
   if (market.rows() != 1 && market.columns() != 1) {
     market.fail_at_size_line(
         fmt::format("a vector has one column or one row, but the size is {} x {}", market.rows(),

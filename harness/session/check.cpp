@@ -35,10 +35,13 @@ std::optional<formats::BlockShape> parse_block(const std::string& text) {
 
 std::optional<UserMatrix> read_user_matrix(const Options& options) {
   if (options.matrix.empty()) return std::nullopt;
-  UserMatrix user{formats::read_matrix(options.matrix, parse_block(options.block))};
+  auto [matrix, rhs] = formats::read_system(options.matrix, parse_block(options.block));
+  UserMatrix user{std::move(matrix), std::move(rhs)};
   if (options.rhs.empty()) return user;
-  user.rhs = formats::read_vector(options.rhs);
   const int64_t rows = user.matrix.block_rows() * user.matrix.n_var;
+  // A right-hand side may be nearly all zeros, however long its matrix makes it.
+  user.rhs =
+      formats::read_vector(options.rhs, {.empty_rows = rows + formats::MatrixLimits{}.empty_rows});
   if (std::ssize(*user.rhs) != rows) {
     throw InputError(fmt::format("{}: has {} entries, but {} has {} rows", options.rhs,
                                  user.rhs->size(), options.matrix, rows));

@@ -111,6 +111,14 @@ TEST_F(Command, AMatrixServesEveryOperationThatItFits) {
   EXPECT_EQ(run("warpcheck check --matrix b.mtx --rhs A.mtx"), 2);
 }
 
+TEST_F(Command, AnAmgxSystemBringsItsRightHandSide) {
+  write("A.mtx",
+        "%%MatrixMarket matrix coordinate real general\n%%NVAMG 1 1 diagonal sorted rhs\n"
+        "2 2 2\n1 2 2\n2 1 3\n8\n8\n2\n12\n19\n");
+  EXPECT_EQ(run("warpcheck check --matrix A.mtx --device sim -v --subject tridiagonal_f64"), 0);
+  EXPECT_THAT(output, HasSubstr("expected x = [1, 2]"));
+}
+
 TEST_F(Command, AMatrixWithAZeroPivotMustBeRefused) {
   write("A.mtx", "%%MatrixMarket matrix array real general\n2 2\n0\n1\n1\n1\n");
   EXPECT_EQ(run("warpcheck check --matrix A.mtx --block 2 --device sim --subject ilu0_f64_i32"), 0);

@@ -71,6 +71,38 @@ TEST(MatrixMarketErrors, OtherArchives) {
   expect_refused("PK\3\4", 1, "zip archive");
 }
 
+TEST(MatrixMarketErrors, OtherFormatsAreNamedWithTheWayToConvertThem) {
+  using namespace std::string_literals;
+  const std::string npz = "PK\3\4" + std::string(22, '\0') + "\x0B\0\x14\0indices.npy\1"s;
+  const std::string harwell_boeing =
+      "A title\n  3  1  1  1\nRUA          2     2     2     0\n(3I2) (2I2) (2E25.16)\n";
+  const std::tuple<std::string, const char*, const char*> files[] = {
+      {npz, "SciPy .npz", "scipy.sparse.load_npz"},
+      {"\x93NUMPY\1", "NumPy .npy", "numpy.load"},
+      {"MATLAB 5.0 MAT-file", "MATLAB", "loadmat"},
+      {"\0\x12\x7B\x50\0\0\0\2"s, "PETSc binary", "PetscBinaryIO"},
+      {"\0\0\0\0\0\x12\x7B\x4E"s, "PETSc binary", "PetscBinaryIO"},
+      {"Mat Object: 1 MPI process\n  type: seqaij\n", "PETSc viewer", "ascii_matrixmarket"},
+      {harwell_boeing, "Harwell-Boeing", "hb_read"},
+      {gzipped("A title\n3 1 1 1\nrsa 2 2 2 0\n"), "Rutherford-Boeing", "readHB"},
+      {"%%NVAMGBinary\n\1", "AMGX binary", "matrix_writer=matrixmarket"}};
+  for (const auto& [bytes, format, way] : files) {
+    expect_refused(bytes, 1, format);
+    expect_refused(bytes, 1, way);
+  }
+}
+
+TEST(MatrixMarketErrors, AnAmgxSystemThatBreaksItsPromise) {
+  const std::string system = general_banner + "%%AMGX rhs\n2 2 1\n1 1 5\n";
+  expect_refused(system + "7\n", 5, "calls for 3 numbers after the entries, but there are 1");
+  expect_refused(system + "2\n7\n8\n9\n", 8, "but there are 4");
+  expect_refused(system + "3\n7\n8\n", 7, "should start with its length, 2, but starts with 3");
+  expect_refused(general_banner + "%%AMGX 2 2\n3 3 0\n", 3, "2x2 of the AMGX comment");
+  expect_refused(general_banner + "%%AMGX 2 2 2\n", 2, "at most two block sizes");
+  expect_refused(general_banner + "%%AMGX diagonal\n2 1 0\n1\n2\n", 3, "does not fit");
+  expect_refused(general_banner + "%%AMGX base0\n2 2 1\n2 0 1\n", 4, "the limits are 0 to 1");
+}
+
 TEST(MatrixMarketErrors, MoreEntriesThanDeclared) {
   expect_refused(general_banner + "2 2 1\n1 1 1\n\n2 2 1\n", 5,
                  "more entries than the 1 that line 2");
@@ -143,6 +175,16 @@ TEST(MatrixMarketErrors, SizesPastTheLimits) {
   expect_refused(general_banner + "4 4 1\n1 1 1\n", 2, "past the limit of 15", BlockShape{4, 4},
                  {.entries = 15});
   expect_refused(general_banner + std::string(LineReader::longest_line + 1, '%'), 2, "longer than");
+}
+
+TEST(MatrixMarketErrors, FarMoreRowsOrColumnsThanEntries) {
+  expect_refused(
+      general_banner + "100000000 100000000 1\n1 1 1\n", 2,
+      "100000000 rows, for an entry count of 1, are past the limit of 10000000 empty rows");
+  expect_refused(general_banner + "1 100000000 1\n1 1 1\n", 2, "10000000 empty columns");
+  const std::string four_empty = general_banner + "5 5 1\n1 1 1\n";
+  expect_refused(four_empty, 2, "limit of 3 empty rows", {}, {.empty_rows = 3});
+  EXPECT_EQ(read_matrix(ScratchFile(four_empty).path(), {}, {.empty_rows = 4}).block_rows(), 5);
 }
 
 TEST(MatrixMarketErrors, ALargeSizeWithinTheLimitsIsNotTakenOnTrust) {

@@ -157,6 +157,28 @@ TEST(MatrixMarket, TakesTheBlockShapeFromTheCallerOrElseFromDunesComment) {
               {3, 1, 2, {0, 1, 1, 2, 3}, {2, 2, 0}, {0, 8, 9, 0, 7, 0}});
 }
 
+TEST(MatrixMarket, ReadsTheSystemsThatAmgxWrites) {
+  const ScratchFile file(general_banner +
+                         "%%NVAMG 2 2 diagonal sorted rhs solution\n4 4 4\n"
+                         "3 1 -1\n3 2 -2\n4 1 -3\n4 2 -4\n"
+                         "1 2 3 4 \n5 6 7 8 \n"
+                         "4\n10\n20\n30\n40\n"
+                         "4\n0\n0\n0\n0\n");
+  const LinearSystem system = read_system(file.path(), {});
+  expect_same(system.matrix,
+              {2, 2, 2, {0, 1, 3}, {0, 0, 1}, {1, 2, 3, 4, -1, -2, -3, -4, 5, 6, 7, 8}});
+  EXPECT_THAT(system.rhs, testing::Optional(ElementsAre(10, 20, 30, 40)));
+  EXPECT_THAT(read_vector(file.path()), ElementsAre(10, 20, 30, 40));
+}
+
+TEST(MatrixMarket, ReadsTheOtherFormsThatAmgxTakes) {
+  expect_reads(general_banner + "%%AMGX 1 1 sorted\n" + sample_body, sample);
+  expect_reads(general_banner + "%%AMGX base0\n2 3 3\n0 0 1500\n0 2 -2\n1 1 0.5\n", sample);
+  expect_reads(general_banner + "% AMGX diagonal 3, in a mere remark\n" + sample_body, sample);
+  EXPECT_THAT(vector_from(general_banner + "%%AMGX rhs\n" + sample_body + "2\n9\n"),
+              ElementsAre(2, 9));
+}
+
 TEST(MatrixMarket, ReadsVectorsInEveryForm) {
   for (const char* form : {"matrix array real general\n% ISTL_STRUCT blocked 3 1\n3 1\n4\n0\n5\n",
                            "matrix array integer general\n1 3\n4 0 5\n",
