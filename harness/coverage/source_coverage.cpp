@@ -4,6 +4,7 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <set>
 #include <sstream>
 
 #include "cases/files.hpp"
@@ -12,6 +13,13 @@
 #include "text/join.hpp"
 
 namespace warpcheck {
+namespace {
+
+/// genhtml refuses a file with a record that contradicts its idea of a compiler, though the record
+/// is true. Such a record is written as a comment, which `merge` still reads.
+constexpr std::string_view comment = "#";
+
+}  // namespace
 
 SourceCoverage::SourceCoverage(const DeviceCode& code, const Counts& counts) {
   for (const DeviceCode::Function& function : code.functions()) add(function, counts);
@@ -26,12 +34,14 @@ void SourceCoverage::add(const DeviceCode::Function& function, const Counts& cou
     std::uint64_t& most = busiest[{mark.file, mark.line}];
     most = std::max(most, count(mark.counter));
   }
-  for (const auto& [place, most] : busiest) {
-    files_[function.files[place.first]].lines[place.second] += most;
-  }
   for (const protocol::Mark& mark : function.branches) {
     auto& branches = files_[function.files[mark.file]].branches[static_cast<int>(mark.line)];
     branches.insert(branches.end(), {count(mark.counter), count(mark.counter + 1)});
+    std::uint64_t& most = busiest[{mark.file, mark.line}];
+    most = std::max(most, count(mark.counter) + count(mark.counter + 1));
+  }
+  for (const auto& [place, most] : busiest) {
+    files_[function.files[place.first]].lines[place.second] += most;
   }
   if (!function.is_kernel) return;
   // lcov ends a name at its first comma.
@@ -47,6 +57,7 @@ void SourceCoverage::add(const std::filesystem::path& lcov_file) {
   std::istringstream stream(text_of(lcov_file));
   File* file = nullptr;
   for (std::string text; std::getline(stream, text);) {
+    if (text.starts_with(comment)) text.erase(0, comment.size());
     if (text.starts_with("SF:")) file = &files_[text.substr(3)];
     if (file == nullptr) continue;
     const std::string name = text.substr(text.find(',') + 1);
@@ -98,31 +109,69 @@ std::vector<std::string> SourceCoverage::unreached_lines() const {
   return all;
 }
 
-std::string SourceCoverage::to_lcov(const std::string& name, const File& file) {
-  SourceCoverage alone;
-  alone.files_[name] = file;
-  const CoverageSummary sum = alone.summary();
-  std::string text = fmt::format("TN:\nSF:{}\n", name);
-  for (const auto& [kernel, at] : file.kernels) text += fmt::format("FN:{},{}\n", at.line, kernel);
-  for (const auto& [kernel, at] : file.kernels)
-    text += fmt::format("FNDA:{},{}\n", at.count, kernel);
-  text += fmt::format("FNF:{}\nFNH:{}\n", file.kernels.size(),
-                      file.kernels.size() - sum.never_launched.size());
-  for (const auto& [line, counts] : file.branches) {
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      const bool reached = counts[i] + counts[i ^ 1] > 0;
-      text += fmt::format("BRDA:{},{},{},{}\n", line, i / 2, i % 2,
-                          reached ? std::to_string(counts[i]) : "-");
+std::string SourceCoverage::File::kernel_records() const {
+  std::map<int, bool, std::greater<>> launched_at;
+  for (const auto& [name, kernel] : kernels) launched_at[kernel.line] |= kernel.count > 0;
+  // For genhtml a kernel ends where the next begins, and one that never ran holds no line that did.
+  std::set<int> doubted;
+  auto end = lines.end();
+  for (const auto& [line, launched] : launched_at) {
+    const auto first = lines.lower_bound(line);
+    if (!launched && std::any_of(first, end, [](const auto& at) { return at.second > 0; })) {
+      doubted.insert(line);
+    } else {
+      end = first;
     }
   }
-  text += fmt::format("BRF:{}\nBRH:{}\n", sum.branches, sum.branches_covered);
-  for (const auto& [line, count] : file.lines) text += fmt::format("DA:{},{}\n", line, count);
-  return text + fmt::format("LF:{}\nLH:{}\nend_of_record\n", sum.lines, sum.lines_covered);
+  std::string places;
+  std::string counts;
+  int found = 0;
+  int hit = 0;
+  for (const auto& [name, kernel] : kernels) {
+    const std::string_view mark = doubted.contains(kernel.line) ? comment : "";
+    places += fmt::format("{}FN:{},{}\n", mark, kernel.line, name);
+    counts += fmt::format("{}FNDA:{},{}\n", mark, kernel.count, name);
+    found += mark.empty() ? 1 : 0;
+    hit += kernel.count > 0 ? 1 : 0;
+  }
+  return fmt::format("{}{}FNF:{}\nFNH:{}\n", places, counts, found, hit);
+}
+
+std::string SourceCoverage::File::branch_records() const {
+  std::string text;
+  std::int64_t found = 0;
+  std::int64_t hit = 0;
+  for (const auto& [line, counts] : branches) {
+    const std::int64_t taken = std::ssize(counts) - std::ranges::count(counts, 0);
+    // For genhtml a line that ran has a branch that did, but all may be in other instantiations.
+    const bool doubted = taken == 0 && lines.contains(line) && lines.at(line) > 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const bool reached = counts[i] + counts[i ^ 1] > 0;
+      text += fmt::format("{}BRDA:{},{},{},{}\n", doubted ? comment : "", line, i / 2, i % 2,
+                          reached ? std::to_string(counts[i]) : "-");
+    }
+    found += doubted ? 0 : std::ssize(counts);
+    hit += taken;
+  }
+  return text + fmt::format("BRF:{}\nBRH:{}\n", found, hit);
+}
+
+std::string SourceCoverage::File::line_records() const {
+  std::string text;
+  int hit = 0;
+  for (const auto& [line, count] : lines) {
+    text += fmt::format("DA:{},{}\n", line, count);
+    hit += count > 0 ? 1 : 0;
+  }
+  return text + fmt::format("LF:{}\nLH:{}\n", lines.size(), hit);
 }
 
 void SourceCoverage::publish(Report& report, const std::filesystem::path& folder) const {
   std::string text;
-  for (const auto& [name, file] : files_) text += to_lcov(name, file);
+  for (const auto& [name, file] : files_) {
+    text += fmt::format("TN:\nSF:{}\n{}{}{}end_of_record\n", name, file.kernel_records(),
+                        file.branch_records(), file.line_records());
+  }
   write_atomically(folder / file_name, text);
   report.coverage = summary();
 }

@@ -38,9 +38,11 @@ class SourceCoverage {
     std::map<int, std::uint64_t> lines;
     /// For each line its guards in order, each with two counts: it held, and it did not.
     std::map<int, std::vector<std::uint64_t>> branches;
-  };
 
-  static std::string to_lcov(const std::string& name, const File& file);
+    std::string kernel_records() const;
+    std::string branch_records() const;
+    std::string line_records() const;
+  };
 
   std::map<std::string, File> files_;
 };

@@ -5,6 +5,7 @@
 #include <warpcheck/fuzz.hpp>
 
 #include "coverage/coverage_meter.hpp"
+#include "coverage/kernel_names.hpp"
 #include "fuzzing/campaign.hpp"
 #include "model/text.hpp"
 #include "process/interrupt.hpp"
@@ -132,9 +133,12 @@ class FuzzRun {
 
   /// Whose they are is not known, so every result gets the note.
   void note_unlaunched(Report& report) const {
+    std::vector<std::string> unlaunched;
     for (const DeviceCode::Function* const kernel : changed_) {
-      if (kernel->ran(counts_) || kernel->files.empty()) continue;
-      const std::string note = "no case launched the changed kernel " + kernel->name;
+      if (!kernel->ran(counts_) && !kernel->files.empty()) unlaunched.push_back(kernel->name);
+    }
+    for (const std::string& name : folded_by_template(unlaunched)) {
+      const std::string note = "no case launched the changed kernel " + name;
       say(options_, indented(note, 0));
       for (Result& result : report.results) result.notes.push_back(note);
     }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cases/json_numbers.hpp"
+#include "coverage/kernel_names.hpp"
 #include "model/text.hpp"
 #include "report/terminal.hpp"
 
@@ -54,6 +55,19 @@ std::string survivor_lines(const std::vector<Survivor>& survivors) {
         fmt::format("survived {}:{}: {}", file.empty() ? "PTX" : file, line,
                     reached ? change + more : counted(count, "mutant") + " that no case reaches"));
   }
+  return text;
+}
+
+std::string never_launched_lines(const std::vector<std::string>& kernels) {
+  constexpr std::size_t most_lines = 12;
+  std::vector<std::string> names = folded_by_template(kernels);
+  if (names.size() > most_lines) {
+    names[most_lines - 1] =
+        fmt::format("{} more, which report.json lists", names.size() - most_lines + 1);
+    names.resize(most_lines);
+  }
+  std::string text;
+  for (const std::string& name : names) text += indented("never launched: " + name, 0);
   return text;
 }
 
@@ -112,9 +126,7 @@ std::string measure_lines(const Result& result) {
 std::string measure_lines(const Report& report) {
   std::string text;
   if (const auto& coverage = report.coverage) {
-    for (const std::string& kernel : coverage->never_launched) {
-      text += indented("never launched: " + kernel, 0);
-    }
+    text += never_launched_lines(coverage->never_launched);
     text += coverage->lines == 0
                 ? "kernel coverage: no device code has line numbers; compile it with -lineinfo\n"
                 : fmt::format("kernel coverage: {}, {}\n",
