@@ -5,6 +5,7 @@ add_executable(warpcheck-bench
   main.cpp
   patterns.cpp
   session.cpp
+  solutions.cpp
   spmv.cpp
   tridiagonal.cpp)
 target_link_libraries(warpcheck-bench PRIVATE warpcheck::kernels_cusparse warpcheck_reference)

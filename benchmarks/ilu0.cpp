@@ -7,17 +7,14 @@
 
 #include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
-#include <warpcheck/reference/preconditioner.hpp>
 
 #include "device_data.hpp"
 #include "patterns.hpp"
 #include "session.hpp"
+#include "solutions.hpp"
 
 namespace warpcheck::bench {
 namespace {
-
-using kernels::cusparse::Levels;
-using Theirs = kernels::cusparse::Ilu0<double>;
 
 struct Times {
   double analysis = not_run;
@@ -25,33 +22,11 @@ struct Times {
   double apply = not_run;
 };
 
-/// Computes the solution that ours must give, where that differs from cuSPARSE's.
+/// Computes the solution that must come out.
 using Solver = kernels::DeviceVector<double> (*)(const kernels::BlockMatrixView<double>& a,
                                                  const kernels::DeviceVector<double>& rhs);
 
-template <class T, class Stored = T>
-std::vector<T> to_host(const void* data, std::size_t size) {
-  const auto span = kernels::device_span(static_cast<const Stored*>(data), size);
-  const std::vector<Stored> stored = kernels::DeviceVector<Stored>(span).to_host();
-  return {stored.begin(), stored.end()};
-}
-
-kernels::DeviceVector<double> dilu_on_the_host(const kernels::BlockMatrixView<double>& a,
-                                               const kernels::DeviceVector<double>& rhs) {
-  const kernels::BlockShape& shape = a.shape();
-  const reference::PreconditionerProblem problem{
-      {shape.block_cols, shape.n_var, shape.n_eqn,
-       to_host<std::int64_t, int>(a.pattern().row_ptr(), shape.block_rows + 1),
-       to_host<std::int64_t, int>(a.pattern().col_ind(), shape.blocks),
-       to_host<double>(a.values().data(), shape.values())},
-      rhs.to_host()};
-  const auto x =
-      std::get<reference::Solution>(solve_dilu(problem, reference::Precision::of<double>())).value;
-  return kernels::DeviceVector<double>(std::vector<double>(x.begin(), x.end()));
-}
-
-/// Each step is verified by the solution that it leads to. That of cuSPARSE, computed once before
-/// any timing, is the reference: the two libraries share nothing, and so check each other.
+/// Each step is verified by the solution that it leads to, which is computed before any timing.
 template <class Ours>
 class Workload {
  public:
@@ -62,6 +37,7 @@ class Workload {
         factor_{operation + "-factor" + suffix, name},
         apply_{operation + "-apply" + suffix, name} {}
 
+  /// `solver` is null where ours must give the solution of ILU0.
   void run(Pattern& pattern, int n, Solver solver) {
     if (!session_.wants(analysis_) && !session_.wants(factor_) && !session_.wants(apply_)) return;
     const kernels::BlockPattern blocks = pattern.with_blocks(n, n);
@@ -69,21 +45,8 @@ class Workload {
     const kernels::BlockMatrixView<double> a(blocks, values);
     rhs_ = random_vector<double>(blocks.shape().rows(), 2);
     x_ = kernels::DeviceVector<double>(rhs_.size());
-    expected_ = kernels::DeviceVector<double>(rhs_.size());
-    {
-      Theirs reference(session_.handle(), a, Levels::unused);
-      reference.update(values);
-      reference.apply(rhs_, expected_);
-    }
-
-    Times theirs;
-    if (session_.with_cusparse()) {
-      const Times with = time_theirs(a, Levels::used);
-      const Times without = time_theirs(a, Levels::unused);
-      // The analysis that counts is the one that the faster solve needs.
-      theirs = {without.apply < with.apply ? without.analysis : with.analysis,
-                std::fmin(with.factor, without.factor), std::fmin(with.apply, without.apply)};
-    }
+    expected_ = ilu0_solution(a, rhs_);
+    const Times theirs = session_.with_cusparse() ? time_theirs(a) : Times();
     if (solver != nullptr) expected_ = solver(a, rhs_);
     const Times ours = time_ours(a);
     const double indices = pattern.index_bytes();
@@ -135,6 +98,20 @@ class Workload {
         [&](Ours& ilu0) { ilu0.update_async(a.values()); });
   }
 
+#ifdef WARPCHECK_NO_CUSPARSE_ILU0
+  static Times time_theirs(const kernels::BlockMatrixView<double>& /*a*/) { return {}; }
+#else
+  using Levels = kernels::cusparse::Levels;
+  using Theirs = kernels::cusparse::Ilu0<double>;
+
+  Times time_theirs(const kernels::BlockMatrixView<double>& a) {
+    const Times with = time_theirs(a, Levels::used);
+    const Times without = time_theirs(a, Levels::unused);
+    // The analysis that counts is the one that the faster solve needs.
+    return {without.apply < with.apply ? without.analysis : with.analysis,
+            std::fmin(with.factor, without.factor), std::fmin(with.apply, without.apply)};
+  }
+
   /// cuSPARSE factors in place; copying the values is not counted against it.
   Times time_theirs(const kernels::BlockMatrixView<double>& a, Levels levels) {
     return time(
@@ -142,6 +119,7 @@ class Workload {
         [&](Theirs& ilu0) { kernels::copy(a.values(), ilu0.factors()); },
         [](Theirs& ilu0) { ilu0.factor_in_place(); });
   }
+#endif
 
   void report(const Label& label, double ours, double theirs, double bytes) {
     if (session_.wants(label)) session_.report(label, ours, theirs, bytes);
@@ -191,7 +169,7 @@ void run_dilu(Session& session) {
   for (const int n : {3, 5}) measure_dilu(session, grid, n);
   // Small enough for the host to solve in seconds.
   Pattern box("27-point", [] { return stencil(32, 27); });
-  measure_dilu(session, box, 3, dilu_on_the_host);
+  measure_dilu(session, box, 3, dilu_solution);
 }
 
 }  // namespace warpcheck::bench

@@ -8,11 +8,11 @@
 #include "device_data.hpp"
 #include "patterns.hpp"
 #include "session.hpp"
+#include "solutions.hpp"
 
 namespace warpcheck::bench {
 namespace {
 
-using kernels::cusparse::Levels;
 using kernels::cusparse::SpmvRoutine;
 
 void measure_jacobi(Session& session, Pattern& pattern, int n) {
@@ -23,15 +23,12 @@ void measure_jacobi(Session& session, Pattern& pattern, int n) {
   const auto values = dominant_values(blocks, 1);
   const auto rhs = random_vector<double>(blocks.shape().rows(), 2);
   kernels::DeviceVector<double> x(rhs.size());
-  kernels::DeviceVector<double> expected(rhs.size());
 
   Pattern diagonal_pattern("",
                            [&] { return diagonal(static_cast<int>(blocks.shape().block_rows)); });
   const auto diagonal_values = diagonal_blocks({blocks, values});
   const kernels::BlockMatrixView<double> d(diagonal_pattern.with_blocks(n, n), diagonal_values);
-  kernels::cusparse::Ilu0<double> theirs(session.handle(), d, Levels::unused);
-  theirs.update(d.values());
-  theirs.apply(rhs, expected);
+  const auto expected = ilu0_solution(d, rhs);
 
   const auto error = [&] { return solution_error(expected, x.data()); };
   const auto error_of = [&](auto& preconditioner) {
@@ -47,11 +44,16 @@ void measure_jacobi(Session& session, Pattern& pattern, int n) {
     const double ours_ms = session.time(
         factor, "Jacobi",
         {[&] { ours.update_async(decoy); }, [&] { ours.update_async(values); }, error_of(ours)});
+#ifdef WARPCHECK_NO_CUSPARSE_ILU0
+    const double theirs_ms = not_run;
+#else
+    kernels::cusparse::Ilu0<double> theirs(session.handle(), d, kernels::cusparse::Levels::unused);
     const Contender bsrilu02{[&] { kernels::copy(d.values(), theirs.factors()); },
                              [&] { theirs.factor_in_place(); }, error_of(theirs), true};
-    session.report(factor, ours_ms,
-                   session.with_cusparse() ? session.time(factor, "bsrilu02", bsrilu02) : not_run,
-                   2.0 * diagonal_values.size_bytes());
+    const double theirs_ms =
+        session.with_cusparse() ? session.time(factor, "bsrilu02", bsrilu02) : not_run;
+#endif
+    session.report(factor, ours_ms, theirs_ms, 2.0 * diagonal_values.size_bytes());
   }
   if (!session.wants(apply)) return;
 

@@ -25,12 +25,23 @@ if(NOT TARGET CUDA::cusparse AND NOT WARPCHECK_BUILD_HARNESS)
 endif()
 add_library(warpcheck_kernels_cusparse STATIC
   cusparse/handle.cpp
-  cusparse/ilu0.cpp
   cusparse/spmv.cpp
   cusparse/tridiagonal.cpp)
 add_library(warpcheck::kernels_cusparse ALIAS warpcheck_kernels_cusparse)
 target_include_directories(warpcheck_kernels_cusparse PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(warpcheck_kernels_cusparse PUBLIC warpcheck_kernels PRIVATE CUDA::cusparse)
+
+# NVIDIA has marked block ILU0 and its solves for removal.
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES CUDA::cusparse)
+set(CMAKE_REQUIRED_DEFINITIONS -DDISABLE_CUSPARSE_DEPRECATED)
+check_cxx_symbol_exists(cusparseDbsrilu02 cusparse.h WARPCHECK_HAVE_BSRILU02)
+check_cxx_symbol_exists(cusparseDbsrsv2_solve cusparse.h WARPCHECK_HAVE_BSRSV2)
+if(WARPCHECK_HAVE_BSRILU02 AND WARPCHECK_HAVE_BSRSV2)
+  target_sources(warpcheck_kernels_cusparse PRIVATE cusparse/ilu0.cpp)
+else()
+  target_compile_definitions(warpcheck_kernels_cusparse PUBLIC WARPCHECK_NO_CUSPARSE_ILU0)
+endif()
 
 if(WARPCHECK_BUILD_TESTS)
   add_subdirectory(tests)

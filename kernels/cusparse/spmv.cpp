@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cusparse/calls.hpp"
 #include "spmv/arguments.hpp"
 
@@ -22,15 +24,24 @@ Matrix describe_matrix(const BlockMatrixView<T>& a) {
                         shape.blocks, row_ptr, col_ind, values, index_type, index_type,
                         base_of(shape), value_type<T>);
   }
-#if CUSPARSE_VERSION >= 12100
+#if CUSPARSE_VERSION >= 12603
   const bool row_major = shape.layout == BlockLayout::row_major;
   return make<Matrix>("cusparseCreateBsr", cusparseCreateBsr, shape.block_rows, shape.block_cols,
                       shape.blocks, shape.n_var, shape.n_eqn, row_ptr, col_ind, values, index_type,
                       index_type, base_of(shape), value_type<T>,
                       row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
 #else
-  throw Unsupported("this cuSPARSE has no generic BSR matrices; use SpmvRoutine::bsrmv");
+  throw Unsupported("this cuSPARSE has no generic BSR matrices");
 #endif
+}
+
+/// bsrmv takes no matrix without blocks, so that becomes a CSR matrix with these row offsets.
+template <class T>
+Matrix describe_empty(const BlockShape& shape, DeviceVector<std::int64_t>& zeros) {
+  zeros = DeviceVector<std::int64_t>(std::vector<std::int64_t>(shape.rows() + 1));
+  return make<Matrix>("cusparseCreateCsr", cusparseCreateCsr, shape.rows(), shape.cols(), 0,
+                      zeros.data(), nullptr, nullptr, CUSPARSE_INDEX_64I, CUSPARSE_INDEX_64I,
+                      CUSPARSE_INDEX_BASE_ZERO, value_type<T>);
 }
 
 template <class T>
@@ -39,7 +50,20 @@ Vector describe_vector(DeviceSpan<const T> vector) {
                       const_cast<T*>(vector.data()), value_type<T>);
 }
 
+int library_property(libraryPropertyType property) {
+  int value = 0;
+  check(cusparseGetProperty(property, &value), "cusparseGetProperty");
+  return value;
+}
+
 }  // namespace
+
+// The library that is loaded may be older than the header.
+bool has_generic_bsr() {
+  const int loaded = 1000 * library_property(MAJOR_VERSION) +
+                     100 * library_property(MINOR_VERSION) + library_property(PATCH_LEVEL);
+  return std::min(loaded, CUSPARSE_VERSION) >= 12603;
+}
 
 template <class T>
 struct Spmv<T>::State {
@@ -48,6 +72,7 @@ struct Spmv<T>::State {
   /// One of these two, by the routine.
   Matrix matrix;
   Description description;
+  DeviceVector<std::int64_t> empty_row_ptr;
   DeviceBuffer workspace;
   bool prepared = false;
 };
@@ -59,10 +84,14 @@ Spmv<T>::Spmv(const Handle& handle, const BlockMatrixView<T>& a, SpmvRoutine rou
   // cuSPARSE 12.6 takes such a matrix, and ends in an illegal address.
   require(a.pattern().index_bytes() == 8 || a.values().size() < std::size_t{1} << 31,
           "2^31 values or more with 32-bit indices");
-  if (routine == SpmvRoutine::generic) {
+  const bool generic = routine == SpmvRoutine::generic;
+  if (generic && (a.shape().n_var == 1 || has_generic_bsr())) {
     state_->matrix = describe_matrix(a);
+  } else if (a.shape().blocks == 0) {
+    state_->matrix = describe_empty<T>(a.shape(), state_->empty_row_ptr);
   } else {
-    require_int_indices(a.pattern(), "bsrmv");
+    require_int_indices(a.pattern(),
+                        generic ? "bsrmv, its only routine for blocks before 12.6.3" : "bsrmv");
     require(a.shape().n_var > 1, "1x1 blocks in bsrmv");
     state_->description = describe(a.shape());
   }

@@ -3,10 +3,20 @@
 #include "memory/arguments.hpp"
 
 namespace warpcheck::kernels {
+namespace {
+
+const char* advice_on(cudaError_t code) {
+  return code != cudaErrorUnsupportedPtxVersion
+             ? ""
+             : " The driver is older than the toolkit: update it, or add your card's number to "
+               "CMAKE_CUDA_ARCHITECTURES";
+}
+
+}  // namespace
 
 CudaError::CudaError(cudaError_t code, std::string_view call)
-    : Error(
-          sentence(call, " failed with ", cudaGetErrorName(code), ": ", cudaGetErrorString(code))),
+    : Error(sentence(call, " failed with ", cudaGetErrorName(code), ": ", cudaGetErrorString(code),
+                     advice_on(code))),
       code_(code) {}
 
 Breakdown::Breakdown(Cause cause, std::int64_t block_row)

@@ -28,19 +28,10 @@ bool can_use(Space space, MemoryKind kind) {
   return kind != (space == Space::host ? MemoryKind::device : MemoryKind::pageable);
 }
 
-}  // namespace
-
-MemoryKind memory_kind(const void* pointer) { return kind_of(attributes_of(pointer)); }
-
-std::string_view to_string(MemoryKind kind) {
-  constexpr std::string_view names[] = {"pageable", "pinned", "managed", "device"};
-  return names[static_cast<int>(kind)];
-}
-
-void* detail::checked_address(Space space, const void* data, std::size_t size,
-                              std::size_t element_bytes, std::size_t alignment,
-                              std::string_view name, std::string_view advice) {
-  if (size == 0) return nullptr;
+/// Throws unless `space` can use the kind of memory, at the first and the last byte.
+cudaPointerAttributes checked_attributes(Space space, const void* data, std::size_t size,
+                                         std::size_t element_bytes, std::size_t alignment,
+                                         std::string_view name, std::string_view advice) {
   if (size > PTRDIFF_MAX / element_bytes) {
     throw InvalidArgument(sentence(name, " cannot have ", size, " elements"));
   }
@@ -61,9 +52,47 @@ void* detail::checked_address(Space space, const void* data, std::size_t size,
     throw InvalidArgument(sentence(name, " is ", to_string(kind), " memory that ends before its ",
                                    size, " elements"));
   }
-  // Some systems map registered memory to another address on the device.
-  const bool mapped = space == Space::device && kind == MemoryKind::pinned;
-  return mapped ? first.devicePointer : const_cast<void*>(data);
+  return first;
+}
+
+/// Some systems map registered memory to another address on the device.
+void* address_in(Space space, const void* data, const cudaPointerAttributes& attributes) {
+  const bool mapped = space == Space::device && kind_of(attributes) == MemoryKind::pinned;
+  return mapped ? attributes.devicePointer : const_cast<void*>(data);
+}
+
+/// Another GPU's memory has an address on this one only once peer access is enabled.
+void require_current_gpu(const cudaPointerAttributes& attributes, std::string_view name) {
+  int current = 0;
+  check_cuda(cudaGetDevice(&current), "cudaGetDevice");
+  if (attributes.device == current) return;
+  int are_peers = 0;
+  if (attributes.devicePointer != nullptr &&
+      cudaDeviceCanAccessPeer(&are_peers, current, attributes.device) == cudaSuccess &&
+      are_peers != 0)
+    return;
+  throw WrongMemoryKind(sentence(name, " is memory of GPU ", attributes.device,
+                                 ", but the current GPU is ", current,
+                                 "; call cudaSetDevice, or enable peer access"));
+}
+
+}  // namespace
+
+MemoryKind memory_kind(const void* pointer) { return kind_of(attributes_of(pointer)); }
+
+std::string_view to_string(MemoryKind kind) {
+  constexpr std::string_view names[] = {"pageable", "pinned", "managed", "device"};
+  return names[static_cast<int>(kind)];
+}
+
+void* detail::checked_address(Space space, const void* data, std::size_t size,
+                              std::size_t element_bytes, std::size_t alignment,
+                              std::string_view name, std::string_view advice) {
+  if (size == 0) return nullptr;
+  const cudaPointerAttributes attributes =
+      checked_attributes(space, data, size, element_bytes, alignment, name, advice);
+  if (kind_of(attributes) == MemoryKind::device) require_current_gpu(attributes, name);
+  return address_in(space, data, attributes);
 }
 
 void detail::check_subspan(std::size_t offset, std::size_t count, std::size_t size) {
@@ -79,11 +108,14 @@ void detail::copy(CopyEnd from, CopyEnd to, std::size_t element_bytes, cudaStrea
                                    " elements, but its destination has ", to.size));
   }
   if (from.size == 0) return;
-  // A view can outlive its memory, so its type alone is not trusted.
-  const void* source =
-      checked_address(from.space, from.data, from.size, element_bytes, 1, "the copy's source");
-  void* destination =
-      checked_address(to.space, to.data, to.size, element_bytes, 1, "the copy's destination");
+  // A view can outlive its memory, so its type alone is not trusted. A copy reaches any GPU.
+  const auto address_of = [&](const CopyEnd& end, std::string_view name) {
+    return address_in(
+        end.space, end.data,
+        checked_attributes(end.space, end.data, end.size, element_bytes, 1, name, {}));
+  };
+  const void* source = address_of(from, "the copy's source");
+  void* destination = address_of(to, "the copy's destination");
   // The runtime may read pageable memory at once, ahead of a host function that is to write it.
   if (from.space == Space::host) check_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
   check_cuda(

@@ -6,9 +6,15 @@ warpcheck_test_program(kernels_cusparse_test
   SOURCES cusparse_test.cpp
   LIBRARIES warpcheck::kernels_cusparse)
 
+warpcheck_test_program(old_cusparse_test
+  SOURCES old_cusparse_test.cpp
+  LIBRARIES warpcheck::kernels_cusparse)
+warpcheck_unit_test(second_gpu_test SOURCES second_gpu_test.cpp LIBRARIES warpcheck::kernels)
+
 # The tests "at scale", and those of cuSPARSE, are for a GPU: ci/gpu runs both programs whole.
 add_test(NAME kernels_test COMMAND kernels_test --gtest_filter=-*AtScale.*)
-set_tests_properties(kernels_test PROPERTIES
+add_test(NAME old_cusparse_test COMMAND old_cusparse_test)
+set_tests_properties(kernels_test old_cusparse_test PROPERTIES
   LABELS sim
   TIMEOUT 600
   ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:warpcheck_simulator>;WARPCHECK_DEVICE=sim;WARPCHECK_STRICT=1"

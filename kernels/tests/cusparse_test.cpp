@@ -34,9 +34,11 @@ TEST_F(Cusparse, ScalesYForAMatrixWithoutBlocks) {
   for (const int n : {1, 2}) {
     const auto a = HostMatrix{{1, 1, 0, n, n}, {0, 0}}.upload();
     const auto x = on_device(std::vector<double>(n, 1));
-    auto y = on_device(std::vector<double>(n, 3));
-    cusparse::Spmv<double>(handle, a).multiply(1, x, 2, y);
-    EXPECT_THAT(y.to_host(), testing::Each(6)) << n;
+    for (const auto routine : {cusparse::SpmvRoutine::generic, cusparse::SpmvRoutine::bsrmv}) {
+      auto y = on_device(std::vector<double>(n, 3));
+      cusparse::Spmv<double>(handle, a, routine).multiply(1, x, 2, y);
+      EXPECT_THAT(y.to_host(), testing::Each(6)) << n;
+    }
   }
 }
 
@@ -48,6 +50,8 @@ TEST_F(Cusparse, SolvesTridiagonalSystems) {
     EXPECT_THAT(x.to_host(), near(constant_solutions(39, 3)));
   }
 }
+
+#ifndef WARPCHECK_NO_CUSPARSE_ILU0
 
 TEST_F(Cusparse, AppliesIlu0WithRelaxation) {
   const auto a = HostMatrix{{1, 1, 1, 2, 2}, {0, 1}, {0}, {4, 1, 2, 5}}.upload();
@@ -82,6 +86,15 @@ TEST_F(Cusparse, RefusesToApplyWithoutFactors) {
   EXPECT_THAT([&] { ilu0.apply(x, x); }, throws<Error>("no factors"));
 }
 
+TEST_F(Cusparse, RefusesWideIndicesInIlu0) {
+  const long indices[] = {0, 1};
+  const double value = 1;
+  const auto wide = BlockMatrix<double>::from_host({1, 1, 1}, indices, indices, &value);
+  EXPECT_THAT([&] { cusparse::Ilu0<double>(handle, wide); }, throws<Unsupported>("64-bit indices"));
+}
+
+#endif
+
 TEST_F(Cusparse, RefusesAnOutputThatOverlapsAnInput) {
   const auto a = HostMatrix{{1, 1, 1}, {0, 1}, {0}, {2}}.upload();
   auto y = on_device({3});
@@ -100,10 +113,6 @@ TEST_F(Cusparse, SaysWhatItCannotDo) {
   const Systems pair = constant_systems(2, 1, 4);
   EXPECT_THAT([&] { cusparse::Tridiagonal<double>(handle, pair.batch()); },
               throws<Unsupported>("cuSPARSE cannot take n = 2"));
-  const long indices[] = {0, 1};
-  const double value = 1;
-  const auto wide = BlockMatrix<double>::from_host({1, 1, 1}, indices, indices, &value);
-  EXPECT_THAT([&] { cusparse::Ilu0<double>(handle, wide); }, throws<Unsupported>("64-bit indices"));
 }
 
 TEST_F(Cusparse, RefusesTooManyValuesForNarrowIndices) {

@@ -97,6 +97,11 @@ TEST(DeviceVector, ReportsExhaustedMemoryAndLeavesNoErrorBehind) {
   EXPECT_EQ(cudaGetLastError(), cudaSuccess);
 }
 
+TEST(CudaError, SaysWhatToDoAboutAnOldDriver) {
+  EXPECT_THAT([] { check_cuda(cudaErrorUnsupportedPtxVersion, "a launch"); },
+              throws<CudaError>("The driver is older than the toolkit"));
+}
+
 const HostMatrix two_rows{{2, 2, 3}, {0, 2, 3}, {0, 1, 1}, {1, 2, 3}};
 
 TEST(BlockMatrix, IsBuiltFromDeviceArrays) {

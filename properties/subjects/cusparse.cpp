@@ -20,12 +20,14 @@ const cusparse::Handle& handle() {
 
 template <class T, class Index>
 Subject declare_spmv(const char* name) {
+  // bsrmv, which an older cuSPARSE needs for blocks, takes only 32-bit indices.
+  const bool takes_blocks = sizeof(Index) == 4 || cusparse::has_generic_bsr();
   // The limit on rows keeps cases of 2^31 values from 32-bit indices, with which they are refused.
   return spmv<T, Index>(name)
       .needs_gpu()
       .sizes(1, sizeof(Index) == 4 ? 500'000 : INT32_MAX)
       .square_blocks()
-      .block_sizes(1, kernels::max_block_size)
+      .block_sizes(1, takes_blocks ? kernels::max_block_size : 1)
       .any_block_order()
       .any_index_base()
       .alpha_beta()
@@ -54,6 +56,7 @@ Subject declare_tridiagonal(const char* name) {
       });
 }
 
+#ifndef WARPCHECK_NO_CUSPARSE_ILU0
 template <class T>
 Subject declare_ilu0(const char* name) {
   return ilu0<T, int>(name)
@@ -74,14 +77,17 @@ Subject declare_ilu0(const char* name) {
       .update([](auto& factors, const auto& a) { factors.update(matrix_of(a).values(), a.stream); })
       .apply(apply_preconditioner);
 }
+#endif
 
 const Subject subjects[] = {
     declare_spmv<double, int>("cusparse_spmv_f64"),
     declare_spmv<float, std::int64_t>("cusparse_spmv_f32"),
     declare_tridiagonal<double>("cusparse_tridiagonal_f64"),
     declare_tridiagonal<float>("cusparse_tridiagonal_f32"),
+#ifndef WARPCHECK_NO_CUSPARSE_ILU0
     declare_ilu0<double>("cusparse_ilu0_f64"),
     declare_ilu0<float>("cusparse_ilu0_f32"),
+#endif
 };
 
 }  // namespace

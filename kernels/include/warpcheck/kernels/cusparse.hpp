@@ -24,8 +24,12 @@ class Handle {
   std::shared_ptr<cusparseContext> handle_;
 };
 
+/// Whether cusparseSpMV takes BSR matrices, as it does from cuSPARSE 12.6.3 on.
+bool has_generic_bsr();
+
 enum class SpmvRoutine {
-  /// cusparseSpMV on a BSR matrix, or on a CSR matrix for 1x1 blocks.
+  /// cusparseSpMV on a BSR matrix, or on a CSR matrix for 1x1 blocks. Without has_generic_bsr(),
+  /// larger blocks go to bsrmv.
   generic,
   /// The older bsrmv, for 32-bit indices and blocks from 2x2.
   bsrmv
@@ -64,6 +68,10 @@ class Tridiagonal {
   std::shared_ptr<State> state_;
 };
 
+// NVIDIA has marked these routines for removal. The CMake target defines the macro if they are
+// gone.
+#ifndef WARPCHECK_NO_CUSPARSE_ILU0
+
 /// Whether bsrilu02 and bsrsv2 use the levels that their analysis finds.
 enum class Levels { used, unused };
 
@@ -92,5 +100,7 @@ class Ilu0 {
   struct State;
   std::shared_ptr<State> state_;
 };
+
+#endif
 
 }  // namespace warpcheck::kernels::cusparse
