@@ -23,6 +23,10 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/Subproject.cmake)
 endif()
 include(cmake/AddTest.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  # A second target would double the time that the tests take to build.
+  set(WARPCHECK_NEWEST_TARGET OFF)
+endif()
 
 add_subdirectory(kernels)
 if(WARPCHECK_BUILD_HARNESS)

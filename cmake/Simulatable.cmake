@@ -1,14 +1,16 @@
+option(WARPCHECK_NEWEST_TARGET "Simulate code for the toolkit's newest card too, unless the project names several" ON)
+
 # warpcheck_make_simulatable(TARGET)
 #
 # Gives a target that this project builds what the simulator needs: the shared CUDA runtime, PTX, and
 # line numbers, which change no instruction. The targets that it is made of get the same, even those
 # that are defined or linked after this call.
 function(warpcheck_make_simulatable target)
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _warpcheck_adapt [==[${target}]==])")
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
+    CALL _warpcheck_adapt [==[${target}]==] [==[${WARPCHECK_NEWEST_TARGET}]==])")
 endfunction()
 
-function(_warpcheck_adapt target)
+function(_warpcheck_adapt target with_newest)
   if(NOT TARGET ${target} OR target MATCHES "^warpcheck(::.*|_(kernels|kernels_cusparse|library|main))$")
     return()
   endif()
@@ -25,7 +27,7 @@ function(_warpcheck_adapt target)
   get_target_property(imported ${target} IMPORTED)
   get_target_property(type ${target} TYPE)
   if(NOT imported AND NOT type MATCHES "INTERFACE_LIBRARY|UTILITY")
-    _warpcheck_add_ptx(${target})
+    _warpcheck_add_ptx(${target} "${with_newest}")
     # CMake takes it that the loader knows the toolkit's folder, which it often does not.
     cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH runtime_dir)
     set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "${runtime_dir}")
@@ -34,7 +36,7 @@ function(_warpcheck_adapt target)
   endif()
   _warpcheck_parts_of(${target} parts)
   foreach(part IN LISTS parts)
-    _warpcheck_adapt("${part}")
+    _warpcheck_adapt("${part}" "${with_newest}")
   endforeach()
 endfunction()
 
@@ -56,11 +58,10 @@ function(_warpcheck_parts_of target result)
 endfunction()
 
 # nvcc optimizes differently for old and new cards, so there is PTX for both ends of the project's
-# range. A project that has not chosen one may be built for any card.
-function(_warpcheck_add_ptx target)
+# range. One card is no range, but what CMake fills in or what this machine has.
+function(_warpcheck_add_ptx target with_newest)
   get_target_property(architectures ${target} CUDA_ARCHITECTURES)
-  # The numbers are what CMake fills in for CUDA 12 and 13.
-  if(architectures MATCHES "^(52|75|native)$")
+  if(with_newest AND architectures MATCHES "^(native|[0-9]+[af]?(-real|-virtual)?)$")
     _warpcheck_try_newest_target(${target})
   endif()
   if(architectures STREQUAL "native")

@@ -30,7 +30,7 @@ jobs:
         uses: actions/checkout@v5
       - run: .ci/run
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: test-results
           path: |
@@ -56,7 +56,7 @@ jobs:
       - *checkout
       - run: xargs ci/nightly <<<"$CHECKS"
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: nightly-${{ strategy.job-index }}
           path: |
@@ -77,7 +77,7 @@ jobs:
       - *checkout
       - run: ci/build && ci/gpu
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: gpu-results
           path: build/gpu-results

@@ -39,7 +39,7 @@ jobs:
       - &checkout
         uses: actions/checkout@v5
       - &cache
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: .warpcheck
           key: warpcheck-debian12-${{ env.WARPCHECK_GIT_TAG }}
@@ -58,7 +58,7 @@ jobs:
       - name: Check, and replay the kept cases
         run: ctest --test-dir build -R "^$CHECKS_TARGET\." -L sim --output-on-failure --no-tests=error
       - &corpus
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: corpus
           key: warpcheck-corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -68,7 +68,7 @@ jobs:
           "$CHECKS_PROGRAM" fuzz --device sim --corpus corpus --changed --time "$PULL_REQUEST_FUZZ_SECONDS" \
             --out build/warpcheck-out/fuzz
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: warpcheck-simulator
           path: build/**/warpcheck-out
@@ -97,7 +97,7 @@ jobs:
           "$CHECKS_PROGRAM" fuzz --device sim --shard "$SHARD/$SHARDS" --seed "$GITHUB_RUN_NUMBER" \
             --time "$NIGHTLY_FUZZ_SECONDS" --out "shard-$SHARD"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}
@@ -114,19 +114,19 @@ jobs:
       - *cache
       - *build
       - *corpus
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
       - name: Merge the shards
         run: |
           "$CHECKS_PROGRAM" merge shard-* --corpus corpus --out warpcheck-out
       - if: always()
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: corpus
           key: warpcheck-corpus-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: warpcheck-fuzz
           path: warpcheck-out
@@ -152,7 +152,7 @@ jobs:
           ctest --test-dir build -R "^$CHECKS_TARGET\." -L gpu --output-on-failure --no-tests=error
           "$CHECKS_PROGRAM" fuzz --device gpu --corpus corpus --time 60 --out build/warpcheck-out/fuzz
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: warpcheck-gpu
           path: build/**/warpcheck-out

@@ -62,7 +62,7 @@ EveryWayOfLinkingIsMadeSimulatable() {
   install_and_move
   succeeds cmake -S "$tests/linked" -B linked
   flags_of() { succeeds grep "\"command\".*/$1.cu" linked/compile_commands.json; }
-  for name in whole conditional chosen behind_import objects inner_objects; do
+  for name in whole conditional chosen behind_import objects inner_objects one_card; do
     flags_of "$name"
     printed "-lineinfo"
     printed "code=$newest"
@@ -72,6 +72,11 @@ EveryWayOfLinkingIsMadeSimulatable() {
     fail "there is not PTX for just the ends of the range"
   flags_of unrelated
   ! grep -qE "lineinfo|$newest" "$log" || fail "a library that is not linked was changed"
+
+  succeeds cmake linked -DWARPCHECK_NEWEST_TARGET=OFF
+  flags_of one_card
+  printed "code=compute_80"
+  ! grep -q "$newest" "$log" || fail "the newest target was not turned off"
 }
 
 ALibraryThatTakesThrustsTypesStillLinksElsewhere() {
@@ -124,6 +129,46 @@ ASubprojectOffersTheKernelsWithoutTheOtherLibraries() {
   exits 1 cmake user -DWITH_CHECKS=ON
   printed "warpcheck_add_test needs the harness"
   printed "apt-get install libcli11-dev libeigen3-dev"
+}
+
+# Eigen's own version file is of this kind: it suits a request for its major version alone.
+EigenIsTakenFrom3Point4On() {
+  mkdir eigen
+  echo 'add_library(Eigen3::Eigen INTERFACE IMPORTED)' >eigen/Eigen3Config.cmake
+  configure_with_eigen() {
+    echo "include(CMakePackageConfigHelpers)
+      write_basic_package_version_file(eigen/Eigen3ConfigVersion.cmake
+        VERSION $2 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)" >version.cmake
+    succeeds cmake -P version.cmake
+    exits "$1" cmake -S "$checkout" -B build -DWARPCHECK_BUILD_TESTS=OFF "-DEigen3_DIR=$PWD/eigen"
+  }
+  configure_with_eigen 1 3.3.9
+  printed "libeigen3-dev (3.4 or later)"
+  configure_with_eigen 0 5.0.0
+  succeeds grep -xE "Eigen3_DIR:[A-Z]+=$PWD/eigen" build/CMakeCache.txt
+}
+
+TheBuildDoesWithoutCusparsesBlockIlu0() {
+  local users
+  mkdir later
+  sed -E 's/bsr(ilu02|sv2)/removed\1/g' "$CUDA_INCLUDE_DIR/cusparse.h" >later/cusparse.h
+  succeeds cmake -S "$checkout" -B build -G Ninja "-DCMAKE_CXX_FLAGS=-I\"$PWD/later\"" \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DWARPCHECK_CCACHE=OFF
+  succeeds grep -x WARPCHECK_HAVE_BSRILU02:INTERNAL= build/CMakeCache.txt
+  ! grep -q cusparse/ilu0.cpp build/build.ninja || fail "the calls of those routines are still built"
+  # To Ninja, FILE^ is what is made from the file.
+  mapfile -t users < <(grep -rl --include='*.cpp' 'cusparse::Ilu0' "$checkout"/{benchmarks,kernels,properties})
+  succeeds cmake --build build --parallel 1 --target "${users[@]/%/^}"
+}
+
+# These are the first versions that run on Node 24.
+TheWorkflowsUseNoActionOnNode20() {
+  local action version
+  local -A first=([checkout]=5 [cache]=5 [upload-artifact]=6 [download-artifact]=7)
+  succeeds grep -rho 'uses: .*' "$checkout/.github" "$checkout/ci/templates"
+  while read -r action version; do
+    ((version >= ${first[$action]:?is not known})) || fail "$action@v$version runs on Node 20"
+  done < <(sed -E 's|uses: actions/([a-z-]+).*@v|\1 |' "$log")
 }
 
 "$1"

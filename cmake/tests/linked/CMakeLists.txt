@@ -10,7 +10,7 @@ function(add_kernels name type)
   add_library(${name} ${type} "${PROJECT_BINARY_DIR}/${name}.cu")
 endfunction()
 
-foreach(name IN ITEMS whole conditional chosen behind_import named_cards unrelated)
+foreach(name IN ITEMS whole conditional chosen behind_import one_card named_cards unrelated)
   add_kernels(${name} STATIC)
 endforeach()
 add_kernels(objects OBJECT)
@@ -19,8 +19,9 @@ target_sources(whole PRIVATE $<TARGET_OBJECTS:inner_objects>)
 add_library(linked::chosen ALIAS chosen)
 add_library(vendor::import INTERFACE IMPORTED)
 target_link_libraries(vendor::import INTERFACE behind_import)
+set_target_properties(one_card PROPERTIES CUDA_ARCHITECTURES 80-real)
 set_target_properties(named_cards PROPERTIES CUDA_ARCHITECTURES "90-real;80-real;86-real")
 
 warpcheck_add_test(checks SOURCES ../../../examples/subjects.cpp $<TARGET_OBJECTS:objects>
   LIBRARIES $<LINK_LIBRARY:WHOLE_ARCHIVE,whole> $<$<PLATFORM_ID:Linux>:conditional>
-    $<IF:$<CONFIG:Debug>,m,linked::chosen> vendor::import named_cards)
+    $<IF:$<CONFIG:Debug>,m,linked::chosen> vendor::import one_card named_cards)

@@ -24,8 +24,8 @@ add_library(divide STATIC divide.cu)
 set_target_properties(divide PROPERTIES CUDA_ARCHITECTURES 75-real CUDA_RUNTIME_LIBRARY Static)
 warpcheck_add_test(library_checks SOURCES divide_subject.cpp LIBRARIES divide)
 
-# A library that names no card, and does not compile for the newest.
+# A library that does not compile for the newest card.
+set(WARPCHECK_NEWEST_TARGET ON)
 add_library(divide_on_old_cards STATIC divide.cu)
 target_compile_definitions(divide_on_old_cards PRIVATE OLD_CARDS_ONLY)
-set_target_properties(divide_on_old_cards PROPERTIES CUDA_ARCHITECTURES 75)
 warpcheck_add_test(old_cards_checks SOURCES divide_subject.cpp LIBRARIES divide_on_old_cards)
