@@ -106,7 +106,10 @@ class Script {
     const int repeat = ++uses_[short_name];
     const std::string name =
         prefix_ + "." + short_name + (repeat > 1 ? fmt::format(".{}", repeat) : "");
-    arguments.push_back("--out=" + (fs::absolute(options_.out) / file_stem(name)).string());
+    // Different names may have one stem.
+    std::string folder = file_stem(name);
+    if (const int uses = ++folder_uses_[folder]; uses > 1) folder += fmt::format(".{}", uses);
+    arguments.push_back("--out=" + (fs::absolute(options_.out) / folder).string());
     if (!case_file.empty()) arguments.push_back("--case=" + fs::absolute(case_file).string());
     for (std::string& argument : arguments) argument = bracketed(argument);
     text_ += fmt::format(
@@ -119,6 +122,7 @@ class Script {
   std::string prefix_;
   const Options& options_;
   std::map<std::string, int> uses_;
+  std::map<std::string, int> folder_uses_;
   std::string text_;
 };
 

@@ -19,9 +19,17 @@ pugi::xml_node add(pugi::xml_node parent, const char* name, Attributes attribute
   return node;
 }
 
-void add_result(pugi::xml_node suite, const Result& result, const std::string& gpu) {
+/// A CI service joins the files of a job, and shows one test for each class and name. Runs whose
+/// files are there together differ at least in their folders.
+std::string name_of_run(const Report& report, const std::filesystem::path& folder) {
+  std::error_code unknown;
+  return fmt::format("{}: {}", std::filesystem::proximate(folder, unknown).string(), report.task);
+}
+
+void add_result(pugi::xml_node suite, const Result& result, const std::string& gpu,
+                const std::string& run) {
   const std::string name = fmt::format("{}.{}", result.subject, name_of(result.device));
-  pugi::xml_node test = add(suite, "testcase", {{"classname", result.operation}, {"name", name}});
+  pugi::xml_node test = add(suite, "testcase", {{"classname", run}, {"name", name}});
   const std::string text = printable(to_terminal(result, gpu));
   if (result.verdict == Verdict::fail) {
     const Finding& first = result.failures.at(0).findings.at(0);
@@ -46,7 +54,8 @@ void add_result(pugi::xml_node suite, const Result& result, const std::string& g
 
 }  // namespace
 
-std::string to_junit(const Report& report) {
+std::string to_junit(const Report& report, const std::filesystem::path& folder) {
+  const std::string run = name_of_run(report, folder);
   pugi::xml_document document;
   pugi::xml_node declaration = document.append_child(pugi::node_declaration);
   declaration.append_attribute("version") = "1.0";
@@ -54,11 +63,11 @@ std::string to_junit(const Report& report) {
   pugi::xml_node suite = add(add(document, "testsuites"), "testsuite", {{"name", "warpcheck"}});
   const auto count = [&](const char* path) { return suite.select_nodes(path).size(); };
 
-  for (const Result& result : report.results) add_result(suite, result, report.gpu);
+  for (const Result& result : report.results) add_result(suite, result, report.gpu, run);
   // The run cannot count as passed, though no result may say so.
   if (!report.complete ||
       (report.exit_status() == exit_status::could_not_run && count("*/error") == 0)) {
-    add(add(suite, "testcase", {{"classname", "warpcheck"}, {"name", "run"}}), "error",
+    add(add(suite, "testcase", {{"classname", run}, {"name", "run"}}), "error",
         {{"message", report.complete ? "no case ran" : "the run did not finish"}});
   }
   suite.append_attribute("tests") = count("testcase");

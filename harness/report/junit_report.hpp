@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include <warpcheck/report.hpp>
@@ -7,6 +8,7 @@
 namespace warpcheck {
 
 /// The text of `junit.xml`: a test case for each result.
-std::string to_junit(const Report& report);
+/// `folder` is where the file goes.
+std::string to_junit(const Report& report, const std::filesystem::path& folder);
 
 }  // namespace warpcheck

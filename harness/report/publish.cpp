@@ -25,7 +25,7 @@ struct ReportFiles {
 void write_reports(const Report& report, const Options& options) {
   const ReportFiles files(options.out);
   write_atomically(files.json, to_json(report));
-  write_atomically(files.junit, to_junit(report));
+  write_atomically(files.junit, to_junit(report, options.out));
   write_atomically(files.page, to_html(report));
 }
 

@@ -58,6 +58,7 @@ Report replay(const std::string& case_file, const Options& options) {
   withdraw_reports(options);
   const CaseFile file = read_case_file(case_file);
   Session session(options);
+  session.set_task("replay " + case_file);
   std::erase_if(session.subjects(), [&](const SubjectInfo& subject) {
     return std::ranges::count(file.cases, operation_named(subject.contract.operation),
                               &SavedCase::operation) == 0;

@@ -57,6 +57,16 @@ TEST_F(AddTest, AKnownFailureFailsOnceItPasses) {
   EXPECT_THAT(output, HasSubstr("this known failure passes now"));
 }
 
+TEST_F(AddTest, CasesWhoseNamesAreNotAsciiHaveAReportEach) {
+  run(R"("$TESTS/unruly_checks" check --subject wrong --device sim
+    mkdir cases
+    for name in один пять; do cp warpcheck-out/failures/wrong-1.json cases/$name.json; done)");
+  EXPECT_NE(ctest("-L regression -LE gpu"), 0);
+  EXPECT_THAT(output, HasSubstr("2 tests failed out of 2"));
+  run("grep -ho 'classname=\"[^:]*' out/*/junit.xml | sort -u | wc -l");
+  EXPECT_EQ(output, "2\n");
+}
+
 TEST_F(AddTest, ACaseThatCannotRunIsAFailingTest) {
   write("cases/typo.json", "{");
   write("cases/orphan.json",

@@ -75,6 +75,41 @@ TEST_F(Reports, JunitHasACaseForEachResult) {
   EXPECT_EQ(xpath("//testcase[skipped]/@name"), "on_gpu_only.sim");
 }
 
+TEST_F(Reports, JunitNamesOfDifferentRunsDiffer) {
+  ASSERT_EQ(check("--subject clears_x"), 1) << output;
+  // As CTest and the templates run one subject: each kept case, the check, and the fuzzer.
+  run(R"(subject=("$TESTS/reported.so" --device sim --subject clears_x)
+    for copy in one two; do
+      cp warpcheck-out/failures/clears_x-1.json $copy.json
+      warpcheck replay $copy.json "${subject[@]}" --out $copy
+    done >log
+    warpcheck fuzz "${subject[@]}" --max-cases 1 --out fuzzed >log
+    grep -ho 'classname="[^"]*" name="clears_x.sim"' */junit.xml | sort -u | wc -l)");
+  EXPECT_EQ(output, "4\n");
+}
+
+TEST_F(Reports, APathThatIsNotAsciiIsWholeInEveryReport) {
+  const std::string file = "Größe 行列/ядро.cu";
+  write(file, R"(#include <warpcheck/tridiagonal.hpp>
+    __global__ void overrun(double* x) { x[1] = 0; /* the kernel's line */ }
+    auto declare(const char* name) { return warpcheck::tridiagonal<double>(name).sizes(1, 1).batches(1, 1); }
+    const auto kernel = declare("kernel").run([](const auto& a) { overrun<<<1, 1>>>(a.x); });
+    const auto host = declare("host").run([](const auto& a) { overrun<<<0, 1>>>(a.x); });)");
+  ASSERT_EQ(run("GITHUB_ACTIONS=true GITHUB_WORKSPACE=. warpcheck check '" + file +
+                "' --device sim --coverage --skip-sweep --random-cases 1 --nvcc=-arch=compute_75"),
+            1)
+      << output;
+  for (const auto& [index, line] : {std::pair(0, "2"), std::pair(1, "5")}) {
+    EXPECT_THAT(result(index).at("findings").at(0).at("file"), testing::EndsWith(file));
+    EXPECT_THAT(output, HasSubstr("::error file=" + file + ",line=" + line));
+    for (const std::string& text :
+         {output, read("warpcheck-out/junit.xml"), read("warpcheck-out/report.html")})
+      EXPECT_THAT(text, HasSubstr(file + ":" + line));
+  }
+  EXPECT_THAT(read("warpcheck-out/report.html"), HasSubstr("the kernel's line"));
+  EXPECT_THAT(read("warpcheck-out/coverage.info"), HasSubstr(file + "\n"));
+}
+
 TEST_F(Reports, JunitIsNeverGreenWhenNothingRan) {
   for (const char* flags :
        {"--subject on_gpu_only", "--subject right --skip-sweep --random-cases 0"}) {
