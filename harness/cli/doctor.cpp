@@ -52,9 +52,13 @@ std::string simulator() {
   return installation::module("libsimulator.so").string() + " is preloaded, and answers";
 }
 
+std::string nvcc_version() {
+  return version_after(", V", output_of({installation::nvcc(), "--version"}));
+}
+
 std::string nvcc() {
   const std::string nvcc = installation::nvcc();
-  const std::string version = version_after(", V", output_of({nvcc, "--version"}));
+  const std::string version = nvcc_version();
   if (!version.starts_with(fmt::format("{}.", cuda_major))) {
     throw CannotRun(fmt::format("{} is of CUDA {}, but this warpcheck was built for CUDA {}", nvcc,
                                 version, cuda_major));
@@ -91,6 +95,25 @@ std::string cusparse() {
   const WorkerProcess worker({.modules = {installation::module("cusparse.so")}}, {}, false);
   if (!worker.handshake().error.empty()) throw CannotRun(worker.handshake().error);
   return "it loads";
+}
+
+/// As CUDA counts, 12040 for 12.4. It is 0 if no driver is installed.
+int driver_version() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
+/// The driver compiles a kernel's PTX, and refuses that of a later toolkit than its own.
+std::string driver() {
+  int major = 0;
+  int minor = 0;
+  char dot = 0;
+  std::istringstream(nvcc_version()) >> major >> dot >> minor;
+  const int version = driver_version();
+  const std::string found =
+      fmt::format("it takes PTX up to CUDA {}.{}", version / 1000, version % 1000 / 10);
+  if (version >= 1000 * major + 10 * minor) return found;
+  throw CannotRun(fmt::format("{}, but nvcc writes that of {}.{}", found, major, minor));
 }
 
 std::string gpu() {
@@ -144,6 +167,10 @@ int doctor(bool needs_gpu, std::ostream& log) {
               fmt::format("to use one, `nvidia-smi` must list it, with CUDA {} or later, and\n"
                           "CUDA_VISIBLE_DEVICES must not hide it; the simulator needs none",
                           probe::cuda_major));
+  if (probe::driver_version() != 0) {
+    examine("driver", nvcc, gpu || needs_gpu, probe::driver,
+            "to use a GPU, install a driver as new as the toolkit, or use an older toolkit");
+  }
 
   log << (!ready ? "not ready\n"
           : gpu  ? "ready to check kernels, in the simulator and on the GPU\n"

@@ -75,6 +75,7 @@ std::string never_launched_lines(const std::vector<std::string>& kernels) {
 
 void add_measures(const Result& result, Json& json) {
   if (result.blocked) json["blocked"] = true;
+  if (result.program_status != 0) json["program_status"] = result.program_status;
   if (result.mutation) add_score(*result.mutation, json);
   if (!result.progress) return;
   json["progress"]["positions"] = result.progress->positions;

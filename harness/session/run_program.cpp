@@ -4,17 +4,24 @@
 
 #include <chrono>
 
+#include "cases/files.hpp"
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
 #include "process/installation.hpp"
 #include "process/interrupt.hpp"
 #include "process/log.hpp"
 #include "process/simulator_link.hpp"
+#include "report/html_report.hpp"
+#include "report/json_report.hpp"
 #include "report/publish.hpp"
 #include "report/terminal.hpp"
 #include "session/subjects.hpp"
+#include "text/join.hpp"
 
 namespace warpcheck {
+
+namespace fs = std::filesystem;
+
 namespace {
 
 class ProgramRun {
@@ -34,23 +41,32 @@ class ProgramRun {
     }
     const int status = ending.signal != 0 ? 128 + ending.signal : ending.status;
     result_.program_status = status;
-    if (status != 0 && !result_.blocked)
-      result_.notes.push_back("the program " + ending.describe());
-    if (!result_.failures.empty()) {
-      result_.verdict = Verdict::fail;
-    } else if (!result_.blocked && ending.signal != 0) {
-      result_.reason = "it " + ending.describe() + ", with no finding up to then";
-    } else if (!result_.blocked && result_.cases > 0) {
-      result_.verdict = Verdict::pass;
-    } else if (!result_.blocked) {
-      result_.reason = "the program never called the CUDA runtime, so nothing was checked";
-    }
+    conclude(ending);
     return status;
   }
 
   const Result& result() const { return result_; }
 
  private:
+  void conclude(const WaitStatus& ending) {
+    const std::string how_it_ended = "it " + ending.describe();
+    const bool found = !result_.failures.empty();
+    if (!found && !result_.blocked && result_.cases == 0) {
+      block("the program never called the CUDA runtime, so nothing was checked" +
+            (ending.succeeded() ? "" : "; " + how_it_ended));
+    }
+    if (found) {
+      result_.verdict = Verdict::fail;
+      if (!ending.succeeded() && !result_.blocked)
+        result_.notes.push_back("the program " + ending.describe());
+    } else if (!result_.blocked && ending.succeeded()) {
+      result_.verdict = Verdict::pass;
+    } else if (!result_.blocked) {
+      // What it would have done had it not failed is not known.
+      result_.reason = ending.signal != 0 ? how_it_ended : "the program failed: " + how_it_ended;
+    }
+  }
+
   WaitStatus watch(const Command& command) {
     std::optional<Child> child;
     try {
@@ -106,17 +122,38 @@ class ProgramRun {
   Result result_;
 };
 
+std::string outcome_of(const Result& result) {
+  if (result.verdict == Verdict::fail) return counted(std::ssize(result.failures), "finding");
+  if (result.verdict == Verdict::pass) return "no finding";
+  return (result.cases > 0 ? "not run to the end: " : "not run: ") + result.reason;
+}
+
 std::string closing_line(const Result& result, const std::string& gpu) {
-  const std::string not_run = result.cases > 0 ? "not run to the end: " : "not run: ";
-  const std::string outcome = result.verdict == Verdict::not_run ? not_run + result.reason
-                              : result.failures.empty()
-                                  ? "no finding"
-                                  : counted(std::ssize(result.failures), "finding");
   const bool cut_short = result.verdict == Verdict::fail && result.blocked;
   return indented(
       fmt::format("warpcheck: {} [{}]  {}{}", result.subject, device_label(result.device, gpu),
-                  outcome, cut_short ? "; not run to the end: " + result.reason : ""),
+                  outcome_of(result), cut_short ? "; not run to the end: " + result.reason : ""),
       0);
+}
+
+/// These findings have no case file, and the next run with this folder replaces the reports.
+void keep_findings(const Report& report, const Options& options) {
+  const std::string program = fs::path(report.results.front().subject).filename();
+  fs::path file =
+      save_numbered(fs::path(options.out) / "runs", file_stem(program), to_json(report)).first;
+  write_atomically(file.replace_extension(".html"), to_html(report));
+  say(options, indented("warpcheck: the findings are kept in " + file.string(), 0));
+}
+
+/// A full disk must not keep the program from running, or change the status of a finding.
+bool try_to_write(const Report& report, const Options& options) try {
+  if (report.exit_status() == exit_status::finding) keep_findings(report, options);
+  write_reports(report, options);
+  return true;
+} catch (const InputError& error) {
+  if (!report.results.empty()) say(options, indented(std::string("warpcheck: ") + error.what(), 0));
+  withdraw_reports(options);
+  return false;
 }
 
 }  // namespace
@@ -132,8 +169,8 @@ int run_program(const std::vector<std::string>& words, const Options& options,
   if (memory_limit > 0)
     command.environment[protocol::variable::memory_limit] = std::to_string(memory_limit);
 
-  Report report{.seed = options.seed};
-  write_reports(report, options);
+  Report report{.seed = options.seed, .task = fmt::format("run {}", join(words, " "))};
+  try_to_write(report, options);
   const Gpu gpu = options.devices == Devices::sim ? Gpu{} : find_gpu();
   if (options.devices == Devices::gpu && gpu.name.empty())
     throw CannotRun("there is no GPU: " + gpu.why_none);
@@ -152,10 +189,10 @@ int run_program(const std::vector<std::string>& words, const Options& options,
     log_annotations(run.result(), options);
   }
   report.complete = interrupt_signal() == 0;
-  write_reports(report, options);
+  const bool written = try_to_write(report, options);
   if (report.exit_status() == exit_status::finding) return exit_status::finding;
-  return std::ranges::any_of(report.results, &Result::blocked) ? exit_status::could_not_run
-                                                               : status;
+  if (std::ranges::any_of(report.results, &Result::blocked)) return exit_status::could_not_run;
+  return status != 0 || written ? status : exit_status::bad_input;
 }
 
 }  // namespace warpcheck

@@ -9,7 +9,8 @@
 namespace warpcheck {
 
 /// Prints findings as they come, writes the report and returns the exit status: with no finding,
-/// the program's own. `memory_limit` is in bytes; 0 leaves the simulator's default.
+/// the program's own, or 3 if it never called CUDA. `memory_limit` is in bytes; 0 leaves the
+/// simulator's default.
 int run_program(const std::vector<std::string>& words, const Options& options,
                 std::uint64_t memory_limit);
 

@@ -10,7 +10,7 @@ warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpc
 add_subdirectory(programs)
 warpcheck_unit_test(command_test
   SOURCES command_test.cpp compile_test.cpp ctest_test.cpp finding_fields_test.cpp report_test.cpp
-    setup_test.cpp unruly_test.cpp)
+    run_test.cpp setup_test.cpp unruly_test.cpp)
 target_compile_definitions(command_test PRIVATE
   WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}" WARPCHECK_CTEST="${CMAKE_CTEST_COMMAND}")
 warpcheck_give_path(WARPCHECK_TESTS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -19,6 +19,6 @@ warpcheck_give_path(WARPCHECK_UNRULY_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/program
   ctest_test.cpp)
 add_dependencies(command_test
   warpcheck_command warpcheck_module_reported warpcheck_module_unruly unruly_checks old_cards_checks
-  own_main scale scale_static)
+  old_driver own_main scale scale_static)
 set_tests_properties(Reports.TheBrowserFindsTheMapAndTheFailure Reports.JunitHasACaseForEachResult
   PROPERTIES SKIP_REGULAR_EXPRESSION "run ci/setup reports")

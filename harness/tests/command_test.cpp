@@ -212,28 +212,5 @@ TEST_F(Command, AnExportedReproducerFailsUntilItsKernelIsRight) {
   EXPECT_EQ(run("RIGHT=1 warpcheck run -- ./a.out"), 0) << output;
 }
 
-TEST_F(Command, RunReturnsTheProgramsStatusUnlessThereIsAFinding) {
-  EXPECT_EQ(run("warpcheck run -- \"$TESTS/scale\" 8 0"), 0);
-  EXPECT_THAT(output, HasSubstr("scaled"));
-  EXPECT_EQ(result().at("verdict"), "pass");
-  EXPECT_EQ(run("warpcheck run -- \"$TESTS/scale\" 8 42"), 42);
-  EXPECT_THAT(read("warpcheck-out/junit.xml"), HasSubstr("ended with status 42"));
-  EXPECT_EQ(run("warpcheck run -- sh -c '\"$TESTS/scale\" 8 0; kill -SEGV $$'"), 139);
-  EXPECT_THAT(output, HasSubstr("not run to the end: it was killed by SIGSEGV"));
-  EXPECT_EQ(result().at("verdict"), "not-run");
-  EXPECT_EQ(run("warpcheck run -- sh -c '\"$TESTS/scale\" 9 0; true'"), 1);
-  EXPECT_THAT(kinds(), HasSubstr("out-of-bounds"));
-  EXPECT_THAT(result().at("findings").at(0).at("file"), HasSubstr("scale.cu"));
-}
-
-TEST_F(Command, RunHonoursTheMemoryLimit) {
-  EXPECT_EQ(run("warpcheck run --memory-limit 16 -- \"$TESTS/scale\" 8 0"), 9);
-}
-
-TEST_F(Command, RunNeverPassesAProgramWithTheStaticRuntime) {
-  EXPECT_EQ(run("warpcheck run -- \"$TESTS/scale_static\" 8 0"), 3);
-  EXPECT_THAT(output, HasSubstr("-cudart shared"));
-}
-
 }  // namespace
 }  // namespace warpcheck

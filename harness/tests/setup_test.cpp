@@ -88,6 +88,14 @@ TEST_F(Doctor, ASimulatorThatIsThereButDoesNotLoadIsNamed) {
   EXPECT_THAT(output, ContainsRegex("FAIL +headers"));
 }
 
+TEST_F(Doctor, ADriverOlderThanTheToolkitIsNamed) {
+  // With no prefix nothing else is tried, which would meet this runtime too.
+  EXPECT_EQ(doctor("WARPCHECK_PREFIX=absent LD_PRELOAD=\"$TESTS/old_driver.so\"", "--gpu"), 3);
+  EXPECT_THAT(
+      output,
+      ContainsRegex("FAIL +driver +it takes PTX up to CUDA 11.8, but nvcc writes that of 1[2-9]"));
+}
+
 TEST_F(Doctor, CusparseIsOptional) {
   EXPECT_EQ(run(R"(mkdir -p prefix/lib/warpcheck; cp -r "$TESTS"/../{include,share} prefix
     cp "$TESTS/../lib/warpcheck/libsimulator.so" prefix/lib/warpcheck

@@ -15,6 +15,10 @@ namespace {
 #define WARPCHECK_REAL(function) \
   reinterpret_cast<decltype(&(function))>(real_function(WARPCHECK_NAME(function)))
 
+constexpr const char* driver_is_too_old =
+    "the driver is older than the toolkit that wrote the PTX (cudaErrorUnsupportedPtxVersion); "
+    "update it, or compile machine code for the card, as nvcc -arch=native does";
+
 /// `before` sees the arguments, and `after` the status too. They run with the lock held, which the
 /// real call never does.
 template <CallName name, class Signature, auto before, auto after>
@@ -41,6 +45,7 @@ struct Forwarded<name, cudaError_t(Arguments...), before, after> {
     lock.unlock();
     const cudaError_t status = real(arguments...);
     lock.lock();
+    if (status == cudaErrorUnsupportedPtxVersion) cannot_run(driver_is_too_old);
     after(status, arguments...);
     return status;
   }

@@ -18,6 +18,10 @@ add_executable(scale scale.cu)
 add_executable(scale_static scale.cu)
 set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 
+add_library(old_driver MODULE old_driver.cpp)
+target_link_libraries(old_driver PRIVATE CUDA::toolkit)
+set_target_properties(old_driver PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+
 # A library that could not be simulated as its project builds it. Its test runs only if
 # warpcheck_add_test mends that.
 add_library(divide STATIC divide.cu)
