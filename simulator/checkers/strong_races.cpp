@@ -43,7 +43,8 @@ void StrongRaces::on(const Access& access, std::vector<Conflict>& conflicts) {
       const Touch touch{access, lane, address, order.stamp(access, lane), words[address]};
       if (wants_value(access) || (access.writes() && access.action != Action::store &&
                                   touch.word.written_by == Action::store)) {
-        check_hand_off(touch);
+        check_hand_off(touch, touch.word.write);
+        check_hand_off(touch, touch.word.other_update);
       }
       if (access.action != Action::store) check_read(touch);
       if (access.writes()) check_write(touch, conflicts);
@@ -76,27 +77,26 @@ void StrongRaces::suspect(Hazard hazard, const Touch& touch, Conflict::Side earl
     return;
   suspicion = std::make_unique<Conflict>(
       Conflict{hazard, touch.address, earlier, {touch.stamp, touch.access.writes()}});
-  touch.word.suspects_zero_update =
-      touch.access.adds_zero && touch.word.written_by != Action::store;
+  const bool may_be_no_read = touch.access.adds_zero && touch.word.written_by != Action::store;
+  touch.word.zero_update_in = may_be_no_read ? std::optional(touch.access.base) : std::nullopt;
 }
 
-void StrongRaces::check_hand_off(const Touch& touch) {
+void StrongRaces::check_hand_off(const Touch& touch, const ShadowCell& write) {
   const Word& word = touch.word;
-  if (word.is_flag || idiom::polls(touch.access) || is_ordered(touch, word.write, false)) return;
-  const Conflict::Side write{word.write, true};
+  if (word.is_flag || idiom::polls(touch.access) || is_ordered(touch, write, false)) return;
   if (touch.access.is_shared && touch.access.action == Action::load &&
-      word.written_by == Action::store && writes_an_array(word.write)) {
-    return suspect(Hazard::lockstep, touch, write);
+      word.written_by == Action::store && writes_an_array(write)) {
+    return suspect(Hazard::lockstep, touch, {write, true});
   }
   // Who has tested a word reads no older value from it afterwards.
   if (!intended_ || word.tested_since_write) return;
   const BlockOrder& meant = intended_->block(touch.access.by.seat);
   const unsigned thread = touch.access.by.thread(touch.lane);
-  if (meant.follows(word.write, false, thread, false)) {
-    suspect(Hazard::hand_off, touch, write);
+  if (meant.follows(write, false, thread, false)) {
+    suspect(Hazard::hand_off, touch, {write, true});
   } else if (touch.access.action == Action::load &&
-             meant.tells_of(meant.told_to(thread), word.write.thread)) {
-    suspect(Hazard::late_write, touch, write);
+             meant.tells_of(meant.told_to(thread), write.thread)) {
+    suspect(Hazard::late_write, touch, {write, true});
   }
 }
 
@@ -107,6 +107,7 @@ void StrongRaces::check_read(const Touch& touch) {
     if (!word.tested_since_write && !has_lane(access.stale, touch.lane)) note_tested_flag(word);
     word.tested_since_write = true;
   }
+  if (access.action == Action::load && idiom::jumps_pointers(access)) close_update(touch);
   if (idiom::polls(access)) {
     word.is_flag = word.polled_since_write = true;
   } else if (access.action == Action::load) {
@@ -139,7 +140,7 @@ void StrongRaces::check_write(const Touch& touch, std::vector<Conflict>& conflic
   }
 
   Line& line = lines_[access.location];
-  line.changes_memory = line.changes_memory || changes;
+  if (changes) line.changed.insert(access.base);
   if (stores && access.is_shared) {
     const Address first = access.address(touch.lane);
     line.writes_an_array = line.writes_an_array || line.shared_address.value_or(first) != first;
@@ -155,6 +156,11 @@ void StrongRaces::check_write(const Touch& touch, std::vector<Conflict>& conflic
   }
 
   if (!stores && !changes) return;
+  if (stores || word.written_by == Action::store) {
+    word.other_update = {};
+  } else if (word.write.thread != touch.stamp.thread) {
+    word.other_update = word.write;
+  }
   word.write = touch.stamp;
   word.written_by = access.action;
   word.is_updated = !stores || ranked.has_value();
@@ -207,7 +213,8 @@ bool StrongRaces::holds(const Word& word) const {
            signal->second < write.time;
   }
   // A line that adds zero only now and then is no read.
-  return !word.suspects_zero_update || !lines_.at(later.access.location).changes_memory;
+  return !word.zero_update_in ||
+         !lines_.at(later.access.location).changed.contains(*word.zero_update_in);
 }
 
 void StrongRaces::conclude(PerWord<Word>::Table& words, std::vector<Conflict>& conflicts) const {

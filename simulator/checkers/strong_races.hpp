@@ -2,8 +2,7 @@
 // data races; but four patterns of them are faults all the same.
 //
 //   Hand-off     A word is written, a flag is set, and a thread that has seen the flag uses the
-//   word,
-//                with no fence that would keep the first two in order.
+//                word, with no fence that would keep the first two in order.
 //   Late write   A word is written once, after the last flag of its writer, and read by a thread
 //                that went by that writer's flag.
 //   Lost update  A thread loads a word and stores what it made of that, and another thread's update
@@ -16,6 +15,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "checkers/memory_model.hpp"
 
@@ -41,6 +41,8 @@ class StrongRaces {
  private:
   struct Word {
     ShadowCell write{};
+    /// If that was an atomic update, the last one before it by another thread.
+    ShadowCell other_update{};
     Action written_by = Action::store;
     /// The write is a store that completes an update, or else an atomic update.
     bool is_updated = false;
@@ -55,8 +57,8 @@ class StrongRaces {
     VectorClock told_to_reader;
     /// It counts only if the word does not turn out to be a flag.
     std::unique_ptr<Conflict> suspicion;
-    /// It rests on taking an update that added zero for a read.
-    bool suspects_zero_update = false;
+    /// The array, if it rests on taking an update that added zero for a read.
+    std::optional<Address> zero_update_in;
   };
 
   /// A load that a store of the same thread may make an update of.
@@ -80,7 +82,7 @@ class StrongRaces {
   bool is_ordered(const Touch& touch, const ShadowCell& earlier, bool earlier_reads) const;
   static void suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier);
   void check_read(const Touch& touch);
-  void check_hand_off(const Touch& touch);
+  void check_hand_off(const Touch& touch, const ShadowCell& write);
   void check_write(const Touch& touch, std::vector<Conflict>& conflicts);
   void note_tested_flag(const Word& word);
   void open_update(const Access& load);
@@ -102,7 +104,8 @@ class StrongRaces {
   struct Line {
     std::optional<Address> shared_address;
     bool writes_an_array = false;
-    bool changes_memory = false;
+    /// The arrays that they have changed.
+    std::set<Address> changed;
   };
   std::unordered_map<std::uint32_t, Line> lines_;
 };

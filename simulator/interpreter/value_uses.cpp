@@ -5,6 +5,7 @@
 #include "interpreter/control_flow.hpp"
 #include "interpreter/flow_graph.hpp"
 #include "interpreter/layout.hpp"
+#include "interpreter/single_assignment.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -27,6 +28,7 @@ struct Part {
   Function& function;
   const Draft& draft;
   std::vector<BasicBlock> blocks;
+  SingleAssignment values;
   Node registers;
   Node parameters;
   Node result;
@@ -34,17 +36,18 @@ struct Part {
   /// For each block: that it runs, and which way it branches.
   Node runs;
   Node branches;
-  /// The registers that point into local or shared memory.
+  /// The function's own registers that point into local or shared memory.
   std::vector<bool> points_inside;
   /// It, or a function that it calls, has a volatile or atomic read.
   bool reads_strongly = false;
 
   Node node(Operand operand) const { return registers + operand.slot; }
-  bool is_constant(Operand operand) const {
-    return draft.registers[operand.slot].constant.has_value();
+  std::optional<std::uint64_t> constant(Operand operand) const {
+    return draft.registers[values.originals[operand.slot]].constant;
   }
-  std::span<Instruction> code_of(const BasicBlock& block) const {
-    return std::span(function.code).subspan(block.first, block.end - block.first);
+  bool is_constant(Operand operand) const { return constant(operand).has_value(); }
+  std::span<const Instruction> code_of(const BasicBlock& block) const {
+    return std::span(values.code).subspan(block.first, block.end - block.first);
   }
 };
 
@@ -61,10 +64,12 @@ class UseFinder {
     const std::vector<bool> after_update = graph_.reached_from(updates_);
     for (auto& [function, part] : parts_) {
       for (std::uint32_t block = 0; block < part.blocks.size(); ++block) {
-        for (Instruction& instruction : part.code_of(part.blocks[block])) {
-          instruction.uses = uses_of_results(part, instruction, uses.within_call);
-          instruction.is_guarded = after_update[part.runs + block];
-          note_traits(part, instruction, uses_of_results(part, instruction, uses.anywhere), traits);
+        for (std::uint32_t at = part.blocks[block].first; at < part.blocks[block].end; ++at) {
+          Instruction& analyzed = part.values.code[at];
+          Instruction& original = part.function.code[at];
+          original.uses = analyzed.uses = uses_of_results(part, analyzed, uses.within_call);
+          original.is_guarded = after_update[part.runs + block];
+          note_traits(part, analyzed, uses_of_results(part, analyzed, uses.anywhere), traits);
         }
       }
     }
@@ -81,10 +86,13 @@ class UseFinder {
   void add_part(Function& function, const Draft& draft) {
     std::vector<BasicBlock> blocks = basic_blocks(function);
     const std::size_t count = blocks.size();
+    SingleAssignment values(function, blocks, draft.registers.size());
+    const std::size_t registers = values.originals.size();
     Part part{function,
               draft,
               std::move(blocks),
-              graph_.add_nodes(draft.registers.size()),
+              std::move(values),
+              graph_.add_nodes(registers),
               graph_.add_nodes(function.parameters.size()),
               graph_.add_nodes(1),
               graph_.add_nodes(function.calls.size()),
@@ -129,12 +137,14 @@ class UseFinder {
 
   void connect(const Part& part) {
     unread_parameters_.assign(part.function.parameters.size(), true);
+    for (const auto& [from, to] : part.values.merges)
+      graph_.connect(part.registers + from, part.registers + to);
     for (std::uint32_t index = 0; index < part.blocks.size(); ++index) {
       const BasicBlock& block = part.blocks[index];
       const Node runs = part.runs + index;
       const Node branch = part.branches + index;
       for (const Instruction& instruction : part.code_of(block)) connect(part, instruction, runs);
-      for (const Operand condition : part.function.code[block.end - 1].used_sources()) {
+      for (const Operand condition : part.code_of(block).back().used_sources()) {
         graph_.connect(part.node(condition), branch);
         graph_.connect(runs, branch, Via::control);
         graph_.add_use(branch, use::matters | use::tested);
@@ -211,7 +221,7 @@ class UseFinder {
     }
 
     const bool inside = access.space == Space::local || access.space == Space::shared ||
-                        part.points_inside[address.slot];
+                        part.points_inside[part.values.originals[address.slot]];
     const bool outside = !inside && (strong || access.space != Space::generic);
     const Memory memory = memory_of(access.element_bytes);
     if (access.action == Action::store) {
@@ -239,7 +249,7 @@ class UseFinder {
     const Function& function = part.function;
     const std::uint64_t offset = *instruction.access.parameter;
     const auto is_call = [](const Instruction& other) { return other.flow == Flow::call; };
-    const std::span code(function.code);
+    const std::span code(part.values.code);
     const std::size_t at = &instruction - code.data();
 
     if (instruction.access.action == Action::load) {
@@ -295,10 +305,10 @@ class UseFinder {
     if ((anywhere & use::tested) != 0) traits.flag_sizes |= access.element_bytes;
     if ((anywhere & use::polled) != 0) traits.polls = true;
     // In a function of its own, an atomic addition may be given any operand.
-    const bool may_only_read = access.action == Action::load || access.action == Action::exchange ||
-                               (access.action != Action::compare_and_swap &&
-                                (!part.draft.is_kernel ||
-                                 part.draft.registers[instruction.sources[1].slot].constant == 0U));
+    const bool may_only_read =
+        access.action == Action::load || access.action == Action::exchange ||
+        (access.action != Action::compare_and_swap &&
+         (!part.draft.is_kernel || part.constant(instruction.sources[1]) == 0U));
     if (may_only_read && (instruction.uses & (use::polled | use::expected)) == 0) {
       traits.reads_payloads = true;
     }

@@ -38,17 +38,18 @@ SCENARIO(block_needs_its_registers, finds(keeps_arrays_in_registers ? "cuda-erro
 }
 
 template <int alignment>
-__global__ void store_a_double_in_bytes(double* out) {
-  alignas(alignment) __shared__ char bytes[16];
-  auto* const value = reinterpret_cast<volatile double*>(bytes);
-  *value = 2;
-  *out = *value;
+__global__ void load_floats_as_a_vector(int index, float* out) {
+  alignas(alignment) __shared__ float values[33];
+  values[threadIdx.x] = 2;
+  __syncthreads();
+  const float4 four = reinterpret_cast<const float4*>(values)[index];
+  out[threadIdx.x] = four.x * four.y + four.z * four.w;
 }
 
 SCENARIO(shared_array_is_aligned_as_declared, finds("misaligned")) {
-  const DeviceArray<double> out(1);
-  (faulty ? store_a_double_in_bytes<1> : store_a_double_in_bytes<8>)<<<1, 1>>>(out);
-  EXPECT(out.at(0) == 2);
+  const DeviceArray<float> out(32);
+  (faulty ? load_floats_as_a_vector<4> : load_floats_as_a_vector<16>)<<<1, 32>>>(1, out);
+  EXPECT(out.at(0) == 8);
 }
 
 __global__ void meet_all_blocks(int* arrived) {
