@@ -101,8 +101,7 @@ Event& Streams::event(cudaEvent_t handle) {
 }
 
 StreamClock& Streams::position(Stream& stream) {
-  if (stream.capture) stream.capture->invalidate(cudaErrorStreamCaptureUnsupported);
-  if (stream.id == legacy_number) {
+  if (stream.uncaptured().id == legacy_number) {
     stream.clock.join(orphans_);
     for (const auto& [number, other] : streams_) {
       if (!other.is_blocking()) continue;
@@ -148,10 +147,6 @@ std::shared_ptr<Graph> Streams::end_capture(Stream& stream) {
   const std::shared_ptr<Capture> capture = stream.capture;
   require(capture != nullptr, cudaErrorIllegalState);
   if (capture->origin != &stream) capture->invalidate(cudaErrorStreamCaptureUnmatched);
-  if (capture->mode != cudaStreamCaptureModeRelaxed &&
-      capture->thread != std::this_thread::get_id()) {
-    capture->invalidate(cudaErrorStreamCaptureWrongThread);
-  }
 
   std::set<const GraphNode*> joined;
   for (std::vector<GraphNode*> open = stream.frontier; !open.empty();) {
@@ -169,6 +164,9 @@ std::shared_ptr<Graph> Streams::end_capture(Stream& stream) {
     other.capture.reset();
   }
   capture->ended = true;
+  require(capture->mode == cudaStreamCaptureModeRelaxed ||
+              capture->thread == std::this_thread::get_id(),
+          cudaErrorStreamCaptureWrongThread);
   require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
   require(all_joined, cudaErrorStreamCaptureUnjoined);
   return capture->graph;

@@ -25,6 +25,11 @@ struct Capture {
 
 struct Stream {
   bool is_blocking() const { return (flags & cudaStreamNonBlocking) == 0; }
+  /// For work that cannot be captured.
+  Stream& uncaptured() {
+    if (capture) capture->invalidate(cudaErrorStreamCaptureUnsupported);
+    return *this;
+  }
 
   std::string name;
   std::uint64_t id = 0;

@@ -135,7 +135,7 @@ std::vector<Footprint> perform(const Task& task) {
     touch_whole(allocate->allocation);
   } else if (const auto* const free = std::get_if<FreeTask>(&task.what)) {
     if (free->allocation->freed) {
-      check_free(task.call, free->allocation->base, MemoryKind::device, MemoryKind::managed);
+      check_free(task.call, free->allocation->base, MemoryKind::device, MemoryKind::device);
     }
     address_space().free(free->allocation);
     touch_whole(free->allocation);

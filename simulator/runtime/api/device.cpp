@@ -143,8 +143,14 @@ std::uint64_t& limit(cudaLimit which) {
       {cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1U << 20}};
   return which == cudaLimitMallocHeapSize ? work_queue().heap_limit : (*others)[which];
 }
-void set_limit(cudaLimit which, std::size_t value) { limit(which) = value; }
+
+void set_limit(cudaLimit which, std::size_t value) {
+  streams().forbid_during_capture();
+  limit(which) = value;
+}
 void get_limit(std::size_t* value, cudaLimit which) { out(value) = limit(which); }
+
+void set_cache(cudaFuncCache /*preference*/) { streams().forbid_during_capture(); }
 
 void synchronize() {
   streams().forbid_during_any_capture();
@@ -185,7 +191,7 @@ Entries device_entries() {
       WARPCHECK_CALL(cudaDeviceSetLimit, set_limit),
       WARPCHECK_CALL(cudaDeviceGetLimit, get_limit),
       WARPCHECK_CALL(cudaDeviceGetCacheConfig, give<cudaFuncCachePreferNone>),
-      WARPCHECK_CALL(cudaDeviceSetCacheConfig, no_effect),
+      WARPCHECK_CALL(cudaDeviceSetCacheConfig, set_cache),
       WARPCHECK_CALL(cudaDeviceGetSharedMemConfig, give<cudaSharedMemBankSizeFourByte>),
       WARPCHECK_CALL(cudaDeviceSetSharedMemConfig, no_effect),
       WARPCHECK_CALL(cudaCtxResetPersistingL2Cache, no_effect),

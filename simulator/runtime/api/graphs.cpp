@@ -236,6 +236,7 @@ void find_in_clone(cudaGraphNode_t* node, cudaGraphNode_t original, cudaGraph_t 
 }
 
 constexpr auto instantiate = [](cudaGraphExec_t* handle, cudaGraph_t graph, auto flags) {
+  streams().forbid_during_capture();
   auto executable = std::make_unique<GraphExecutable>(*find_graph(graph));
   executable->frees_on_launch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
   out(handle) = reinterpret_cast<cudaGraphExec_t>(executable.get());
@@ -270,13 +271,7 @@ void update(cudaGraphExec_t handle, cudaGraph_t graph, cudaGraphExecUpdateResult
 }
 
 void launch(cudaGraphExec_t handle, cudaStream_t on) {
-  GraphExecutable& executable = find_executable(handle);
-  Stream& stream = streams().stream(on);
-  if (stream.capture) {
-    streams().capture_node(stream, {}).child = executable.graph->sorted_copy();
-  } else {
-    executable.launch(streams().position(stream));
-  }
+  find_executable(handle).launch(streams().position(streams().stream(on)));
 }
 
 }  // namespace

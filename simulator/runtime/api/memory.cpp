@@ -46,6 +46,7 @@ void allocate_3d(cudaPitchedPtr* pointer, cudaExtent extent) {
 
 void allocate_in_stream(void** pointer, std::size_t bytes, cudaStream_t handle) {
   Stream& stream = streams().stream(handle);
+  if (!stream.capture) streams().forbid_during_capture();
   Task task = make_allocation_task(pointer, bytes, stream.capture ? Pool::graph : Pool::stream);
   if (bytes != 0) streams().submit(stream, std::move(task));
 }
@@ -58,9 +59,9 @@ void allocate_from_pool(void** pointer, std::size_t bytes, cudaMemPool_t pool,
 
 template <MemoryKind kind, MemoryKind or_kind = kind>
 void free_now(void* pointer) {
+  streams().forbid_during_capture();
   if (pointer == nullptr) return;
   const char* const call = this_thread_state().call;
-  streams().forbid_during_capture();
   const auto allocation = address_space().find(address_of(pointer));
   const bool waits = !allocation || allocation->pool == Pool::none;
   if (waits) streams().synchronize_device();
@@ -75,8 +76,12 @@ void free_in_stream(void* pointer, cudaStream_t handle) {
   if (pointer == nullptr) return;
   if (stream.capture) return streams().submit(stream, make_free_node_task(pointer));
   const char* const call = this_thread_state().call;
-  require(check_free(call, address_of(pointer), MemoryKind::device, MemoryKind::managed));
-  streams().submit(stream, {call, FreeTask{address_space().find(address_of(pointer))}});
+  streams().forbid_during_capture();
+  const auto allocation = address_space().find(address_of(pointer));
+  require(check_free(call, address_of(pointer), MemoryKind::device, MemoryKind::device),
+          allocation && allocation->kind == MemoryKind::managed ? cudaErrorNotSupported
+                                                                : cudaErrorInvalidValue);
+  streams().submit(stream, {call, FreeTask{allocation}});
 }
 
 void register_host(void* pointer, std::size_t bytes, unsigned flags) {
@@ -125,12 +130,27 @@ void get_usage(std::size_t* free, std::size_t* total) {
   if (free != nullptr) *free = settings().memory_limit - address_space().used_bytes();
 }
 
-constexpr auto advise = [](const void* pointer, std::size_t bytes, auto...) {
+void require_managed(const void* pointer, std::size_t bytes) {
   const auto allocation = address_space().find(address_of(pointer));
   require(allocation && allocation->kind == MemoryKind::managed);
   require(check_transfer(this_thread_state().call, "",
                          {"devPtr", address_of(pointer), bytes, Label::none}));
+}
+
+constexpr auto advise = [](const void* pointer, std::size_t bytes, auto...) {
+  streams().forbid_during_capture();
+  require_managed(pointer, bytes);
 };
+
+constexpr auto prefetch = [](const void* pointer, std::size_t bytes, auto... rest) {
+  streams().stream(std::get<cudaStream_t>(std::tuple(rest...))).uncaptured();
+  require_managed(pointer, bytes);
+};
+
+void attach(cudaStream_t stream, void* pointer, std::size_t bytes, unsigned /*flags*/) {
+  streams().stream(stream).uncaptured();
+  require_managed(pointer, bytes);
+}
 
 // Pools are all one here: memory is never kept for reuse. They only remember their attributes.
 std::map<std::pair<cudaMemPool_t, cudaMemPoolAttr>, std::uint64_t>& pool_attributes() {
@@ -209,8 +229,8 @@ Entries memory_entries() {
       WARPCHECK_QUERY(cudaPointerGetAttributes, get_attributes),
       WARPCHECK_CALL(cudaMemGetInfo, get_usage),
       WARPCHECK_CALL(cudaMemAdvise, advise),
-      WARPCHECK_CALL(cudaMemPrefetchAsync, advise),
-      WARPCHECK_CALL(cudaStreamAttachMemAsync, no_effect),
+      WARPCHECK_CALL(cudaMemPrefetchAsync, prefetch),
+      WARPCHECK_CALL(cudaStreamAttachMemAsync, attach),
       WARPCHECK_CALL(cudaDeviceGetDefaultMemPool, get_default_pool),
       WARPCHECK_CALL(cudaDeviceGetMemPool, get_default_pool),
       WARPCHECK_CALL(cudaDeviceSetMemPool, no_effect),

@@ -54,12 +54,11 @@ void launch_host_function(cudaStream_t stream, cudaHostFn_t function, void* data
 
 void add_callback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
   require(callback != nullptr && flags == 0);
-  Stream& on = streams().stream(stream);
-  streams().position(on);  // A callback cannot be captured.
   streams().submit(
-      on, {this_thread_state().call,
-           HostTask{.function = [=](cudaError_t status) { callback(stream, status, data); },
-                    .runs_after_fault = true}});
+      streams().stream(stream).uncaptured(),
+      {this_thread_state().call,
+       HostTask{.function = [=](cudaError_t status) { callback(stream, status, data); },
+                .runs_after_fault = true}});
 }
 
 constexpr auto create_event = [](cudaEvent_t* event, unsigned flags = 0) {
@@ -73,6 +72,8 @@ void destroy_event(cudaEvent_t event) { streams().destroy_event(event); }
 constexpr auto record_event = [](cudaEvent_t handle, cudaStream_t on, unsigned flags = 0) {
   Event& event = streams().event(handle);
   Stream& stream = streams().stream(on);
+  require(flags <= cudaEventRecordExternal);
+  require(flags == 0 || stream.capture, cudaErrorIllegalState);
   if (!stream.capture) return event.record(streams().position(stream));
   if (flags == cudaEventRecordExternal) {
     streams().capture_node(stream, {}).recorded_event = handle;
@@ -90,7 +91,8 @@ void wait_for_event(cudaStream_t on, cudaEvent_t handle, unsigned flags) {
   require(flags <= cudaEventWaitExternal);
   const Event& event = streams().event(handle);
   Stream& stream = streams().stream(on);
-  if (stream.capture && flags == cudaEventWaitExternal) {
+  if (flags == cudaEventWaitExternal) {
+    require(stream.capture != nullptr, cudaErrorIllegalState);
     streams().capture_node(stream, {}).awaited_event = handle;
   } else if (event.capture && !event.capture->ended) {
     require(!stream.capture || stream.capture == event.capture, cudaErrorStreamCaptureMerge);

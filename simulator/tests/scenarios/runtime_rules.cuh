@@ -77,7 +77,7 @@ inline bool gives_during_capture(cudaStreamCaptureMode mode, cudaError_t expecte
          ended == (error == cudaSuccess ? cudaSuccess : cudaErrorStreamCaptureInvalidated);
 }
 
-SCENARIO(capture_forbids_calls_that_wait, runs_clean()) {
+SCENARIO(capture_forbids_calls_that_it_cannot_record, runs_clean()) {
   constexpr cudaError_t refused = cudaErrorStreamCaptureUnsupported;
   const Stream other;
   cudaEvent_t event = nullptr;
@@ -85,6 +85,12 @@ SCENARIO(capture_forbids_calls_that_wait, runs_clean()) {
   CHECK(cudaEventRecord(event, other));
   CHECK(cudaDeviceSynchronize());
   static char buffer[64];
+  void* memory = nullptr;
+  void* managed = nullptr;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  CHECK(cudaMallocManaged(&managed, 4));
+  CHECK(cudaGraphCreate(&graph, 0));
   int wrong = 0;
   const auto unless_relaxed = [&](const std::function<cudaError_t(cudaStream_t)>& call) {
     wrong += !gives_during_capture(cudaStreamCaptureModeGlobal, refused, call);
@@ -102,11 +108,19 @@ SCENARIO(capture_forbids_calls_that_wait, runs_clean()) {
     const cudaError_t error = cudaHostRegister(buffer, sizeof buffer, 0);
     return error != cudaSuccess ? error : cudaHostUnregister(buffer);
   });
+  unless_relaxed([](cudaStream_t) { return cudaFree(nullptr); });
+  unless_relaxed([](cudaStream_t) { return cudaDeviceSetLimit(cudaLimitStackSize, 2048); });
+  unless_relaxed([&](cudaStream_t) { return cudaMallocAsync(&memory, 4, other); });
+  unless_relaxed([&](cudaStream_t) { return cudaFreeAsync(memory, other); });
+  unless_relaxed([&](cudaStream_t) { return cudaGraphInstantiate(&executable, graph); });
+  always([&](cudaStream_t stream) { return cudaGraphLaunch(executable, stream); });
+  always([&](cudaStream_t stream) { return cudaStreamAttachMemAsync(stream, managed); });
   always([](cudaStream_t) { return cudaDeviceSynchronize(); });
   always([](cudaStream_t stream) {
     return cudaStreamAddCallback(stream, [](cudaStream_t, cudaError_t, void*) {}, nullptr, 0);
   });
   CHECK(cudaEventDestroy(event));
+  CHECK(cudaFree(managed));
   EXPECT(wrong == 0);
 }
 
@@ -119,6 +133,11 @@ SCENARIO(unknown_flags_are_refused, runs_clean()) {
   EXPECT(cudaEventCreateWithFlags(&event, cudaEventInterprocess) == cudaErrorInvalidValue);
   EXPECT(cudaEventCreateWithFlags(&event, 0x100) == cudaErrorInvalidValue);
   EXPECT(cudaGraphCreate(&graph, 1) == cudaErrorInvalidValue);
+  CHECK(cudaEventCreate(&event));
+  EXPECT(cudaEventRecordWithFlags(event, nullptr, 2) == cudaErrorInvalidValue);
+  EXPECT(cudaEventRecordWithFlags(event, nullptr, cudaEventRecordExternal) ==
+         cudaErrorIllegalState);
+  EXPECT(cudaStreamWaitEvent(nullptr, event, cudaEventWaitExternal) == cudaErrorIllegalState);
 }
 
 SCENARIO(free_node_frees_when_its_graph_runs, finds("use-after-free")) {
