@@ -5,6 +5,10 @@ list(TRANSFORM claims REPLACE "\\(.*" "")
 if(NOT WARPCHECK_INSTALL)
   list(FILTER claims INCLUDE REGEX "^ASubproject")
 endif()
+# Its project links a WHOLE_ARCHIVE, which an older CMake does not know.
+if(CMAKE_VERSION VERSION_LESS 3.24)
+  list(REMOVE_ITEM claims EveryWayOfLinkingIsMadeSimulatable)
+endif()
 
 # The other projects are built with this one's tools.
 cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_dir)

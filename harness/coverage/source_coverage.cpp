@@ -15,9 +15,11 @@
 namespace warpcheck {
 namespace {
 
-/// genhtml refuses a file with a record that contradicts its idea of a compiler, though the record
-/// is true. Such a record is written as a comment, which `merge` still reads.
-constexpr std::string_view comment = "#";
+/// The file for the records that genhtml refuses, true though they are. They cannot be comments,
+/// which lcov 2.0 refuses in turn.
+std::filesystem::path omissions_of(std::filesystem::path lcov_file) {
+  return lcov_file.replace_extension(".omitted");
+}
 
 }  // namespace
 
@@ -54,10 +56,10 @@ void SourceCoverage::add(const DeviceCode::Function& function, const Counts& cou
 
 void SourceCoverage::add(const std::filesystem::path& lcov_file) {
   constexpr unsigned most_guards = 1 << 20;
-  std::istringstream stream(text_of(lcov_file));
+  const std::filesystem::path omissions = omissions_of(lcov_file);
+  std::istringstream stream(text_of(lcov_file) + (exists(omissions) ? text_of(omissions) : ""));
   File* file = nullptr;
   for (std::string text; std::getline(stream, text);) {
-    if (text.starts_with(comment)) text.erase(0, comment.size());
     if (text.starts_with("SF:")) file = &files_[text.substr(3)];
     if (file == nullptr) continue;
     const std::string name = text.substr(text.find(',') + 1);
@@ -109,70 +111,70 @@ std::vector<std::string> SourceCoverage::unreached_lines() const {
   return all;
 }
 
-std::string SourceCoverage::File::kernel_records() const {
+SourceCoverage::File SourceCoverage::File::take_what_genhtml_refuses() {
+  File taken;
+  // To genhtml, a line that ran has a branch that did. All may be in other instantiations.
+  for (const auto& [line, count] : lines) {
+    const auto found = branches.find(line);
+    if (count > 0 && found != branches.end() && std::ranges::max(found->second) == 0)
+      taken.branches.insert(branches.extract(found));
+  }
+
+  // To genhtml, a kernel ends where the next begins, and no line of it ran unless it did. A device
+  // function may lie between the two.
   std::map<int, bool, std::greater<>> launched_at;
   for (const auto& [name, kernel] : kernels) launched_at[kernel.line] |= kernel.count > 0;
-  // For genhtml a kernel ends where the next begins, and one that never ran holds no line that did.
-  std::set<int> doubted;
+  std::set<int> refused;
   auto end = lines.end();
   for (const auto& [line, launched] : launched_at) {
     const auto first = lines.lower_bound(line);
     if (!launched && std::any_of(first, end, [](const auto& at) { return at.second > 0; })) {
-      doubted.insert(line);
+      refused.insert(line);
     } else {
       end = first;
     }
   }
-  std::string places;
-  std::string counts;
-  int found = 0;
-  int hit = 0;
-  for (const auto& [name, kernel] : kernels) {
-    const std::string_view mark = doubted.contains(kernel.line) ? comment : "";
-    places += fmt::format("{}FN:{},{}\n", mark, kernel.line, name);
-    counts += fmt::format("{}FNDA:{},{}\n", mark, kernel.count, name);
-    found += mark.empty() ? 1 : 0;
-    hit += kernel.count > 0 ? 1 : 0;
+  for (const auto& named : kernels) {
+    if (refused.contains(named.second.line)) taken.kernels.insert(named);
   }
-  return fmt::format("{}{}FNF:{}\nFNH:{}\n", places, counts, found, hit);
+  for (const auto& [name, kernel] : taken.kernels) kernels.erase(name);
+  return taken;
 }
 
-std::string SourceCoverage::File::branch_records() const {
-  std::string text;
-  std::int64_t found = 0;
-  std::int64_t hit = 0;
-  for (const auto& [line, counts] : branches) {
-    const std::int64_t taken = std::ssize(counts) - std::ranges::count(counts, 0);
-    // For genhtml a line that ran has a branch that did, but all may be in other instantiations.
-    const bool doubted = taken == 0 && lines.contains(line) && lines.at(line) > 0;
+std::string SourceCoverage::to_lcov(const std::string& name, const File& file) {
+  SourceCoverage alone;
+  alone.files_[name] = file;
+  const CoverageSummary sum = alone.summary();
+  std::string text = fmt::format("TN:\nSF:{}\n", name);
+  for (const auto& [kernel, at] : file.kernels) text += fmt::format("FN:{},{}\n", at.line, kernel);
+  for (const auto& [kernel, at] : file.kernels)
+    text += fmt::format("FNDA:{},{}\n", at.count, kernel);
+  text += fmt::format("FNF:{}\nFNH:{}\n", file.kernels.size(),
+                      file.kernels.size() - sum.never_launched.size());
+  for (const auto& [line, counts] : file.branches) {
     for (std::size_t i = 0; i < counts.size(); ++i) {
       const bool reached = counts[i] + counts[i ^ 1] > 0;
-      text += fmt::format("{}BRDA:{},{},{},{}\n", doubted ? comment : "", line, i / 2, i % 2,
+      text += fmt::format("BRDA:{},{},{},{}\n", line, i / 2, i % 2,
                           reached ? std::to_string(counts[i]) : "-");
     }
-    found += doubted ? 0 : std::ssize(counts);
-    hit += taken;
   }
-  return text + fmt::format("BRF:{}\nBRH:{}\n", found, hit);
-}
-
-std::string SourceCoverage::File::line_records() const {
-  std::string text;
-  int hit = 0;
-  for (const auto& [line, count] : lines) {
-    text += fmt::format("DA:{},{}\n", line, count);
-    hit += count > 0 ? 1 : 0;
-  }
-  return text + fmt::format("LF:{}\nLH:{}\n", lines.size(), hit);
+  text += fmt::format("BRF:{}\nBRH:{}\n", sum.branches, sum.branches_covered);
+  for (const auto& [line, count] : file.lines) text += fmt::format("DA:{},{}\n", line, count);
+  return text + fmt::format("LF:{}\nLH:{}\nend_of_record\n", sum.lines, sum.lines_covered);
 }
 
 void SourceCoverage::publish(Report& report, const std::filesystem::path& folder) const {
   std::string text;
-  for (const auto& [name, file] : files_) {
-    text += fmt::format("TN:\nSF:{}\n{}{}{}end_of_record\n", name, file.kernel_records(),
-                        file.branch_records(), file.line_records());
+  std::string omitted_text;
+  for (const auto& [name, whole] : files_) {
+    File file = whole;
+    const File omitted = file.take_what_genhtml_refuses();
+    text += to_lcov(name, file);
+    if (!omitted.kernels.empty() || !omitted.branches.empty())
+      omitted_text += to_lcov(name, omitted);
   }
   write_atomically(folder / file_name, text);
+  write_atomically(omissions_of(folder / file_name), omitted_text);
   report.coverage = summary();
 }
 

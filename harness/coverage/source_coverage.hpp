@@ -39,10 +39,10 @@ class SourceCoverage {
     /// For each line its guards in order, each with two counts: it held, and it did not.
     std::map<int, std::vector<std::uint64_t>> branches;
 
-    std::string kernel_records() const;
-    std::string branch_records() const;
-    std::string line_records() const;
+    File take_what_genhtml_refuses();
   };
+
+  static std::string to_lcov(const std::string& name, const File& file);
 
   std::map<std::string, File> files_;
 };

@@ -19,11 +19,17 @@ constexpr std::string_view npy =
 constexpr std::string_view matlab =
     "this is a MATLAB file; convert it with: python -c \"import scipy.io; "
     "scipy.io.mmwrite('A.mtx', scipy.io.loadmat('A.mat')['A'])\"";
-constexpr std::string_view petsc_binary =
-    "this is a PETSc binary file; with $PETSC_DIR/lib/petsc/bin on PYTHONPATH, convert it with: "
-    "python -c \"import PetscBinaryIO, numpy, scipy.io; "
-    "a = PetscBinaryIO.PetscBinaryIO().readBinaryFile('A.dat', mattype='scipy.sparse')[0]; "
-    "scipy.io.mmwrite('A.mtx', numpy.atleast_2d(a) if a.ndim == 1 else a)\"";
+// PetscBinaryIO leaves its arrays big-endian, which SciPy refuses.
+constexpr std::string_view petsc_matrix =
+    "this is a PETSc binary matrix; with $PETSC_DIR/lib/petsc/bin on PYTHONPATH, convert it with: "
+    "python -c \"import PetscBinaryIO, scipy.io, scipy.sparse; "
+    "shape, (i, j, v) = PetscBinaryIO.PetscBinaryIO().readBinaryFile('A.dat')[0]; "
+    "scipy.io.mmwrite('A.mtx', scipy.sparse.csr_matrix((v.astype(float), j, i), shape))\"";
+constexpr std::string_view petsc_vector =
+    "this is a PETSc binary vector; with $PETSC_DIR/lib/petsc/bin on PYTHONPATH, convert it with: "
+    "python -c \"import PetscBinaryIO, scipy.io; "
+    "v = PetscBinaryIO.PetscBinaryIO().readBinaryFile('b.dat')[0]; "
+    "scipy.io.mmwrite('b.mtx', [v.tolist()])\"";
 constexpr std::string_view petsc_text =
     "this is the text of a PETSc viewer; write a matrix as Matrix Market with the option "
     "-mat_view :A.mtx:ascii_matrixmarket";
@@ -45,10 +51,10 @@ struct Signature {
 constexpr Signature signatures[] = {
     {0, "\x93NUMPY", npy},
     {0, "MATLAB ", matlab},
-    {0, "\0\x12\x7B\x50"sv, petsc_binary},
-    {0, "\0\x12\x7B\x4E"sv, petsc_binary},
-    {0, "\0\0\0\0\0\x12\x7B\x50"sv, petsc_binary},
-    {0, "\0\0\0\0\0\x12\x7B\x4E"sv, petsc_binary},
+    {0, "\0\x12\x7B\x50"sv, petsc_matrix},
+    {0, "\0\x12\x7B\x4E"sv, petsc_vector},
+    {0, "\0\0\0\0\0\x12\x7B\x50"sv, petsc_matrix},
+    {0, "\0\0\0\0\0\x12\x7B\x4E"sv, petsc_vector},
     {0, "Mat Object:", petsc_text},
     {0, "%Mat Object:", petsc_text},
     {0, "Vec Object:", petsc_text},

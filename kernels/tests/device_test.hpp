@@ -106,11 +106,12 @@ struct Systems {
 
 /// `diag` on the diagonal and -1 beside it. System s has s + 1 for every unknown.
 inline Systems constant_systems(int n, int batch, double diag, double corner = 0) {
-  std::vector<double> lower(n * batch, -1);
+  std::vector<double> lower(static_cast<std::size_t>(n) * batch, -1);
   std::vector<double> upper = lower;
   std::vector<double> rhs;
   for (int s = 0; s < batch; ++s) {
-    lower[s * n] = upper[s * n + n - 1] = corner;
+    const std::size_t first = rhs.size();
+    lower[first] = upper[first + n - 1] = corner;
     for (int i = 0; i < n; ++i) rhs.push_back((s + 1) * (diag - (i > 0) - (i < n - 1)));
   }
   return {{n, batch},

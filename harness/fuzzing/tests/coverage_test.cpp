@@ -56,7 +56,7 @@ TEST_F(Coverage, FoldsTheInstantiationsThatWereNeverLaunched) {
   EXPECT_EQ(report().at("coverage").at("never_launched").size(), 60);
 }
 
-TEST_F(Coverage, RecordsThatGenhtmlWouldRefuseAreCommentsThatStillCount) {
+TEST_F(Coverage, RecordsThatGenhtmlWouldRefuseAreSetAsideAndStillCount) {
   write("guards.cu", R"(#include <warpcheck/tridiagonal.hpp>
     __global__ void idle(double* x) { *x = 0; }
     template <bool guarded> __device__ void store(double* x, double value) {
@@ -76,8 +76,11 @@ TEST_F(Coverage, RecordsThatGenhtmlWouldRefuseAreCommentsThatStillCount) {
       << output;
   for (const std::string out : {"shard-1", "warpcheck-out"}) {
     const std::string lcov = read(out + "/coverage.info");
-    EXPECT_THAT(lcov, HasSubstr(lcov_line("#FN", 2, "idle(double*)")));
-    EXPECT_THAT(lcov, HasSubstr("\nFNF:2\nFNH:1\n#BRDA:4,0,0,-\n#BRDA:4,0,1,-\nBRF:0\nBRH:0\n"));
+    EXPECT_THAT(lcov, HasSubstr("\nFNF:2\nFNH:1\nBRF:0\nBRH:0\nDA:2,0\nDA:4,"));
+    EXPECT_THAT(lcov, Not(HasSubstr("idle")));
+    const std::string omitted = read(out + "/coverage.omitted");
+    EXPECT_THAT(omitted, HasSubstr(lcov_line("FN", 2, "idle(double*)")));
+    EXPECT_THAT(omitted, HasSubstr("\nBRDA:4,0,0,-\nBRDA:4,0,1,-\n"));
     EXPECT_EQ(report(out).at("coverage").at("branches"), 2);
     EXPECT_THAT(report(out).at("coverage").at("never_launched"),
                 testing::Contains("idle(double*)"));
