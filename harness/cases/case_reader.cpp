@@ -58,6 +58,7 @@ void read_placement(JsonFields& fields, const Operation& operation, Call& call) 
     offsets.refuse_unknown();
   }
   call.busy_stream = fields.flag("busy_stream");
+  call.null_when_empty = fields.flag("null_when_empty");
 }
 
 protocol::Schedule read_schedule(JsonFields fields) {
@@ -94,6 +95,7 @@ std::set<std::string> read_moved(JsonFields& fields, const Operation& operation)
 Call read_call(JsonFields& fields, const Operation& operation) {
   Call call{operation.read(fields)};
   read_placement(fields, operation, call);
+  call.no_apply = fields.flag("no_apply");
   call.multiprocessors = fields.integer("multiprocessors", {1, 1024}, small_card);
   if (const Json* const json = fields.find("schedule")) {
     call.schedule = read_schedule(fields.nested(*json, "schedule"));
@@ -124,7 +126,7 @@ SavedCase read_case(const Json& json, JsonFields fields) {
   for (const Json& changes : later) {
     const std::string place = fmt::format("then[{}]", saved.calls.size() - 1);
     const std::string step = fields.nested(changes, place).text("step");
-    merged.erase("moved");
+    for (const char* own : {"moved", "no_wait", "no_apply"}) merged.erase(own);
     merged.update(changes);
     merged.erase("step");
     JsonFields call_fields = fields.nested(merged, place);
@@ -135,6 +137,7 @@ SavedCase read_case(const Json& json, JsonFields fields) {
     saved.calls.push_back(read_call(call_fields, *saved.operation));
     saved.calls.back().step = static_cast<Step>(known - step_names.begin());
     saved.calls.back().moved = read_moved(call_fields, *saved.operation);
+    saved.calls.back().no_wait = call_fields.flag("no_wait");
     if (saved.calls.back().step == Step::back && !predecessors(saved.calls).back()) {
       call_fields.fail("step", "is back, but no earlier step beside has set an object aside");
     }

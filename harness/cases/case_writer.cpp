@@ -48,6 +48,7 @@ Json call_to_json(const Call& call) {
   for (const auto& [array, kind] : call.memory) fields.object["memory"][array] = name_of(kind);
   for (const auto& [array, offset] : call.offsets) fields.object["offsets"][array] = offset;
   fields.flag("busy_stream", call.busy_stream);
+  fields.flag("null_when_empty", call.null_when_empty);
   if (call.multiprocessors != small_card) fields.integer("multiprocessors", call.multiprocessors);
   if (call.schedule.seed != protocol::Schedule().seed)
     fields.object["schedule"]["seed"] = call.schedule.seed;
@@ -66,10 +67,13 @@ Json case_to_json(const SavedCase& saved) {
   Json json = {{"operation", saved.operation->name()}};
   Json before = call_to_json(saved.calls.front());
   json.update(before);
+  if (saved.calls.front().no_apply) json["no_apply"] = true;
   for (auto call = saved.calls.begin() + 1; call != saved.calls.end(); ++call) {
     Json now = call_to_json(*call);
     Json changes = {{"step", step_names.at(static_cast<std::size_t>(call->step))}};
     if (!call->moved.empty()) changes["moved"] = call->moved;
+    if (call->no_wait) changes["no_wait"] = true;
+    if (call->no_apply) changes["no_apply"] = true;
     for (const auto& [name, value] : now.items()) {
       // As text, since 0 and -0 compare equal.
       if (!before.contains(name) || before[name].dump() != value.dump()) changes[name] = value;

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cstring>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "formats/input_error.hpp"
@@ -36,9 +37,14 @@ std::string contents(const std::ifstream& stream) {
 
 }  // namespace
 
+std::string unique_word() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
+}
+
 void write_atomically(const fs::path& file, const std::string& text) {
   make_folder(file.parent_path());
-  const std::string draft = fmt::format("{}.{}.part", file.string(), ::getpid());
+  const std::string draft = fmt::format("{}.{}.part", file.string(), unique_word());
   std::ofstream stream(draft, std::ios::binary);
   stream << text;
   stream.close();
@@ -57,7 +63,12 @@ std::pair<fs::path, bool> save_numbered(const fs::path& folder, const std::strin
     const int claim = ::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (claim >= 0) {
       ::close(claim);
-      write_atomically(file, text);
+      try {
+        write_atomically(file, text);
+      } catch (const InputError&) {
+        ::unlink(file.c_str());
+        throw;
+      }
       return {file, true};
     }
     if (errno != EEXIST) cannot_write(file, errno);

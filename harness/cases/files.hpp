@@ -15,6 +15,9 @@ std::pair<std::filesystem::path, bool> save_numbered(const std::filesystem::path
                                                      const std::string& stem,
                                                      const std::string& text);
 
+/// Letters that no other thread, process or machine is using in a file's name.
+std::string unique_word();
+
 /// Throws InputError.
 std::string text_of(const std::filesystem::path& file);
 

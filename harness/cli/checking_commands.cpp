@@ -21,6 +21,10 @@ void add_check(Commands& commands) {
   commands.add_random_cases(app);
   app.add_option("--seeds", options.seeds, "Draw them for this many seeds, from --seed up")
       ->check(CLI::Range(1, 1000));
+  app.add_option("--max-failures", options.most_failures,
+                 "Stop a subject after this many distinct failures")
+      ->check(CLI::Range(1, 1000))
+      ->capture_default_str();
   app.add_flag("--skip-sweep", options.skip_sweep, "Run the random cases alone");
   auto* matrix =
       app.add_option("--matrix", options.matrix, "Check on this Matrix Market file instead");

@@ -24,9 +24,11 @@ std::pair<Case, std::vector<PreparedCall>> lay_out(const CaseFile& file, const S
                               "refuses_null_pointers", "refuses_invalid_sizes",
                               "refuses_invalid_pattern"});
     Case calls = fitted(saved.calls, contract);
+    // The reproducer is a function, which it calls and waits for.
+    for (Call& call : calls) call.no_wait = call.no_apply = false;
     auto prepared = prepare(calls, contract);
     if (prepared.index() == 0) return {std::move(calls), std::move(std::get<0>(prepared))};
-    reason = std::get<std::string>(prepared);
+    reason = std::get<Expectation>(prepared).reason;
   }
   throw InputError(fmt::format("{}: has no expected result: {}", source, reason));
 }

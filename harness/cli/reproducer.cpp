@@ -166,7 +166,7 @@ std::string check_outcome(const PreparedCall& call) {
     return "  " + comment(expectation.reason) + "  right &= refuses(a);\n";
   }
   const Array& output = call.request.arguments.output();
-  const auto& [values, bounds] = expectation.solution;
+  const auto& [values, bounds, pivots] = expectation.solution;
   std::vector<std::string> items;
   for (int64_t i = 0, k = 0; i < output.size(); ++i) {
     if (output.is_padding(i)) continue;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <filesystem>
 
+#include "engine/allowances.hpp"
+
 namespace warpcheck {
 namespace {
 
@@ -27,11 +29,6 @@ void probe_wrong_value(const Target& target, Counterexample& counterexample) {
     wrong->kind = cause->kind;
     wrong->message = cause->message;
   }
-}
-
-bool is_about_output(Kind kind) {
-  return kind == Kind::wrong_value || kind == Kind::misrouted || kind == Kind::non_finite ||
-         kind == Kind::unwritten_output;
 }
 
 /// Whether a finding of that kind about the output speaks of that wrong entry.
@@ -113,6 +110,9 @@ void find_source_lines(const Target& target, Counterexample& counterexample) {
 void diagnose(const Target& target, Counterexample& counterexample) {
   probe_wrong_value(target, counterexample);
   find_source_lines(target, counterexample);
+  if (counterexample.intermittent) return;
+  Runner runner(target);
+  name_allowance(target.contract(), runner, counterexample.calls, counterexample.trial);
 }
 
 }  // namespace warpcheck

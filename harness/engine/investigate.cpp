@@ -1,6 +1,9 @@
 #include "engine/investigate.hpp"
 
+#include <fmt/core.h>
+
 #include "engine/shrink.hpp"
+#include "process/log.hpp"
 
 namespace warpcheck {
 namespace {
@@ -12,9 +15,10 @@ class Budget {
  public:
   Budget(Device device, const Case& start)
       : worker_(device == Device::gpu ? 150 : 10),
-        left_(std::max<int64_t>(6'000, 80 * size_of(start))) {}
+        left_(std::clamp<int64_t>(80 * size_of(start), 6'000, 60'000 + 8 * size_of(start))) {}
 
   bool spent() const { return left_ <= 0; }
+  int64_t percent_spent() const { return 100 * (whole_ - left_) / whole_; }
 
   void pay(const Case& calls, const Trial& trial, bool fresh_worker) {
     left_ -= size_of(calls);
@@ -28,6 +32,7 @@ class Budget {
 
   int64_t worker_;
   int64_t left_;
+  int64_t whole_ = left_;
 };
 
 /// A subject that returns at once from an empty problem has not been shown to lack a check.
@@ -37,10 +42,17 @@ bool spoils_empty_problem(const Call& call, const Contract& contract) {
                              [](const Array& array) { return array.bytes.empty(); });
 }
 
+int64_t block_area(const Case& calls) {
+  const Extents extents = calls.back().problem->extents();
+  return extents.n_var * extents.n_eqn;
+}
+
 class Investigation {
  public:
-  Investigation(const Target& target, Counterexample& counterexample)
+  Investigation(const Target& target, Counterexample& counterexample, const Acceptance& accepts)
       : target_(target),
+        accepts_(accepts),
+        progress_(target.options, target.subject.name),
         runner_(target),
         counterexample_(counterexample),
         kinds_(counterexample.trial.kinds()) {}
@@ -72,25 +84,70 @@ class Investigation {
     return false;
   }
 
+  /// Tries its own recipe, and the cases of the map that have yet to run, from the smallest blocks
+  /// up.
+  void find_smallest_blocks(const Plan& plan, std::size_t position) {
+    const Call failing = counterexample_.calls.back();
+    const int64_t area = block_area(counterexample_.calls);
+    if (area <= 1 || failing.problem->huge() || plan[position].recipe.values.empty()) return;
+    std::multimap<int64_t, Case> candidates;
+    const auto offer = [&](Case calls) {
+      if (block_area(calls) < area) candidates.emplace(block_area(calls), std::move(calls));
+    };
+    for (const PlannedCase& planned : plan) {
+      const bool has_run = &planned <= &plan[position] && target_.options.shard.count == 1;
+      if (planned.recipe.use == Recipe::Use::map && !has_run) offer(planned.make());
+    }
+    const std::vector<Recipe> recipes = target_.operation.with_smaller_blocks(
+        target_.contract(), plan[position].recipe, failing.problem->extents());
+    for (const Recipe& recipe : recipes) {
+      Case calls = realize(target_, recipe);
+      calls.back().invalid_argument = failing.invalid_argument;
+      offer(std::move(calls));
+    }
+
+    const long double least_error = least_error_to_keep();
+    for (const auto& [smaller, calls] : candidates) {
+      progress_.show("looking for a failure with smaller blocks");
+      if (stands_in(calls, runner_.run(calls), least_error) && confirm(calls)) return;
+    }
+  }
+
   void shrink_counterexample(bool fresh_workers) {
     // A huge problem is a small one already, behind filler.
     if (counterexample_.calls.back().problem->huge()) return;
     Budget budget(target_.device, counterexample_.calls);
-    // A gross error must not shrink into what looks like rounding.
-    const long double least_error = std::min(counterexample_.trial.error_over_bound / 2, 1'000.0L);
+    const long double least_error = least_error_to_keep();
     shrink(counterexample_.calls, [&](const Case& calls) {
       if (budget.spent()) return Attempt::out_of_budget;
       if (spoils_empty_problem(calls.back(), target_.contract())) return Attempt::lost;
       Trial trial = fresh_workers ? runner_.run_fresh(calls) : runner_.run(calls);
       budget.pay(calls, trial, fresh_workers && trial.ran());
-      if (!std::ranges::includes(trial.kinds(), kinds_) || trial.error_over_bound < least_error)
-        return Attempt::lost;
+      show_progress(budget);
+      if (!stands_in(calls, trial, least_error)) return Attempt::lost;
       adopt(calls, std::move(trial));
       return Attempt::still_fails;
     });
   }
 
  private:
+  /// A gross error must not shrink into what looks like rounding.
+  long double least_error_to_keep() const {
+    return std::min(counterexample_.trial.error_over_bound / 2, 1'000.0L);
+  }
+
+  bool stands_in(const Case& calls, const Trial& trial, long double least_error) const {
+    return std::ranges::includes(trial.kinds(), kinds_) && trial.error_over_bound >= least_error &&
+           (!accepts_ || accepts_(calls, trial));
+  }
+
+  void show_progress(const Budget& budget) {
+    const Extents extents = counterexample_.calls.back().problem->extents();
+    progress_.show(fmt::format("shrinking, now {} = {}; {}% of the budget is spent",
+                               extents.size_name, extents.size,
+                               std::min<int64_t>(budget.percent_spent(), 100)));
+  }
+
   void adopt(const Case& calls, Trial trial) {
     counterexample_.calls.assign(calls.begin(),
                                  calls.begin() + static_cast<std::ptrdiff_t>(trial.calls_made));
@@ -98,6 +155,8 @@ class Investigation {
   }
 
   const Target& target_;
+  const Acceptance& accepts_;
+  Progress progress_;
   Runner runner_;
   Counterexample& counterexample_;
   std::set<Kind> kinds_;
@@ -112,13 +171,15 @@ Counterexample counterexample_of(const Plan& plan, const FoundFailure& found) {
 }
 
 void investigate(const Target& target, const Plan& plan, const FoundFailure& found,
-                 Counterexample& counterexample) {
-  Investigation investigation(target, counterexample);
+                 Counterexample& counterexample, const Acceptance& accepts) {
+  Investigation investigation(target, counterexample, accepts);
   const auto confirm = [&] { return investigation.confirm(Case(counterexample.calls)); };
   if (!confirm() && !investigation.confirm_after(plan, found.history)) {
     counterexample.intermittent = true;
     return;
   }
+
+  investigation.find_smallest_blocks(plan, found.position);
 
   // Shrinking in one worker is quick, but a subject that keeps state can mislead it.
   const Counterexample confirmed = counterexample;

@@ -6,133 +6,8 @@
 namespace warpcheck {
 namespace {
 
-constexpr int64_t most_pairwise_work = 3'000;
 constexpr int64_t most_repeated_work = 30'000;
 constexpr int64_t most_random_work = 20'000;
-
-/// Values of the dimension "liberties", which has a bit for each.
-enum Liberties : int64_t { none = 0, shuffled_blocks = 1, divergent_lanes = 2, stale_loads = 4 };
-
-std::string memory_of(const std::string& array) { return "memory of " + array; }
-std::string offset_of(const std::string& array) { return "offset of " + array; }
-
-}  // namespace
-
-std::vector<Dimension> all_dimensions(const Target& target) {
-  const Contract& contract = target.contract();
-  std::vector<Dimension> dimensions = target.operation.dimensions(contract);
-  for (const std::string& array : target.operation.arrays()) {
-    Dimension& memory = dimensions.emplace_back(memory_of(array));
-    for (const Memory kind : memory_kinds) {
-      if (includes(contract.accepts(array), kind))
-        memory.values.push_back(static_cast<int64_t>(kind));
-    }
-    if (contract.has("unaligned_pointers"))
-      dimensions.push_back(layout_option(offset_of(array), {0, 1, 2, 3}));
-  }
-  if (contract.has("any_stream")) dimensions.push_back(option("busy stream", {0, 1}));
-  dimensions.push_back({"multiprocessors", {small_card, large_card}});
-  dimensions.push_back({"liberties", {none, shuffled_blocks | stale_loads, divergent_lanes}});
-  dimensions.push_back({"sequence", {single, new_patterns, new_values}});
-  return dimensions;
-}
-
-namespace {
-
-/// With a value for each dimension that it does not name.
-Recipe randomized(Recipe recipe, const std::vector<Dimension>& dimensions, Random& random) {
-  recipe.values.try_emplace("sequence", single);
-  for (const Dimension& dimension : dimensions) {
-    recipe.values.try_emplace(dimension.name, random.pick(dimension.values));
-  }
-  return recipe;
-}
-
-enum class Size { least, largest };
-
-Recipe sized(Recipe recipe, const std::vector<Dimension>& dimensions, Size size) {
-  for (const Dimension& dimension : dimensions) {
-    if (!dimension.wide) continue;
-    const auto [least, largest] = std::ranges::minmax(dimension.values);
-    recipe.values[dimension.name] = size == Size::least ? least : largest;
-  }
-  return recipe;
-}
-
-Call first_call(const Target& target, const Recipe& recipe, Random& random) {
-  Call call{target.operation.expand(target.contract(), recipe, random)};
-  for (const std::string& array : target.operation.arrays()) {
-    if (const auto kind = recipe.get(memory_of(array), 0))
-      call.memory[array] = static_cast<Memory>(kind);
-    if (const auto offset = recipe.get(offset_of(array), 0)) call.offsets[array] = offset;
-  }
-  call.busy_stream = recipe.get("busy stream", 0) != 0;
-  call.multiprocessors = recipe.get("multiprocessors", small_card);
-  if (const int64_t taken = recipe.get("liberties", none)) {
-    call.schedule = {.seed = static_cast<std::uint32_t>(recipe.get("seed", 0)),
-                     .shuffled_blocks = (taken & shuffled_blocks) != 0,
-                     .divergent_lanes = (taken & divergent_lanes) != 0,
-                     .stale_loads = (taken & stale_loads) != 0};
-  }
-  return call;
-}
-
-}  // namespace
-
-Case realize(const Target& target, const Recipe& recipe) {
-  const Contract& contract = target.contract();
-  Random random(recipe.get("seed", 0));
-  Call call = first_call(target, recipe, random);
-  Case calls = {call};
-  const auto then = [&](Step step, Part part) {
-    call.problem = call.problem->varied(contract, part, random);
-    call.step = step;
-    calls.push_back(call);
-  };
-  const int64_t sequence = recipe.get("sequence", single);
-  if (sequence == new_patterns) then(Step::again, Part::pattern);
-  if (sequence == new_values) {
-    then(Step::apply, Part::vectors);
-    then(Step::update, Part::matrix);
-    then(Step::update, Part::matrix);
-    then(Step::apply, Part::vectors);
-  }
-  for (int updates = 0; sequence == few_new_values && updates < 3; ++updates) {
-    call.problem = call.problem->perturbed(random);
-    call.step = Step::update;
-    calls.push_back(call);
-  }
-  if (sequence == by_update) {
-    then(Step::fresh, Part::matrix);
-    calls[0].step = Step::update;
-    std::swap(calls[0], calls[1]);
-  }
-  if (sequence == new_addresses) {
-    const Arguments arguments = call.problem->fitted(contract)->arguments(contract);
-    for (const Array& array : arguments.arrays) {
-      call.moved = {array.name};
-      if (array.part == Part::vectors) then(Step::apply, Part::vectors);
-    }
-    call.moved = {arguments.output().name};
-    then(Step::update, Part::matrix);
-  }
-  if (sequence == twin_objects || sequence == unlike_objects) {
-    const std::vector<Dimension> dimensions = all_dimensions(target);
-    const Recipe small{{{"most_work", most_pairwise_work}}};
-    const Recipe other = recipe.get("growing", 0) != 0 ? sized(small, dimensions, Size::largest)
-                                                       : randomized(small, dimensions, random);
-    Call second = sequence == twin_objects ? call : first_call(target, other, random);
-    if (sequence == twin_objects)
-      second.problem = call.problem->varied(contract, Part::pattern, random);
-    second.step = Step::beside;
-    calls.push_back(second);
-    then(Step::back, Part::vectors);
-    then(Step::update, Part::matrix);
-  }
-  return fitted(std::move(calls), contract);
-}
-
-namespace {
 
 class Planner {
  public:
@@ -144,6 +19,7 @@ class Planner {
       add_sweep();
       add_refusals();
       add_lifetimes();
+      add_call_orders();
       std::ranges::stable_sort(plan_, {}, [&](const PlannedCase& planned) {
         return target_.operation.work(target_.contract(), planned.recipe);
       });
@@ -169,10 +45,10 @@ class Planner {
   void add_sweep() {
     Random random(0);
     for (Recipe& recipe : target_.operation.sweep(target_.contract())) {
+      if (recipe.use == Recipe::Use::giant && target_.contract().has("short_sweep")) continue;
       if (recipe.use == Recipe::Use::randomized) recipe = randomized(recipe, dimensions_, random);
       add(recipe);
       if (recipe.with_options) add_with_options(recipe);
-      if (recipe.with_options) add_on_large_card(recipe);
       if (recipe.with_options) add_invalid_patterns(recipe);
       if (recipe.with_each_option) add_with_each_option(recipe);
     }
@@ -211,22 +87,21 @@ class Planner {
       updated.values["sequence"] = by_update;
       add(updated);
     }
-    for (const auto option : {Dimension::Option::yes, Dimension::Option::of_layout}) {
+    const auto turn_on = [&](Dimension::Option option) {
       const std::size_t before = recipe.values.size();
       for (const Dimension& dimension : dimensions_) {
         if (dimension.option != option || dimension.values.size() == 1) continue;
         recipe.values.try_emplace(dimension.name, dimension.values.back());
       }
-      if (recipe.values.size() > before) add(recipe);
-    }
-  }
-
-  /// Only a large problem fills the large card, and has blocks enough to shuffle.
-  void add_on_large_card(const Recipe& plain) {
-    Recipe recipe{plain.values};
-    recipe.values["multiprocessors"] = large_card;
-    recipe.values["liberties"] = shuffled_blocks | stale_loads;
-    add(recipe);
+      return recipe.values.size() > before;
+    };
+    // Only a large problem fills the large card, and has blocks enough to shuffle.
+    turn_on(Dimension::Option::yes);
+    Recipe on_large_card = recipe;
+    on_large_card.values["multiprocessors"] = large_card;
+    on_large_card.values["liberties"] = shuffled_blocks | stale_loads;
+    add(on_large_card);
+    if (turn_on(Dimension::Option::of_layout)) add(recipe);
   }
 
   /// Options that are not of the layout also meet each other, in pairs.
@@ -291,11 +166,27 @@ class Planner {
       // grow.
       add(sized({{{"sequence", unlike_objects}, {"growing", 1}}}, dimensions_, Size::least));
     }
+    add_sequences(sequences, 10);
+  }
+
+  /// For faults in what one call leaves for the next: buffers in use, flags and counters.
+  void add_call_orders() {
+    const Contract& contract = target_.contract();
+    if (!contract.has("fixed_vectors") && !contract.has("overwrites_inputs"))
+      add_sequences({back_to_back}, 6);
+    if (!contract.has("set_up")) return;
+    add_sequences({early_update, updates_in_a_row}, 3);
+    add({{{"sequence", many_applies}}});
+    if (contract.has("update")) add({{{"sequence", many_updates}, {"most_work", 100}}});
+  }
+
+  /// Each once as it is, and then handed over in random ways.
+  void add_sequences(const std::vector<int64_t>& sequences, int repeats) {
     Random random(0);
     for (const int64_t sequence : sequences) {
       const Recipe plain{{{"sequence", sequence}, {"most_work", most_pairwise_work}}};
       add(plain);
-      for (int repeat = 0; repeat < 10; ++repeat) add(randomized(plain, dimensions_, random));
+      for (int repeat = 0; repeat < repeats; ++repeat) add(randomized(plain, dimensions_, random));
     }
   }
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/runner.hpp"
+#include "engine/recipes.hpp"
 
 namespace warpcheck {
 
@@ -15,12 +15,6 @@ struct PlannedCase {
 };
 
 using Plan = std::vector<PlannedCase>;
-
-/// The operation's dimensions, and those of the way in which any problem is handed over.
-std::vector<Dimension> all_dimensions(const Target& target);
-
-/// The case that a recipe of those dimensions describes, fitted to the contract.
-Case realize(const Target& target, const Recipe& recipe);
 
 /// The sweep, which is the same on every run and goes from small to large, then the random cases.
 Plan plan_check(const Target& target);

@@ -21,6 +21,7 @@ void place(const Call& call, const Contract& contract, PreparedCall& prepared) {
     Place& place = prepared.request.places.emplace_back(contract.usual_memory(array.name));
     if (call.memory.contains(array.name)) place.kind = call.memory.at(array.name);
     if (call.offsets.contains(array.name)) place.offset = call.offsets.at(array.name);
+    place.null = call.null_when_empty && array.bytes.empty() && array.filler.bytes() == 0;
 
     const bool accepted =
         includes(contract.accepts(array.name), place.kind) &&
@@ -43,7 +44,9 @@ void place(const Call& call, const Contract& contract, PreparedCall& prepared) {
 
 void move_vectors(const Call& call, const Contract& contract, PreparedCall& prepared) {
   for (const Array& array : prepared.request.arguments.arrays) {
-    if (!call.moved.contains(array.name) && !call.moved.contains(array.alias)) continue;
+    const bool moves = call.moved.contains(array.name) || call.moved.contains(array.alias) ||
+                       (call.no_wait && array.part == Part::vectors);
+    if (!moves) continue;
     prepared.request.moved.insert(array.name);
     if (first_new_part(call.step) == Part::pattern) continue;
     if (array.part != Part::vectors) {
@@ -78,26 +81,15 @@ std::string invalidate(const InvalidArgument& invalid_argument, const Contract& 
   return fmt::format("{}[{}] is {}", name, *index, *value);
 }
 
-/// Entries with an infinite bound cannot be judged, and may even break a correct solver down.
-void allow_for_conditioning(Expectation& expectation) {
-  const auto& bounds = expectation.solution.bound;
-  const auto unjudged = std::ranges::count_if(bounds, [](auto bound) { return std::isinf(bound); });
-  if (unjudged == 0) return;
-  expectation.demand = Expectation::Demand::result_or_refusal;
-  if (unjudged < std::ssize(bounds)) return;
-  expectation = Expectation::outside(
-      "the problem is too ill-conditioned, or too near overflow, to be judged in this precision");
-}
-
 PreparedCall prepare(const Call& call, const Contract& contract) {
-  PreparedCall prepared{{}, call.problem->expect(contract)};
-  allow_for_conditioning(prepared.expectation);
+  PreparedCall prepared{{}, expectation_of(*call.problem, contract)};
   if (prepared.expectation.is_outside()) return prepared;
 
   prepared.request.arguments = call.problem->arguments(contract);
   prepared.request.step = call.step;
   prepared.request.busy_stream = call.busy_stream;
   prepared.request.schedule = call.schedule;
+  prepared.request.no_apply = call.no_apply;
   place(call, contract, prepared);
   move_vectors(call, contract, prepared);
   if (call.invalid_argument) {
@@ -110,8 +102,7 @@ PreparedCall prepare(const Call& call, const Contract& contract) {
 }
 
 /// An update or an apply must leave alone what an object may have kept.
-bool follows(const Request& earlier, const Request& later) {
-  const Part first_new = first_new_part(later.step);
+bool follows(const Request& earlier, const Request& later, Part first_new) {
   if (first_new == Part::pattern) return true;
   const auto kept = [&](const Array& a, const Array& b) {
     return a.name == b.name && a.size() == b.size() && (a.part >= first_new || a.bytes == b.bytes);
@@ -122,22 +113,48 @@ bool follows(const Request& earlier, const Request& later) {
          std::ranges::equal(earlier.arguments.arrays, later.arguments.arrays, kept);
 }
 
+bool owes_result(const PreparedCall& call) {
+  return call.expectation.demand == Expectation::Demand::result;
+}
+
+/// Why the call may not follow the one before it with no wait, or null.
+const char* why_wait(const PreparedCall& before, const PreparedCall& call,
+                     const Contract& contract) {
+  const Step step = call.request.step;
+  if (contract.has("overwrites_inputs")) return "it says overwrites_inputs()";
+  if (step != Step::apply && !(step == Step::update && contract.has("update")))
+    return "only an apply, or an object's update, can follow with no wait";
+  if (!follows(before.request, call.request, Part::vectors))
+    return "the matrix cannot change with no wait";
+  if (!owes_result(before) || !owes_result(call) || before.request.no_apply)
+    return "calls with no wait between them must each owe a result";
+  return nullptr;
+}
+
 }  // namespace
 
-std::variant<std::vector<PreparedCall>, std::string> prepare(const Case& calls,
+std::variant<std::vector<PreparedCall>, Expectation> prepare(const Case& calls,
                                                              const Contract& contract) {
+  const auto outside = Expectation::outside;
   std::vector<PreparedCall> prepared;
   for (const std::optional<std::size_t> earlier : predecessors(calls)) {
-    PreparedCall next = prepare(calls[prepared.size()], contract);
-    if (next.expectation.is_outside()) return next.expectation.reason;
+    const Call& call = calls[prepared.size()];
+    PreparedCall next = prepare(call, contract);
+    if (next.expectation.is_outside()) return next.expectation;
     Step& step = next.request.step;
     if (prepared.empty()) step = Step::fresh;
     if (step == Step::beside && contract.has("one_object_at_a_time")) {
-      return "it says one_object_at_a_time()";
+      return outside("it says one_object_at_a_time()");
     }
-    if (step == Step::back && !earlier) return "no object was set aside to go back to";
-    if (earlier && !follows(prepared[*earlier].request, next.request)) {
-      return "an update may change only values, and an apply only vectors";
+    if (step == Step::back && !earlier) return outside("no object was set aside to go back to");
+    if (earlier && !follows(prepared[*earlier].request, next.request, first_new_part(step))) {
+      return outside("an update may change only values, and an apply only vectors");
+    }
+    if (call.no_apply && !(contract.has("set_up") && owes_result(next))) {
+      return outside("only an object, with a valid matrix, can go without an apply");
+    }
+    if (call.no_wait && !prepared.empty()) {
+      if (const char* const why = why_wait(prepared.back(), next, contract)) return outside(why);
     }
     if (!prepared.empty()) prepared.back().request.ends_case = step == Step::fresh;
     prepared.push_back(std::move(next));

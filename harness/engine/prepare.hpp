@@ -1,7 +1,6 @@
 // Whether a case lies inside a contract, and what the contract then demands.
 #pragma once
 
-#include <string>
 #include <variant>
 #include <vector>
 
@@ -15,8 +14,8 @@ struct PreparedCall {
   Expectation expectation;
 };
 
-/// The case's calls, laid out; or the reason why the contract does not cover it.
-std::variant<std::vector<PreparedCall>, std::string> prepare(const Case& calls,
+/// The case's calls, laid out; or why the contract does not cover one, or it cannot be judged.
+std::variant<std::vector<PreparedCall>, Expectation> prepare(const Case& calls,
                                                              const Contract& contract);
 
 }  // namespace warpcheck

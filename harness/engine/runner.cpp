@@ -22,8 +22,9 @@ bool ran_out_of_memory(const Exchange& exchange) {
 
 Trial Runner::run(const Case& calls) {
   auto prepared = prepare(calls, target_.contract());
-  if (const auto* reason = std::get_if<std::string>(&prepared)) {
-    return {Trial::State::outside_contract, *reason};
+  if (const auto* left_out = std::get_if<Expectation>(&prepared)) {
+    return {left_out->unjudged > 0 ? Trial::State::unjudged : Trial::State::outside_contract,
+            left_out->reason};
   }
   auto& requests = std::get<0>(prepared);
   const Card card{target_.device == Device::sim ? calls.back().multiprocessors : small_card};
@@ -54,30 +55,60 @@ Trial Runner::run_on(const Card& card, const Case& calls, std::vector<PreparedCa
   Trial trial;
   std::vector<protocol::LaunchTrace> launches;
   unsigned newer_target = 0;
-  for (PreparedCall& call : prepared) {
-    const std::size_t made = trial.calls_made;
-    const Problem& problem = *calls[made].problem;
-    const bool ends_case = call.request.ends_case;
-    set_limits(problem, call.request);
-    const Exchange exchange = worker->call(call.request);
-    std::ranges::move(protocol::records_of<protocol::LaunchTrace>(exchange.records),
-                      std::back_inserter(launches));
-    for (const auto& code : protocol::records_of<protocol::NewerCode>(exchange.records))
-      newer_target = std::max(newer_target, code.target);
-    trial = judge(problem, target_.contract(), std::move(call), exchange);
-    if (problem.huge() && ran_out_of_memory(exchange)) {
-      trial = {Trial::State::outside_contract, "the card has too little memory for a huge case"};
-      trial.warnings = {{"huge", trial.reason}};
-    }
-    trial.calls_made = made + 1;
-    if (trial.state == Trial::State::passed) continue;
+  int64_t unjudged_systems = 0;
+  bool judged = false;
+  for (std::size_t first = 0; first < calls.size(); first = trial.calls_made) {
+    std::size_t count = 1;
+    while (first + count < calls.size() && calls[first + count].no_wait) ++count;
+    const bool ends_case = prepared[first + count - 1].request.ends_case;
+    trial = make_calls(*worker, std::span(calls).subspan(first, count),
+                       std::span(prepared).subspan(first, count));
+    trial.calls_made = first + count;
+    std::ranges::move(trial.launches, std::back_inserter(launches));
+    newer_target = std::max(newer_target, trial.newer_target);
+    unjudged_systems += trial.unjudged_systems;
+    judged = judged || trial.state == Trial::State::passed;
+    if (trial.state == Trial::State::passed || trial.state == Trial::State::unjudged) continue;
     // An object that is left over would be destroyed in the next case, and its faults with it.
-    trial.cost_a_worker = trial.cost_a_worker || !ends_case || problem.huge();
+    trial.cost_a_worker = trial.cost_a_worker || !ends_case || calls[first].problem->huge();
     break;
   }
   if (trial.cost_a_worker) workers_.clear();
+  if (trial.state == Trial::State::unjudged && judged) trial.state = Trial::State::passed;
   trial.launches = std::move(launches);
   trial.newer_target = newer_target;
+  trial.unjudged_systems = unjudged_systems;
+  return trial;
+}
+
+Trial Runner::make_calls(WorkerProcess& worker, std::span<const Call> calls,
+                         std::span<PreparedCall> prepared) const {
+  const std::size_t last = calls.size() - 1;
+  const Problem& problem = *calls[last].problem;
+  Request& request = prepared[last].request;
+  for (const PreparedCall& call : prepared.first(last))
+    request.back_to_back.push_back(call.request);
+  set_limits(problem, request);
+  const Exchange exchange = worker.call(request);
+
+  Trial trial = judge(problem, target_.contract(), std::move(prepared[last]), exchange);
+  if (problem.huge() && ran_out_of_memory(exchange)) {
+    trial = {Trial::State::outside_contract, "the card has too little memory for a huge case"};
+    trial.warnings = {{"huge", trial.reason}};
+  }
+  const auto goes_on = [&] {
+    return trial.state == Trial::State::passed || trial.state == Trial::State::unjudged;
+  };
+  for (std::size_t i = 0; i < last && goes_on(); ++i) {
+    Trial earlier = judge(*calls[i].problem, target_.contract(), std::move(prepared[i]),
+                          {Reply{.output = exchange.reply->earlier_outputs.at(i)}});
+    trial.unjudged_systems += earlier.unjudged_systems;
+    earlier.calls_after = last - i;
+    if (earlier.failed()) trial = std::move(earlier);
+  }
+  trial.launches = protocol::records_of<protocol::LaunchTrace>(exchange.records);
+  for (const auto& code : protocol::records_of<protocol::NewerCode>(exchange.records))
+    trial.newer_target = std::max(trial.newer_target, code.target);
   return trial;
 }
 
@@ -118,7 +149,7 @@ WorkerProcess& Runner::worker_for(const Card& card) {
 // first call also waits for the driver to compile the PTX.
 void Runner::set_limits(const Problem& problem, Request& request) const {
   const Options& options = target_.options;
-  const int64_t work = problem.work();
+  const int64_t work = problem.work() * (1 + std::ssize(request.back_to_back));
   const double seconds = problem.huge() ? 600 : target_.device == Device::gpu ? 60 : 10;
   request.time_limit =
       options.time_limit > 0 ? options.time_limit : seconds + 1e-4 * static_cast<double>(work);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include <warpcheck/check.hpp>
 
@@ -21,6 +22,8 @@ struct Target {
   Device device;
   const Options& options;
   const Instruments* instruments = nullptr;
+  /// The card's name, for the log.
+  std::string gpu{};
 
   const Contract& contract() const { return subject.contract; }
 };
@@ -50,6 +53,9 @@ class Runner {
   void run_newer_code(Card card, const Case& calls, std::vector<PreparedCall> prepared,
                       Trial& trial);
   WorkerProcess& worker_for(const Card& card);
+  /// One exchange with the worker: a call, and those that follow it with no wait.
+  Trial make_calls(WorkerProcess& worker, std::span<const Call> calls,
+                   std::span<PreparedCall> prepared) const;
   void set_limits(const Problem& problem, Request& request) const;
 
   const Target& target_;

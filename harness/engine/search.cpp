@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sched.h>
 
+#include <condition_variable>
 #include <future>
 #include <map>
 #include <mutex>
@@ -13,7 +14,6 @@
 namespace warpcheck {
 namespace {
 
-constexpr std::size_t most_failures = 3;
 constexpr std::size_t most_warnings = 5;
 
 void enter(const Extents& extents, const Tally& tally, PassMaps& maps) {
@@ -22,131 +22,182 @@ void enter(const Extents& extents, const Tally& tally, PassMaps& maps) {
   maps.sizes[extents.size] += tally;
 }
 
+/// What is kept of every case.
+struct Outcome {
+  Trial::State state;
+  Unjudged unjudged;
+  Extents extents;
+};
+
 class Search {
  public:
-  Search(const Target& target, const Plan& plan)
+  Search(const Target& target, const Plan& plan, const FailureHandler& handle)
       : target_(target),
         plan_(plan),
-        first_failure_(plan.size()),
+        handle_(handle),
+        last_wanted_(plan.size()),
         spare_workers_(target.device == Device::gpu ? 8 : 200),
-        outcomes_(plan.size()),
-        extents_(plan.size()) {}
+        outcomes_(plan.size()) {}
 
   SearchResult run() {
     std::vector<std::future<void>> threads(
         std::min<std::size_t>(worker_count(target_), plan_.size()));
-    for (auto& thread : threads) thread = std::async(std::launch::async, [this] { run_thread(); });
-    Progress progress(target_.options, target_.subject.name);
-    for (auto& thread : threads) {
-      while (thread.wait_for(Progress::tick) == std::future_status::timeout) progress.show(state());
-      thread.get();
+    threads_left_ = threads.size();
+    try {
+      for (auto& thread : threads)
+        thread = std::async(std::launch::async, [this] { run_thread(); });
+      supervise();
+    } catch (...) {
+      update([&] { abandoned_ = true; });
+      throw;
     }
+    for (auto& thread : threads) thread.get();
     return summarize();
   }
 
  private:
-  std::string state() {
+  template <class Change>
+  void update(Change change) {
     const std::scoped_lock lock(mutex_);
-    return fmt::format("case {} of {}", next_, plan_.size());
+    change();
+    changed_.notify_all();
+  }
+
+  /// A failure's turn comes when every case before it has ended.
+  void supervise() {
+    Progress progress(target_.options, target_.subject.name);
+    auto next_tick = std::chrono::steady_clock::now() + Progress::tick;
+    std::unique_lock lock(mutex_);
+    while (threads_left_ > 0 || !failures_.empty()) {
+      const auto first = failures_.begin();
+      if (first != failures_.end() && (running_.empty() || *running_.begin() > first->first)) {
+        hand_over(first->second, lock);
+        failures_.erase(first);
+        changed_.notify_all();
+      } else {
+        changed_.wait_until(lock, next_tick);
+      }
+      if (std::chrono::steady_clock::now() < next_tick) continue;
+      progress.show(fmt::format("case {} of {}", next_, plan_.size()));
+      next_tick = std::chrono::steady_clock::now() + Progress::tick;
+    }
+  }
+
+  void hand_over(const FoundFailure& found, std::unique_lock<std::mutex>& lock) {
+    if (!wanted(found.position)) return;
+    if (!result_.progress.first_failure) result_.progress.first_failure = found.position;
+    if (found.position < last_wanted_) {
+      lock.unlock();
+      const bool goes_on = handle_(found);
+      lock.lock();
+      if (!goes_on) last_wanted_ = found.position;
+    }
+    if (found.trial.cost_a_worker) --spare_workers_;
+    // Each further hang would take its whole limit.
+    if (spare_workers_ > 0 && !found.trial.kinds().contains(Kind::hang)) return;
+    result_.cut_short = true;
+    last_wanted_ = found.position;
   }
 
   bool wanted(std::size_t position) const {
     if (!target_.options.shard.holds(position)) return false;
-    return position <= first_failure_ || plan_[position].recipe.use == Recipe::Use::map;
+    return position <= last_wanted_ ||
+           (plan_[position].recipe.use == Recipe::Use::map && !result_.cut_short);
   }
 
   std::optional<std::size_t> take() {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return failures_.empty() || abandoned_; });
     while (next_ < plan_.size() && !wanted(next_)) ++next_;
-    if (next_ == plan_.size() || !result_.blocked.empty()) return std::nullopt;
-    if (spare_workers_ > 0) return next_++;
-    result_.map_cut_short = true;
-    return std::nullopt;
+    if (next_ == plan_.size() || abandoned_ || !result_.blocked.empty() || interrupt_signal() != 0)
+      return std::nullopt;
+    running_.insert(next_);
+    return next_++;
   }
 
   void run_thread() {
-    Runner runner(target_);
-    std::vector<std::size_t> history;
-    while (const std::optional<std::size_t> position = take()) {
-      try {
-        const Case calls = plan_[*position].make();
-        extents_[*position] = calls.back().problem->extents();
-        Trial trial = runner.run(calls);
-        const bool passed = trial.state == Trial::State::passed;
-        const bool new_worker = trial.cost_a_worker;
-        record(*position, history, std::move(trial));
-        if (passed) history.push_back(*position);
-        if (new_worker) history.clear();
-      } catch (const Interrupted&) {
-        const std::scoped_lock lock(mutex_);
-        result_.interrupted.push_back(*position);
-        return;
-      }
+    std::optional<std::size_t> position;
+    const auto leave = [&] {
+      if (position) running_.erase(*position);
+      --threads_left_;
+    };
+    try {
+      Runner runner(target_);
+      std::vector<std::size_t> history;
+      while ((position = take())) run_case(runner, *position, history);
+    } catch (const Interrupted&) {
+      update([&] { result_.interrupted.push_back(*position); });
+    } catch (...) {
+      update([&] { abandoned_ = true, leave(); });
+      throw;
     }
+    update(leave);
   }
 
-  void record(std::size_t position, const std::vector<std::size_t>& history, Trial trial) {
+  void run_case(Runner& runner, std::size_t position, std::vector<std::size_t>& history) {
+    const Case calls = plan_[position].make();
+    Trial trial = runner.run(calls);
+    const bool new_worker = trial.cost_a_worker;
+    const bool passed = trial.state == Trial::State::passed;
+
     const std::scoped_lock lock(mutex_);
-    outcomes_[position] = trial.state;
+    outcomes_[position] = {trial.state, trial.unjudged(), calls.back().problem->extents()};
+    record(trial);
+    if (trial.failed())
+      failures_.emplace(position, FoundFailure{position, history, std::move(trial)});
+    running_.erase(position);
+    if (!failures_.empty()) changed_.notify_all();
+    if (passed) history.push_back(position);
+    if (new_worker) history.clear();
+  }
+
+  void record(const Trial& trial) {
     for (const Warning& warning : trial.warnings) {
       if (warned_.size() < most_warnings && warned_.insert(warning.topic).second) {
         result_.warnings.insert(warning.message);
       }
     }
-    if (trial.state == Trial::State::blocked) result_.blocked = trial.reason;
-    if (trial.state == Trial::State::outside_contract && result_.left_out.empty()) {
+    if (trial.state == Trial::State::blocked) {
+      result_.blocked = trial.reason;
+    } else if (!trial.ran() && result_.left_out.empty()) {
       result_.left_out = trial.reason;
     }
     if (trial.state == Trial::State::passed && plan_.size() == 1) result_.last_passed = trial;
-    if (!trial.failed()) return;
-
-    const std::set<Kind> kinds = trial.kinds();
-    if (trial.cost_a_worker) --spare_workers_;
-    if (kinds.contains(Kind::hang)) spare_workers_ = 0;
-    first_failure_ = std::min(first_failure_, position);
-    const bool nothing_new = std::ranges::any_of(failures_, [&](const auto& earlier) {
-      return earlier.first < position && wanted(earlier.first) &&
-             std::ranges::includes(earlier.second.trial.kinds(), kinds);
-    });
-    if (!nothing_new)
-      failures_.emplace(position, FoundFailure{position, history, std::move(trial)});
   }
 
   SearchResult summarize() {
     for (std::size_t position = 0; position < plan_.size(); ++position) {
-      const bool failed = outcomes_[position] == Trial::State::failed;
-      if (!wanted(position) || (!failed && outcomes_[position] != Trial::State::passed)) continue;
+      if (!wanted(position) && target_.options.shard.holds(position)) ++result_.skipped;
+      if (!wanted(position) || !outcomes_[position]) continue;
+      const auto& [state, unjudged, extents] = *outcomes_[position];
+      result_.unjudged += unjudged;
+      const bool failed = state == Trial::State::failed;
+      if (!failed && state != Trial::State::passed) continue;
       ++result_.cases;
       const Tally tally{failed ? 0 : 1, failed ? 1 : 0};
-      enter(extents_[position], tally, result_.maps);
-      const Recipe& recipe = plan_[position].recipe;
-      if (recipe.use == Recipe::Use::map) {
-        result_.samples.push_back({recipe, failed});
-        enter(extents_[position], tally, result_.sample_maps);
-      } else {
-        result_.progress.positions.push_back(position);
-      }
-    }
-    if (first_failure_ < plan_.size()) result_.progress.first_failure = first_failure_;
-    std::set<Kind> shown;
-    for (auto& [position, found] : failures_) {
-      if (!wanted(position) || result_.failures.size() == most_failures) continue;
-      const std::size_t before = shown.size();
-      shown.merge(found.trial.kinds());
-      if (shown.size() > before) result_.failures.push_back(std::move(found));
+      enter(extents, tally, result_.maps);
+      if (plan_[position].recipe.use != Recipe::Use::map) continue;
+      result_.samples.push_back({plan_[position].recipe, failed});
+      enter(extents, tally, result_.sample_maps);
     }
     return std::move(result_);
   }
 
   const Target& target_;
   const Plan& plan_;
+  const FailureHandler& handle_;
   std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t threads_left_ = 0;
+  bool abandoned_ = false;
+  /// Positions in the plan.
   std::size_t next_ = 0;
-  std::size_t first_failure_;
-  int spare_workers_;
-  std::vector<std::optional<Trial::State>> outcomes_;
-  std::vector<Extents> extents_;
+  std::size_t last_wanted_;
+  std::set<std::size_t> running_;
+  /// Those that wait for their turn.
   std::map<std::size_t, FoundFailure> failures_;
+  int spare_workers_;
+  std::vector<std::optional<Outcome>> outcomes_;
   std::set<std::string> warned_;
   SearchResult result_;
 };
@@ -161,6 +212,8 @@ int worker_count(const Target& target) {
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-SearchResult search(const Target& target, const Plan& plan) { return Search(target, plan).run(); }
+SearchResult search(const Target& target, const Plan& plan, const FailureHandler& handle) {
+  return Search(target, plan, handle).run();
+}
 
 }  // namespace warpcheck

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,18 +21,19 @@ struct FoundFailure {
 
 struct SearchResult {
   int64_t cases = 0;
-  /// The first failure, then the first that shows a kind not yet shown, and so on.
-  std::vector<FoundFailure> failures;
+  Unjudged unjudged;
   std::vector<Sample> samples;
   PassMaps maps;
   /// Of the samples alone.
   PassMaps sample_maps;
-  /// Failures cost too many workers to finish the map.
-  bool map_cut_short = false;
+  /// A hang, or failures that cost too many workers, ended it before the end of the map.
+  bool cut_short = false;
+  /// Cases that the shard has, and that did not run because of failures.
+  int64_t skipped = 0;
   /// Kept for a plan of one case.
   std::optional<Trial> last_passed;
   std::string blocked;
-  /// Why the first case that the contract does not cover was left out.
+  /// Why the first case that the contract does not cover, or that was not judged, was left out.
   std::string left_out;
   std::set<std::string> warnings;
   /// The cases that were running when an interrupt came.
@@ -41,8 +43,12 @@ struct SearchResult {
 
 int worker_count(const Target& target);
 
-/// Up to the first failure every case of the shard runs; after it, those of the map alone. So,
-/// unless the subject is erratic, the failures do not depend on the number of workers.
-SearchResult search(const Target& target, const Plan& plan);
+/// Says whether to go on.
+using FailureHandler = std::function<bool(const FoundFailure&)>;
+
+/// Runs every case of the shard or, once the handler has had enough, those of the map alone. It
+/// gets the failures on this thread, in the plan's order, while the workers rest. So, unless the
+/// subject is erratic, they do not depend on the number of workers.
+SearchResult search(const Target& target, const Plan& plan, const FailureHandler& handle);
 
 }  // namespace warpcheck

@@ -69,6 +69,7 @@ class Shrinker {
       fewer.erase(fewer.begin() + first, fewer.begin() + last);
       fewer.front().step = Step::fresh;
       fewer.front().moved.clear();
+      fewer.front().no_wait = false;
       return fewer;
     };
     cut([&] { return std::ssize(best_) - 1; }, without, most_pieces);
@@ -121,7 +122,10 @@ class Shrinker {
 
   void simplify_placement(const Group& group) {
     const Call last = best_[group.back()];
-    keep(changed(group, [](Call& call) { return std::exchange(call.busy_stream, false); }));
+    for (const auto flag :
+         {&Call::busy_stream, &Call::null_when_empty, &Call::no_wait, &Call::no_apply}) {
+      keep(changed(group, [&](Call& call) { return std::exchange(call.*flag, false); }));
+    }
     keep(changed(group, [](Call& call) { return !std::exchange(call.moved, {}).empty(); }));
     keep(changed(group, [](Call& call) {
       const bool beside = call.step == Step::beside;

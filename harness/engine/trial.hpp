@@ -11,21 +11,30 @@
 
 namespace warpcheck {
 
+inline bool is_about_output(Kind kind) {
+  return kind == Kind::wrong_value || kind == Kind::misrouted || kind == Kind::non_finite ||
+         kind == Kind::unwritten_output;
+}
+
 struct Warning {
   /// The same for two that differ only in the data, or in the threads.
   std::string topic;
   std::string message;
 };
 
-/// What came of running one case. Its details are those of the last call made.
+/// What came of running one case. Its details are those of the call that failed, or the last.
 struct Trial {
-  enum class State { passed, failed, outside_contract, blocked };
+  enum class State { passed, failed, unjudged, outside_contract, blocked };
 
   State state = State::passed;
-  /// For the last two states.
+  /// For the last three states.
   std::string reason;
   /// A case stops at its first failing call.
   std::size_t calls_made = 0;
+  /// Unless others follow that one with no wait: then they are made too, and this counts them.
+  std::size_t calls_after = 0;
+  /// Of all its calls.
+  int64_t unjudged_systems = 0;
   std::vector<Finding> findings;
   std::vector<Warning> warnings;
 
@@ -52,6 +61,12 @@ struct Trial {
 
   bool failed() const { return state == State::failed; }
   bool ran() const { return state == State::passed || failed(); }
+
+  Unjudged unjudged() const {
+    return state == State::unjudged ? Unjudged{1, 0} : Unjudged{0, unjudged_systems};
+  }
+  /// The call of the case that the details are about.
+  std::size_t call() const { return calls_made - calls_after - 1; }
 
   std::set<Kind> kinds() const {
     std::set<Kind> shown;

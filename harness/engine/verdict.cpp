@@ -35,18 +35,23 @@ bool holds_number(const std::string& text, int64_t wanted) {
   return false;
 }
 
-void judge_refusal(Trial& trial, int64_t index_base) {
-  const auto& [demand, reason, row, solution] = trial.expectation;
+void judge_refusal(Trial& trial, const Contract& contract, int64_t index_base) {
+  const Demand demand = trial.expectation.demand;
+  const std::string& reason = trial.expectation.reason;
+  const std::optional<int64_t> row = trial.expectation.named_row;
   if (!trial.refusal) {
     if (demand == Demand::refusal) {
       add(trial, {Kind::not_refused, reason + ", yet the subject did not throw"});
     }
   } else if (demand == Demand::result) {
     add(trial, {Kind::refused, "the subject threw on a valid input: " + *trial.refusal});
-  } else if (row && !holds_number(*trial.refusal, *row) &&
-             !holds_number(*trial.refusal, *row + index_base)) {
-    add(trial, {Kind::not_refused, fmt::format("{}, but the refusal does not name that row: {}",
-                                               reason, *trial.refusal)});
+  } else if (row && !holds_number(*trial.refusal, *row + index_base)) {
+    const bool from_zero = holds_number(*trial.refusal, *row);
+    if (from_zero && !contract.has("names_rows_from_index_base")) return;
+    const std::string name =
+        from_zero ? fmt::format(" from the index base, as {}", *row + index_base) : "";
+    add(trial, {Kind::not_refused, fmt::format("{}, but the refusal does not name that row{}: {}",
+                                               reason, name, *trial.refusal)});
   }
 }
 
@@ -176,7 +181,7 @@ Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
         add(trial, {Kind::misaligned, "a kernel made a misaligned access"});
     }
     const auto base = arguments.integers.find("index_base");
-    judge_refusal(trial, base == arguments.integers.end() ? 0 : base->second);
+    judge_refusal(trial, contract, base == arguments.integers.end() ? 0 : base->second);
     const bool owes_result = !reply->refusal && trial.expectation.demand != Demand::refusal;
     for (const Finding& finding : reply->findings) {
       if (owes_result || finding.kind != Kind::wrong_value) add(trial, finding);
@@ -192,6 +197,14 @@ Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
     trial.state = Trial::State::failed;
   } else if (cut_short) {
     trial.state = Trial::State::blocked;
+  } else if (call.request.no_apply) {
+    trial.state = Trial::State::unjudged;
+    trial.reason = "no call has a result";
+  } else if (const Expectation& expected = trial.expectation; expected.unjudged > 0) {
+    trial.unjudged_systems = trial.refusal ? expected.systems : expected.unjudged;
+    if (trial.unjudged_systems < expected.systems) return trial;
+    trial.state = Trial::State::unjudged;
+    trial.reason = fmt::format("the problem is {}", why_unjudged);
   }
   return trial;
 }

@@ -9,7 +9,7 @@
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
 #include "process/log.hpp"
-#include "session/subject_check.hpp"
+#include "session/failure_reporter.hpp"
 
 namespace warpcheck {
 namespace {
@@ -148,6 +148,7 @@ Campaign::Outcome Campaign::run(WorkerState& worker, Candidate candidate) {
   {
     const std::scoped_lock lock(mutex_);
     result_.cases += trial.ran() ? 1 : 0;
+    result_.unjudged += trial.unjudged();
     trace.add_to(counts_);
     for (const Warning& warning : trial.warnings) warn(warning.message);
     if (trial.state == Trial::State::blocked) {
@@ -194,15 +195,17 @@ void Campaign::report(const WorkerState& worker, const Case& calls, Trial trial)
   }
   plan.push_back({[&calls] { return calls; }});
   Result found;
-  report_failure(plain_, name_subject_, plan, seen, found);
+  FailureReporter(plain_, name_subject_, found).report(plan, seen);
 
   const std::scoped_lock lock(mutex_);
   std::ranges::move(found.notes, std::back_inserter(result_.notes));
   for (Failure& failure : found.failures) {
-    if (std::ranges::count(result_.failures, failure.case_file, &Failure::case_file) > 0) continue;
+    const bool saved = !failure.case_file.empty();
+    if (saved && std::ranges::count(result_.failures, failure.case_file, &Failure::case_file) > 0)
+      continue;
     result_.failures.push_back(std::move(failure));
     try {
-      if (searching_ && !fuzzing_.unguided) corpus_.keep(result_.failures.back());
+      if (saved && searching_ && !fuzzing_.unguided) corpus_.keep(result_.failures.back());
     } catch (const InputError& error) {
       warn(std::string("the failure is not in the corpus: ") + error.what());
     }

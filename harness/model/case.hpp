@@ -48,6 +48,12 @@ struct Call {
   /// These are the simulator's. A case runs on the card of its last call.
   int64_t multiprocessors = small_card;
   protocol::Schedule schedule;
+  /// An array with no elements is null.
+  bool null_when_empty = false;
+  /// Nothing waits for the call before it. It has the same matrix, and vectors of its own.
+  bool no_wait = false;
+  /// An object is set up or updated, and not applied.
+  bool no_apply = false;
 };
 
 /// Calls made one after another in one process. Most cases have one.
@@ -60,7 +66,10 @@ inline int64_t work(const Case& calls) {
 }
 
 inline Case fitted(Case calls, const Contract& contract) {
-  for (Call& call : calls) call.problem = call.problem->fitted(contract);
+  for (Call& call : calls) {
+    call.problem = call.problem->fitted(contract);
+    if (contract.has("non_null_arrays")) call.null_when_empty = false;
+  }
   return calls;
 }
 

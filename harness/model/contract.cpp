@@ -3,8 +3,18 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace warpcheck {
 namespace {
+
+using reference::Precision;
+
+constexpr std::array<std::pair<const char*, Precision>, 3> narrow_types = {{
+    {"rounds_to<float>", Precision::of<float>()},
+    {"rounds_to<__half>", {0x1p-11, 0x1p-14, 0x1.ffcp15}},
+    {"rounds_to<__nv_bfloat16>", {0x1p-8, 0x1p-126, 0x1.fep127}},
+}};
 
 std::string join_kinds(Memory set) {
   std::vector<std::string_view> names;
@@ -86,9 +96,33 @@ bool Contract::choose(std::string_view always, std::string_view either, bool wan
   return has(either) ? wanted : has(always);
 }
 
-reference::Precision Contract::precision() const {
-  using reference::Precision;
-  return value == Scalar::f32 ? Precision::of<float>() : Precision::of<double>();
+Precision Contract::precision() const {
+  Precision own = value == Scalar::f32 ? Precision::of<float>() : Precision::of<double>();
+  for (const auto& [feature, type] : narrow_types) {
+    if (!has(feature)) continue;
+    own = {std::max(own.unit_roundoff, type.unit_roundoff),
+           std::max(own.smallest_normal, type.smallest_normal), std::min(own.largest, type.largest),
+           own.rounds_inputs || type.unit_roundoff > own.unit_roundoff};
+  }
+  own.storage_step = storage_step.value_or(0);
+  own.normwise = has("normwise");
+  own.pivots_in_blocks = has("pivots_in_blocks");
+  return own;
+}
+
+int Contract::exponent(int in_float, int in_double) const {
+  constexpr int of_float = std::numeric_limits<float>::max_exponent;
+  const int own = std::ilogb(precision().largest) + 1;
+  return own > of_float ? in_double : in_float * own / of_float;
+}
+
+int Contract::spread(int in_float, int in_double) const {
+  // Unscaled data, from the smallest entry to the diagonal of a long row, takes up this much.
+  constexpr double unscaled = 12;
+  const int wanted = exponent(in_float, in_double);
+  if (!magnitudes) return wanted;
+  const double room = std::log2(magnitudes->hi) - std::log2(magnitudes->lo) - unscaled;
+  return static_cast<int>(std::clamp<double>(room / 2, 0, wanted));
 }
 
 double Contract::round(double number) const {
@@ -108,6 +142,9 @@ std::vector<std::string> describe(const Contract& contract) {
                         ? fmt::format("{}({{{}}})", name, join(contract.block_sizes(), ", "))
                         : fmt::format("{}({}, {})", name, range.lo, range.hi));
   }
+  if (const auto range = contract.magnitudes)
+    calls.push_back(fmt::format("magnitudes({}, {})", range->lo, range->hi));
+  if (const auto step = contract.storage_step) calls.push_back(fmt::format("rounds_to({})", *step));
   calls.push_back(fmt::format("accepts({})", join_kinds(contract.accepted)));
   for (const auto& [argument, kinds] : contract.accepted_by_argument) {
     calls.push_back(fmt::format("accepts(\"{}\", {})", argument, join_kinds(kinds)));

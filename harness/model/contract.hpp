@@ -19,6 +19,7 @@
 namespace warpcheck {
 
 using detail::Scalar;
+using reference::Magnitudes;
 using std::int64_t;
 
 /// In the order in which they are chosen when a case does not say.
@@ -55,6 +56,10 @@ struct Contract {
   Features features;
   Memory accepted = Memory::device;
   std::map<std::string, Memory> accepted_by_argument;
+  /// Of nonzero inputs and pivots.
+  std::optional<Magnitudes> magnitudes;
+  /// Of `rounds_to(step)`.
+  std::optional<double> storage_step;
 
   bool has(std::string_view feature) const { return features.contains(feature); }
   Range limit(std::string_view name) const;
@@ -73,6 +78,11 @@ struct Contract {
   bool choose(std::string_view always, std::string_view either, bool wanted) const;
 
   reference::Precision precision() const;
+  /// How far data may be scaled, as a power of two, for the range of the narrowest type that the
+  /// subject uses. The figure for half precision follows from that for float.
+  int exponent(int in_float, int in_double) const;
+  /// The same for scaling up and down within one array, which must fit `magnitudes` too.
+  int spread(int in_float, int in_double) const;
   /// To the subject's value type.
   double round(double number) const;
   void round(std::vector<double>& numbers) const;

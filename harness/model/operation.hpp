@@ -16,10 +16,12 @@ namespace warpcheck {
 struct Recipe {
   enum class Use {
     plain,
-    /// Still run after a failure, to show which shapes fail.
+    /// Still run after the last failure, to show which shapes fail.
     map,
     /// Every dimension that it does not name, and where the arrays lie, is drawn at random.
     randomized,
+    /// Very large in two dimensions, and so too slow to be run for each mutant.
+    giant,
   };
 
   std::map<std::string, int64_t, std::less<>> values;
@@ -54,6 +56,15 @@ enum Sequence : int64_t {
   unlike_objects,
   /// Then updates that each change one value.
   few_new_values,
+  /// Then applies and an update, none of which waits for the one before.
+  back_to_back,
+  /// The values change before the first apply.
+  early_update,
+  /// The vectors change before the first apply, and then two updates come in a row.
+  updates_in_a_row,
+  /// Several hundred of each.
+  many_applies,
+  many_updates,
 };
 
 struct Dimension {
@@ -117,6 +128,11 @@ class Operation {
   /// problem of about that work at most, whatever the other values say.
   virtual ProblemPtr expand(const Contract& contract, const Recipe& recipe,
                             Random& random) const = 0;
+  /// The recipe with each smaller block size than that of `failing`, if it has blocks.
+  virtual std::vector<Recipe> with_smaller_blocks(const Contract&, const Recipe&,
+                                                  const Extents& /*failing*/) const {
+    return {};
+  }
   /// Which shapes or sizes fail, given that some do.
   virtual std::string describe_map(const Contract& contract,
                                    const std::vector<Sample>& samples) const = 0;

@@ -28,8 +28,15 @@ struct Expectation {
   /// A number that the refusal's message must hold.
   std::optional<int64_t> named_row;
   reference::Solution solution;
+  /// The independent systems of the problem, and those whose results no bound can judge.
+  int64_t systems = 1;
+  int64_t unjudged = 0;
 
   static Expectation outside(std::string why) { return {Demand::nothing, std::move(why)}; }
+  /// The contract covers it, but it is not run.
+  static Expectation not_judged(std::string why) {
+    return {.demand = Demand::nothing, .reason = std::move(why), .unjudged = 1};
+  }
   bool is_outside() const { return demand == Demand::nothing; }
 };
 
@@ -59,6 +66,11 @@ struct Comparison {
 };
 
 Comparison compare(const reference::Solution& solution, const std::vector<double>& output);
+
+/// Whether the bounds of these `count` entries are infinite, or as large as the answer itself, so
+/// that zeros might meet them. An answer that is zero, or underflows, needs only finite bounds.
+bool is_unjudged(const reference::Solution& solution, int64_t first, int64_t count,
+                 const Contract& contract);
 
 /// Where a problem lies on the maps of a report.
 struct Extents {
@@ -97,6 +109,8 @@ class Problem {
   /// The same mathematics in the subject's precision and layout.
   virtual ProblemPtr fitted(const Contract& contract) const = 0;
   virtual Expectation expect(const Contract& contract) const = 0;
+  /// How many outputs in a row belong to one independent system; 0 if all do.
+  virtual int64_t system_size() const { return 0; }
   virtual Arguments arguments(const Contract& contract) const = 0;
   /// Ways to make the sizes or the pattern invalid. Each has the same position for every problem.
   virtual std::vector<InvalidArgument> invalid_arguments() const = 0;
@@ -119,6 +133,9 @@ class Problem {
   /// With one value changed, in the later half of the matrix, and all else as it is.
   virtual ProblemPtr perturbed(Random& random) const = 0;
 
+  /// With the matrix and each vector scaled by a power of two, no further than the range needs.
+  virtual ProblemPtr scaled_into(Magnitudes range) const = 0;
+
   /// The lengths of the axes along which it can be made simpler, the most telling first: rows to
   /// remove, say, or values to make zero.
   virtual std::vector<int64_t> axes() const = 0;
@@ -135,5 +152,14 @@ class Problem {
   virtual Extents extents() const = 0;
   virtual Operands operands() const = 0;
 };
+
+/// Of its matrix and its vectors.
+Magnitudes magnitudes_of(const Problem& problem);
+
+inline constexpr const char* why_unjudged =
+    "too ill-conditioned, or too near overflow, to be judged in this precision";
+
+/// What the problem itself expects, with its magnitudes checked and its unjudged systems counted.
+Expectation expectation_of(const Problem& problem, const Contract& contract);
 
 }  // namespace warpcheck

@@ -15,6 +15,7 @@ namespace {
 /// Large values are told apart by their order of magnitude, and by whether they are odd.
 std::vector<std::uint64_t> traits_of(const Recipe& recipe) {
   std::vector<std::uint64_t> traits;
+  if (recipe.use == Recipe::Use::giant) return traits;
   for (const auto& [dimension, value] : recipe.values) {
     if (dimension == "seed") continue;
     const auto size = static_cast<std::uint64_t>(value);

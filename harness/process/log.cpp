@@ -5,8 +5,10 @@
 
 #include <cctype>
 #include <cstdlib>
+#include <mutex>
 #include <ostream>
 #include <random>
+#include <utility>
 
 #include "model/text.hpp"
 
@@ -14,6 +16,14 @@ namespace warpcheck {
 namespace {
 
 constexpr std::string_view erase_line = "\r\033[K";
+
+/// Failures are printed as they come, by whichever thread has them, over any line of progress.
+std::recursive_mutex log_mutex;
+bool progress_on_screen = false;
+
+void erase_progress(std::ostream& log) {
+  if (std::exchange(progress_on_screen, false)) log << erase_line << std::flush;
+}
 
 std::string_view setting(const char* variable) {
   const char* const value = std::getenv(variable);
@@ -40,6 +50,8 @@ LogStyle style_of(int descriptor) {
 
 void say(const Options& options, const std::string& lines) {
   if (options.log == nullptr) return;
+  const std::scoped_lock lock(log_mutex);
+  if (options.style.live) erase_progress(*options.log);
   if (options.style.annotations && may_hold_command(lines)) {
     std::random_device random;
     const std::string token = fmt::format("warpcheck-{:08x}{:08x}", random(), random());
@@ -51,17 +63,19 @@ void say(const Options& options, const std::string& lines) {
 }
 
 Progress::~Progress() {
-  if (on_screen_) *options_.log << erase_line << std::flush;
+  const std::scoped_lock lock(log_mutex);
+  if (on_screen_) erase_progress(*options_.log);
 }
 
 void Progress::show(const std::string& state) {
   if (options_.log == nullptr) return;
   const std::string lines = indented(fmt::format("... {}: {}", label_, state), 0);
+  const std::scoped_lock lock(log_mutex);
   if (options_.style.live) {
     // Wrapping is turned off for it, as a line that wrapped could not be written over.
     *options_.log << erase_line << "\033[?7l" << lines.substr(0, lines.find('\n')) << "\033[?7h"
                   << std::flush;
-    on_screen_ = true;
+    on_screen_ = progress_on_screen = true;
   } else if (Clock::now() - last_line_ >= std::chrono::seconds(10)) {
     say(options_, lines);
     last_line_ = Clock::now();

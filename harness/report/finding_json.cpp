@@ -13,6 +13,7 @@ Json json_of(const Finding& finding) {
   if (!finding.kernel.empty()) json["kernel"] = finding.kernel;
   if (finding.block) json["block"] = *finding.block;
   if (finding.thread) json["thread"] = *finding.thread;
+  if (!finding.explained_by.empty()) json["explained_by"] = finding.explained_by;
   return json;
 }
 
@@ -24,7 +25,8 @@ Finding read_finding(const Json& json) {
                   .file = json.value("file", ""),
                   .line = json.value("line", 0),
                   .array = json.value("array", ""),
-                  .kernel = json.value("kernel", "")};
+                  .kernel = json.value("kernel", ""),
+                  .explained_by = json.value("explained_by", "")};
   if (json.contains("index")) json["index"].get_to(finding.index.emplace());
   if (json.contains("offset")) json["offset"].get_to(finding.offset.emplace());
   if (json.contains("block")) json["block"].get_to(finding.block.emplace());

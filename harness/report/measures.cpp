@@ -8,6 +8,7 @@
 #include "coverage/kernel_names.hpp"
 #include "model/text.hpp"
 #include "report/terminal.hpp"
+#include "text/join.hpp"
 
 namespace warpcheck {
 namespace {
@@ -37,6 +38,15 @@ std::optional<MutationScore> read_score(const Json& json) {
                                each.at("change"), each.at("reached")});
   }
   return score;
+}
+
+std::string unjudged_line(const Unjudged& unjudged) {
+  std::vector<std::string> parts;
+  if (unjudged.cases > 0) parts.push_back(counted(unjudged.cases, "case"));
+  if (unjudged.systems > 0)
+    parts.push_back(counted(unjudged.systems, "system") + (parts.empty() ? "" : " of others"));
+  if (parts.empty()) return {};
+  return indented(fmt::format("not judged in this precision: {}", join(parts, ", and ")));
 }
 
 /// Unrolling and templates copy a line many times, so like changes to one line are shown once.
@@ -77,9 +87,10 @@ void add_measures(const Result& result, Json& json) {
   if (result.blocked) json["blocked"] = true;
   if (result.program_status != 0) json["program_status"] = result.program_status;
   if (result.mutation) add_score(*result.mutation, json);
-  if (!result.progress) return;
-  json["progress"]["positions"] = result.progress->positions;
-  if (const auto first = result.progress->first_failure) json["progress"]["first_failure"] = *first;
+  if (const auto [cases, systems] = result.unjudged; cases + systems > 0)
+    json["unjudged"] = {{"cases", cases}, {"systems", systems}};
+  if (result.progress && result.progress->first_failure)
+    json["progress"]["first_failure"] = *result.progress->first_failure;
 }
 
 void add_measures(const Report& report, Json& json) {
@@ -101,12 +112,10 @@ void add_measures(const Report& report, Json& json) {
 void read_measures(const Json& json, Result& result) {
   result.blocked = json.value("blocked", false);
   result.mutation = read_score(json);
-  if (!json.contains("progress")) return;
-  const Json& progress = json["progress"];
-  progress.at("positions").get_to(result.progress.emplace().positions);
-  if (progress.contains("first_failure")) {
-    result.progress->first_failure = progress["first_failure"].get<int64_t>();
-  }
+  if (json.contains("unjudged"))
+    result.unjudged = {json["unjudged"].at("cases"), json["unjudged"].at("systems")};
+  if (json.contains("progress") && json["progress"].contains("first_failure"))
+    result.progress = {json["progress"]["first_failure"].get<int64_t>()};
 }
 
 void read_measures(const Json& json, Report& report) {
@@ -119,8 +128,10 @@ void read_measures(const Json& json, Report& report) {
 }
 
 std::string measure_lines(const Result& result) {
-  if (!result.mutation) return {};
-  return indented("killed " + share(result.mutation->killed, result.mutation->mutants, "mutants")) +
+  std::string text = unjudged_line(result.unjudged);
+  if (!result.mutation) return text;
+  return text +
+         indented("killed " + share(result.mutation->killed, result.mutation->mutants, "mutants")) +
          survivor_lines(result.mutation->survivors);
 }
 

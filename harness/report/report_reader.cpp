@@ -22,7 +22,8 @@ Enum one_of(const Json& word, std::initializer_list<Enum> values) {
 std::vector<Failure> read_failures(const Json& findings) {
   std::vector<Failure> failures;
   for (const Json& json : findings) {
-    if (failures.empty() || failures.back().case_file != json.at("case_file").get<std::string>()) {
+    if (failures.empty() || failures.back().case_file != json.at("case_file").get<std::string>() ||
+        Json(failures.back().description) != json.at("description")) {
       failures.push_back({.description = json.at("description"),
                           .output = json.value("output", ""),
                           .case_file = json.at("case_file"),

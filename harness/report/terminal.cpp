@@ -25,8 +25,18 @@ std::string contract_lines(const std::vector<std::string>& calls) {
   return text + indented(line);
 }
 
-std::string failure_lines(const Failure& failure, const std::string& map) {
-  std::string text;
+std::string heading(std::string_view word, std::optional<Color> color, const std::string& subject,
+                    const std::string& device, const std::string& rest) {
+  return (color ? colored(word, *color) : std::string(word)) +
+         indented(fmt::format(" {} [{}]  {}", subject, device, rest), 0);
+}
+
+}  // namespace
+
+std::string failure_lines(const std::string& subject, const std::string& device,
+                          const Failure& failure, bool color) {
+  std::string text = heading("FAIL", color ? std::optional(Color::red) : std::nullopt, subject,
+                             device, kinds_of(failure));
   for (const std::string& line : failure.description) text += indented(line);
   const bool one_kind = std::ranges::all_of(failure.findings, [&](const Finding& finding) {
     return finding.kind == failure.findings[0].kind;
@@ -38,12 +48,9 @@ std::string failure_lines(const Failure& failure, const std::string& map) {
   if (failure.intermittent) text += indented("it did not fail on every try, so a replay may pass");
   if (!failure.output.empty())
     text += indented("the subject printed:") + indented(failure.output, 4);
-  text += indented(map);
   if (!failure.replay_command.empty()) text += indented("replay: " + failure.replay_command);
   return text;
 }
-
-}  // namespace
 
 std::string kinds_of(const Failure& failure) {
   std::vector<std::string_view> names;
@@ -63,20 +70,21 @@ std::string colored(std::string_view word, Color color) {
 }
 
 std::string to_terminal(const Result& result, const std::string& gpu, bool color) {
-  const auto heading = [&](std::string_view word, Color hue, const std::string& rest) {
-    return (color ? colored(word, hue) : std::string(word)) +
-           indented(
-               fmt::format(" {} [{}]  {}", result.subject, device_label(result.device, gpu), rest),
-               0);
-  };
   std::string text;
-  if (result.verdict == Verdict::not_run) text = heading("not run", Color::yellow, result.reason);
+  for (const Failure& failure : result.failures)
+    text += failure_lines(result.subject, device_label(result.device, gpu), failure, color);
+  return text + closing_lines(result, gpu, color);
+}
+
+std::string closing_lines(const Result& result, const std::string& gpu, bool color) {
+  const auto verdict = [&](std::string_view word, Color hue, const std::string& rest) {
+    return heading(word, color ? std::optional(hue) : std::nullopt, result.subject,
+                   device_label(result.device, gpu), rest);
+  };
+  std::string text = indented(result.failure_map);
+  if (result.verdict == Verdict::not_run) text = verdict("not run", Color::yellow, result.reason);
   if (result.verdict == Verdict::pass)
-    text = heading("pass", Color::green, counted(result.cases, "case"));
-  for (const Failure& failure : result.failures) {
-    text += heading("FAIL", Color::red, kinds_of(failure));
-    text += failure_lines(failure, &failure == &result.failures.back() ? result.failure_map : "");
-  }
+    text = verdict("pass", Color::green, counted(result.cases, "case"));
   if (result.verdict == Verdict::fail && !result.reason.empty()) {
     text += indented("not run to the end: " + result.reason);
   }

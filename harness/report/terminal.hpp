@@ -12,7 +12,12 @@ namespace warpcheck {
 /// "pass my_matvec [simulator]  412 cases", and what follows it. `gpu` is the card's name.
 std::string to_terminal(const Result& result, const std::string& gpu, bool color = false);
 
-/// The closing lines.
+/// Its two parts: each failure, and what is known only at the end.
+std::string failure_lines(const std::string& subject, const std::string& device,
+                          const Failure& failure, bool color);
+std::string closing_lines(const Result& result, const std::string& gpu, bool color);
+
+/// The last lines of a run.
 std::string summary(const Report& report);
 
 /// "2 passed, 1 failed, 0 not run".

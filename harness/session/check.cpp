@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "cases/files.hpp"
 #include "coverage/coverage_meter.hpp"
-#include "engine/diagnose.hpp"
 #include "formats/input_error.hpp"
 #include "formats/matrix_market.hpp"
+#include "model/text.hpp"
 #include "process/interrupt.hpp"
 #include "report/publish.hpp"
+#include "session/failure_reporter.hpp"
 #include "session/failures.hpp"
 #include "session/session.hpp"
 #include "session/subject_check.hpp"
@@ -64,26 +64,29 @@ std::optional<std::string> passing_place(const PassMaps& maps, const Extents& at
 class SubjectCheck {
  public:
   SubjectCheck(const Target& target, bool name_subject, Result& result)
-      : target_(target), name_subject_(name_subject), result_(result) {}
+      : target_(target), result_(result), reporter_(target, name_subject, result) {}
 
   void check_sweep() {
-    const Plan plan = plan_check(target_);
-    const SearchResult found = search(target_, plan);
+    const SearchResult found = run(plan_check(target_));
     // A shard sees too little of the map to draw it.
     if (target_.options.shard.count > 1) {
       result_.progress = found.progress;
-    } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.map_cut_short) {
+    } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.cut_short) {
       result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
     }
     result_.maps = found.maps;
-    conclude(plan, found);
-    const auto place = passing_place(found.sample_maps, last_failure_);
+    if (found.skipped > 0) {
+      result_.notes.push_back(fmt::format(
+          "{} did not run, {}", counted(found.skipped, "later case"),
+          found.cut_short ? "after a hang or many crashes" : "as --max-failures was reached"));
+    }
+    const auto place = passing_place(found.sample_maps, reporter_.last_failure());
     if (place && !result_.failure_map.empty()) {
       result_.failure_map += fmt::format(
           "\nthat is for the sweep's plain cases: with other data or options, {} fails too",
           *place);
     }
-    if (needs_earlier_calls_) {
+    if (reporter_.needs_earlier_calls()) {
       result_.failure_map.clear();
       result_.maps = {};
     }
@@ -99,85 +102,40 @@ class SubjectCheck {
       result_.reason = why_not;
       return;
     }
-    Case calls = fitted({{problem}}, target_.contract());
-    const Plan plan = {{[&] { return calls; }}};
-    const SearchResult found = search(target_, plan);
-    conclude(plan, found);
+    Case calls = fitted({{.problem = problem, .null_when_empty = true}}, target_.contract());
+    const SearchResult found = run({{[&] { return calls; }}});
+    withhold_pass_unless_judged(result_, found.left_out);
     if (found.last_passed && (target_.options.verbose || found.last_passed->refusal)) {
       result_.notes = describe(target_, calls, *found.last_passed);
       result_.notes.erase(result_.notes.begin());
     }
   }
 
-  /// The case is saved as it was seen before anything else is done with it.
-  void report(const Plan& plan, const FoundFailure& found) {
-    Counterexample counterexample = counterexample_of(plan, found);
-    const auto [first_file, is_new] =
-        save("failures", counterexample.calls, counterexample.trial.kinds());
-    try {
-      investigate(target_, plan, found, counterexample);
-      diagnose(target_, counterexample);
-    } catch (const Interrupted&) {
-      result_.notes.emplace_back("shrinking was interrupted");
-    }
-
-    needs_earlier_calls_ = needs_earlier_calls_ || counterexample.calls.size() > 1;
-
-    // The smaller case takes its place, unless an earlier run has saved that already.
-    const auto [saved, also_new] =
-        save("failures", counterexample.calls, counterexample.trial.kinds());
-    const std::filesystem::path file = is_new && also_new ? first_file : saved;
-    if (is_new && also_new) std::filesystem::rename(saved, first_file);
-    if (is_new && file != first_file) std::filesystem::remove(first_file);
-
-    Failure failure = to_failure(target_, counterexample);
-    failure.case_file = "failures" / file.filename();
-    failure.replay_command = replay_command(target_, file, name_subject_);
-    if (std::ranges::count(result_.failures, failure.case_file, &Failure::case_file) > 0) return;
-    result_.failures.push_back(std::move(failure));
-    last_failure_ = counterexample.calls.back().problem->extents();
-  }
-
  private:
-  void conclude(const Plan& plan, const SearchResult& found) {
+  SearchResult run(const Plan& plan) {
+    SearchResult found = search(target_, plan, [&](const FoundFailure& failure) {
+      return reporter_.report(plan, failure);
+    });
     result_.cases = found.cases;
+    result_.unjudged = found.unjudged;
     result_.warnings.assign(found.warnings.begin(), found.warnings.end());
     result_.blocked = !found.blocked.empty();
     result_.reason = found.cases == 0 && !result_.blocked ? found.left_out : found.blocked;
-
-    for (const FoundFailure& failure : found.failures) report(plan, failure);
-    for (const std::size_t position : found.interrupted) {
-      const auto file = save("interrupted", plan[position].make(), {}).first;
-      result_.notes.push_back("the case that was running is in " + file.string());
-    }
+    for (const std::size_t position : found.interrupted)
+      reporter_.save_interrupted(plan[position].make());
     throw_if_interrupted();
-  }
-
-  std::pair<std::filesystem::path, bool> save(const char* folder, const Case& calls,
-                                              const std::set<Kind>& kinds) const {
-    return save_numbered(std::filesystem::path(target_.options.out) / folder,
-                         file_stem(target_.subject.name),
-                         to_text(to_case_file(target_, calls, kinds)));
+    return found;
   }
 
   const Target& target_;
-  bool name_subject_;
   Result& result_;
-  /// Then the map would show the order of the cases, not their shapes.
-  bool needs_earlier_calls_ = false;
-  /// The map is printed under it.
-  Extents last_failure_;
+  FailureReporter reporter_;
 };
 
 }  // namespace
 
 void check_subject(const Target& target, bool name_subject, Result& result) {
   SubjectCheck(target, name_subject, result).check_sweep();
-}
-
-void report_failure(const Target& target, bool name_subject, const Plan& plan,
-                    const FoundFailure& found, Result& result) {
-  SubjectCheck(target, name_subject, result).report(plan, found);
 }
 
 Report check(const Options& options) {

@@ -4,6 +4,8 @@
 
 #include "model/text.hpp"
 #include "process/installation.hpp"
+#include "process/log.hpp"
+#include "report/terminal.hpp"
 #include "session/picture.hpp"
 #include "text/join.hpp"
 
@@ -12,8 +14,23 @@ namespace {
 
 constexpr std::size_t most_calls_shown = 6;
 
+std::vector<std::string> null_arrays(const Call& call, const Contract& contract) {
+  std::vector<std::string> names;
+  if (!call.null_when_empty || call.problem->huge()) return names;
+  for (const Array& array : call.problem->arguments(contract).arrays) {
+    if (array.bytes.empty()) names.push_back(array.name);
+  }
+  return names;
+}
+
 std::string describe_handover(const Call& call, const Contract& contract) {
   std::vector<std::string> parts;
+  if (call.no_wait) parts.emplace_back("nothing has waited for the call before it");
+  if (call.no_apply) parts.emplace_back("the object is not applied");
+  if (const auto names = null_arrays(call, contract); !names.empty()) {
+    parts.push_back(fmt::format("{} {} empty and null, which non_null_arrays() would rule out",
+                                join(names, ", "), names.size() == 1 ? "is" : "are"));
+  }
   for (const auto& [array, kind] : call.memory) {
     if (kind != contract.usual_memory(array))
       parts.push_back(fmt::format("{} is {} memory", array, name_of(kind)));
@@ -61,6 +78,7 @@ void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>&
     if (trial.refusal) lines.push_back("refused: " + *trial.refusal);
   }
   if (!trial.output) return;
+  if (trial.calls_after > 0) lines.push_back(fmt::format("in call {}:", trial.call() + 1));
 
   const reference::Solution& solution = trial.expectation.solution;
   const std::vector<double> expected(solution.value.begin(), solution.value.end());
@@ -98,8 +116,22 @@ Failure to_failure(const Target& target, const Counterexample& counterexample) {
           .description = describe(target, counterexample.calls, counterexample.trial),
           .output = counterexample.trial.printed,
           .intermittent = counterexample.intermittent,
-          .picture = picture_of(*counterexample.calls.back().problem, counterexample.trial,
-                                target.contract().value)};
+          .picture = picture_of(*counterexample.calls[counterexample.trial.call()].problem,
+                                counterexample.trial, target.contract().value)};
+}
+
+void log_failure(const Target& target, const Failure& failure) {
+  say(target.options, failure_lines(target.subject.name, device_label(target.device, target.gpu),
+                                    failure, target.options.style.color));
+}
+
+void withhold_pass_unless_judged(Result& result, const std::string& reason) {
+  const auto [cases, systems] = result.unjudged;
+  if (cases + systems == 0 || result.blocked || !result.failures.empty()) return;
+  result.blocked = true;
+  result.reason = cases > 0 ? reason
+                            : fmt::format("{} {} {}", counted(systems, "system"),
+                                          systems == 1 ? "is" : "are", why_unjudged);
 }
 
 CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& kinds) {

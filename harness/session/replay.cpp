@@ -14,6 +14,7 @@ void replay_on(const Target& target, const CaseFile& file, const std::string& pa
                Result& result) {
   Runner runner(target);
   std::vector<std::string> left_out;
+  std::string why_not_judged;
   for (const SavedCase& saved : file.cases) {
     if (saved.operation != &target.operation) continue;
     const auto is_huge = [](const Call& call) { return call.problem->huge(); };
@@ -26,6 +27,8 @@ void replay_on(const Target& target, const CaseFile& file, const std::string& pa
     const Trial& trial = counterexample.trial = runner.run_fresh(counterexample.calls);
     for (const Warning& warning : trial.warnings) result.warnings.push_back(warning.message);
     if (trial.state == Trial::State::outside_contract) left_out.push_back(trial.reason);
+    if (trial.state == Trial::State::unjudged) why_not_judged = trial.reason;
+    result.unjudged += trial.unjudged();
     if (trial.state == Trial::State::blocked) {
       result.blocked = true;
       result.reason = trial.reason;
@@ -38,11 +41,13 @@ void replay_on(const Target& target, const CaseFile& file, const std::string& pa
       diagnose(target, counterexample);
       result.failures.push_back(to_failure(target, counterexample));
       result.failures.back().case_file = std::filesystem::absolute(path).lexically_normal();
+      log_failure(target, result.failures.back());
     } else if (target.options.verbose) {
       std::ranges::copy(describe(target, counterexample.calls, trial),
                         std::back_inserter(result.notes));
     }
   }
+  withhold_pass_unless_judged(result, why_not_judged);
   if (left_out.empty() || result.blocked) return;
   if (result.cases == 0) {
     result.reason = left_out.front();

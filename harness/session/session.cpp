@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include "coverage/device_code.hpp"
+#include "formats/input_error.hpp"
+#include "model/text.hpp"
 #include "process/interrupt.hpp"
+#include "process/log.hpp"
 #include "report/publish.hpp"
+#include "report/terminal.hpp"
 #include "session/failures.hpp"
 
 namespace warpcheck {
@@ -24,7 +28,7 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
   if (options_.shard.count > 1 && options_.devices != Devices::gpu) {
     report_.kernels = fmt::format("{:016x}", DeviceCode(subjects_, false).fingerprint());
   }
-  write_reports(report_, options_);
+  write_reports_if_possible();
   if (options_.devices != Devices::sim) {
     const Gpu gpu = find_gpu();
     report_.gpu = gpu.name;
@@ -46,7 +50,9 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
       try {
         throw_if_interrupted();
         if (result.reason.empty()) {
-          examine({subject, *operation_named(result.operation), device, options_}, result);
+          examine(
+              {subject, *operation_named(result.operation), device, options_, nullptr, report_.gpu},
+              result);
         }
       } catch (const Interrupted&) {
         result.reason = "interrupted";
@@ -57,8 +63,14 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
 
   if (finish) finish(report_);
   report_.complete = interrupt_signal() == 0;
-  write_reports(report_, options_);
-  log_summary(report_, options_);
+  write_reports_if_possible();
+  if (write_error_.empty()) {
+    log_summary(report_, options_);
+  } else if (report_.exit_status() == exit_status::finding) {
+    say(options_, indented("no report: " + write_error_, 0) + summary(report_));
+  } else {
+    throw InputError(write_error_);
+  }
   return report_;
 }
 
@@ -79,9 +91,19 @@ void Session::publish(Result result) {
   }
   if (result.device == Device::sim && result.cases > 0 && !modules_.missing_target().empty())
     result.warnings.push_back(modules_.missing_target());
-  log_result(result, report_.gpu, options_);
+  say(options_, closing_lines(result, report_.gpu, options_.style.color));
+  log_annotations(result, options_);
   report_.results.push_back(std::move(result));
-  write_reports(report_, options_);
+  write_reports_if_possible();
+}
+
+void Session::write_reports_if_possible() {
+  try {
+    write_reports(report_, options_);
+    write_error_.clear();
+  } catch (const InputError& error) {
+    write_error_ = error.what();
+  }
 }
 
 }  // namespace warpcheck

@@ -42,6 +42,10 @@ void validate(const SubjectInfo& subject) {
     refuse(fmt::format("{}({}, {}) must ascend, from {}{}", name, range.lo, range.hi, allowed.lo,
                        allowed.hi == Range::unlimited ? "" : fmt::format(" to {}", allowed.hi)));
   }
+  if (const auto range = contract.magnitudes; range && !(0 <= range->lo && range->lo < range->hi))
+    refuse(fmt::format("magnitudes({}, {}) must ascend, from 0", range->lo, range->hi));
+  if (const auto step = contract.storage_step; step && !(0 < *step && *step < 1))
+    refuse(fmt::format("rounds_to({}) needs a step between 0 and 1, such as 1.0 / 127", *step));
   const std::vector<std::string> arrays = operation->arrays();
   for (const auto& [argument, kinds] : contract.accepted_by_argument) {
     if (std::ranges::count(arrays, argument) > 0) continue;

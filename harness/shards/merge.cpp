@@ -10,6 +10,7 @@
 
 #include "cases/files.hpp"
 #include "coverage/source_coverage.hpp"
+#include "engine/known_failures.hpp"
 #include "formats/input_error.hpp"
 #include "fuzzing/corpus.hpp"
 #include "model/text.hpp"
@@ -105,6 +106,7 @@ void merge_into(PassMaps& sum, const PassMaps& part) {
 
 /// Copies the case, and makes the failure name the copy.
 void move_case(Failure& failure, const Result& result, const fs::path& from, const fs::path& to) {
+  if (failure.case_file.empty()) return;
   const fs::path name = fs::path(failure.case_file).filename();
   const fs::path file =
       save_numbered(to / "failures", file_stem(result.subject), text_of(from / "failures" / name))
@@ -132,27 +134,27 @@ Result join_results(std::vector<Piece>& pieces, std::size_t index, const fs::pat
              .operation = first.operation,
              .device = first.device,
              .contract = first.contract};
-  std::set<Kind> shown;
+  std::vector<Finding> shown;
   for (const auto& [folder, report] : pieces) {
     const Result& part = report.results[index];
     sum.cases += part.cases;
-    if (part.progress) {
-      const auto too_late = [&](int64_t position) { return position > first_failure_of(first); };
-      sum.cases -= std::ranges::count_if(part.progress->positions, too_late);
-    }
+    sum.unjudged += part.unjudged;
     if (sum.reason.empty()) sum.reason = part.reason;
     sum.blocked = sum.blocked || part.blocked;
     merge_into(sum.warnings, part.warnings);
     merge_into(sum.notes, part.notes);
     merge_into(sum.mutation, part.mutation);
     merge_into(sum.maps, part.maps);
-    // Every case is kept. As in one run, a check lists only those that show a new kind.
+    // Every case is kept. As in one run, a check lists only those that have a new cause.
     for (Failure failure : part.failures) {
       move_case(failure, part, folder, out);
       bool is_new =
           is_fuzz && std::ranges::count(sum.failures, failure.case_file, &Failure::case_file) == 0;
-      for (const Finding& finding : failure.findings)
-        is_new = shown.insert(finding.kind).second || is_new;
+      for (const Finding& cause : causes_among(failure.findings)) {
+        const auto is_alike = [&](const Finding& other) { return are_alike(cause, other); };
+        is_new = is_new || std::ranges::none_of(shown, is_alike);
+      }
+      shown.insert(shown.end(), failure.findings.begin(), failure.findings.end());
       if (is_new) sum.failures.push_back(std::move(failure));
     }
     if (part.verdict == Verdict::fail) sum.verdict = Verdict::fail;

@@ -9,8 +9,8 @@ warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpc
 
 add_subdirectory(programs)
 warpcheck_unit_test(command_test
-  SOURCES command_test.cpp compile_test.cpp ctest_test.cpp finding_fields_test.cpp report_test.cpp
-    run_test.cpp setup_test.cpp unruly_test.cpp)
+  SOURCES command_test.cpp compile_test.cpp ctest_test.cpp finding_fields_test.cpp judged_test.cpp
+    report_test.cpp run_test.cpp setup_test.cpp simulation_test.cpp unruly_test.cpp)
 target_compile_definitions(command_test PRIVATE
   WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}" WARPCHECK_CTEST="${CMAKE_CTEST_COMMAND}")
 warpcheck_give_path(WARPCHECK_TESTS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}"

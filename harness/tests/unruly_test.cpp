@@ -120,6 +120,60 @@ TEST_F(Unruly, AnEarlierFailureIsNeverOverwritten) {
   EXPECT_EQ(result().at("findings").at(0).at("case_file"), "failures/wrong-2.json");
 }
 
+TEST_F(Unruly, AFailureIsPrintedAndSavedBeforeItIsShrunk) {
+  run(R"sh(
+    MAILBOX=once warpcheck check "$TESTS/unruly.so" --device sim --jobs 1 --time-limit 600 \
+      --subject wrong_then_waits >log &
+    for try in $(seq 600); do grep -qs 'its bound' log && break; sleep 0.05; done
+    kill -KILL $!
+    cat log warpcheck-out/failures/wrong_then_waits-seen-*.json)sh");
+  EXPECT_THAT(output, HasSubstr("wrong_then_waits: found wrong-value; shrinking warpcheck-out/"));
+  EXPECT_THAT(output, HasSubstr("\"batch\": 7"));
+}
+
+TEST_F(Unruly, RunsThatShareAFolderKeepEachOthersFailures) {
+  EXPECT_EQ(run(R"sh(
+    for k in 1 2 3 4 5 6; do
+      warpcheck check "$TESTS/unruly.so" --device sim --subject wrong --jobs 1 >log$k &
+    done
+    wait
+    ls warpcheck-out/failures
+    for k in 1 2 3 4 5 6; do
+      cmp "$(grep -o 'warpcheck-out/failures/wrong-[0-9]*.json' log$k)" \
+        warpcheck-out/failures/wrong-1.json || exit
+    done)sh"),
+            0)
+      << output;
+  EXPECT_THAT(output, Not(HasSubstr("seen")));
+}
+
+/// Nothing can be written below a plain file, as nothing can on a full disk.
+class NoRoom : public Workspace {
+ protected:
+  int warpcheck(const std::string& words) {
+    return run("touch full; warpcheck " + words +
+               " \"$TESTS/unruly.so\" --device sim --out full/out");
+  }
+};
+
+TEST_F(NoRoom, AFindingReachesTheTerminalWithItsCase) {
+  write("7.json", R"({"format": 1, "cases": [{"operation": "tridiagonal", "n": 1, "batch": 7,
+    "lower": [0], "diag": [1], "upper": [0], "rhs": [1]}]})");
+  for (const std::string command : {"check", "fuzz --time 5 --max-failures 1", "replay 7.json"}) {
+    EXPECT_EQ(warpcheck(command + " --subject wrong"), 1) << output;
+    EXPECT_THAT(output, HasSubstr("FAIL wrong [simulator]  wrong-value"));
+    EXPECT_THAT(output, HasSubstr("no report: cannot write full/out"));
+    if (command.starts_with("replay")) continue;
+    EXPECT_THAT(output, HasSubstr("the case is not saved: cannot write full/out/failures"));
+    EXPECT_THAT(output, HasSubstr("\"batch\": 7"));
+  }
+}
+
+TEST_F(NoRoom, APassWithNoReportIsAnError) {
+  EXPECT_EQ(warpcheck("check --subject right"), 2);
+  EXPECT_THAT(output, HasSubstr("cannot write full/out"));
+}
+
 TEST_F(Unruly, AProgramsOwnMainRunsOnce) {
   EXPECT_EQ(run("\"$TESTS/own_main\" entered"), 0);
   EXPECT_EQ(read("entered"), "main\n");

@@ -37,15 +37,15 @@ std::optional<Finding> find_change(const Array& array, const Bytes& after) {
 }  // namespace
 
 Reply Caller::call(const Request& request) {
-  request_ = &request;
   Reply reply;
   try {
     const protocol::CaseSettings settings{request.instruction_budget, request.schedule};
     simulator_.begin_case(&settings);
-    const Step step = take_step();
-    place(step);
+    calls_.clear();
+    for (const Request& earlier : request.back_to_back) place(earlier);
+    place(request);
     try {
-      invoke(step);
+      for (const PlacedCall& each : calls_) invoke(each);
     } catch (const std::exception& refusal) {
       reply.refusal = refusal.what();
     } catch (const char* refusal) {
@@ -75,8 +75,7 @@ void Caller::let_go() {
 
 /// Ends what the step ends, and gives the step that is left to do. A function is given everything
 /// at each call, and so is an object that cannot do with less.
-Step Caller::take_step() {
-  const Step step = request_->step;
+Step Caller::take_step(Step step) {
   if (step == Step::fresh) let_go();
   if (step == Step::back) held_.pop_back();
   if (step == Step::fresh || step == Step::beside) held_.emplace_back();
@@ -86,31 +85,33 @@ Step Caller::take_step() {
   return instance ? step : Step::again;
 }
 
-void Caller::place(Step step) {
-  const std::vector<Array>& arrays = request_->arguments.arrays;
+void Caller::place(const Request& request) {
+  const bool first = calls_.empty();
+  PlacedCall& call = calls_.emplace_back(&request, first ? take_step(request.step) : request.step);
+  const Part first_new = first ? first_new_part(call.step) : Part::vectors;
+  const std::vector<Array>& arrays = request.arguments.arrays;
   LiveObject& live = held_.back();
   live.buffers.resize(arrays.size());
 
   std::vector<Buffer*> late;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     std::unique_ptr<Buffer>& buffer = live.buffers[i];
-    if (buffer && request_->moved.contains(arrays[i].name)) {
+    if (buffer && request.moved.contains(arrays[i].name)) {
       buffer->retire();
       live.vacated.push_back(std::exchange(buffer, nullptr));
     }
-    if (!buffer || !buffer->fits(arrays[i], request_->places[i])) {
-      buffer = std::make_unique<Buffer>(arrays[i], request_->places[i], simulator_);
-    } else if (arrays[i].part < first_new_part(step)) {
-      continue;
-    }
-    if (request_->busy_stream && arrays[i].role != Role::output) {
+    const bool kept = buffer && buffer->fits(arrays[i], request.places[i]);
+    if (!kept) buffer = std::make_unique<Buffer>(arrays[i], request.places[i], simulator_);
+    call.buffers.push_back(buffer.get());
+    if (kept && arrays[i].part < first_new) continue;
+    if (request.busy_stream && arrays[i].role != Role::output) {
       buffer->load_late(arrays[i]);
       late.push_back(buffer.get());
     } else {
       buffer->load(arrays[i]);
     }
   }
-  if (!request_->busy_stream) return;
+  if (!request.busy_stream) return;
 
   if (busy_stream_ == nullptr) {
     require(cudaStreamCreateWithFlags(&busy_stream_, cudaStreamNonBlocking), "cudaStreamCreate");
@@ -121,34 +122,43 @@ void Caller::place(Step step) {
   for (Buffer* buffer : late) buffer->deliver(busy_stream_);
 }
 
-void Caller::invoke(Step step) {
+void Caller::invoke(const PlacedCall& call) {
+  current_ = &call;
   auto& instance = held_.back().instance;
   if (subject_.on_set_up && !instance) instance.reset((*subject_.on_set_up)(nullptr, *this));
-  if (step == Step::update) (*subject_.on_update)(instance.get(), *this);
-  (*subject_.on_apply)(instance.get(), *this);
+  if (call.step == Step::update) (*subject_.on_update)(instance.get(), *this);
+  if (!call.request->no_apply) (*subject_.on_apply)(instance.get(), *this);
 }
 
 void Caller::read_back(Reply& reply) {
-  const std::vector<Array>& arrays = request_->arguments.arrays;
-  const auto& buffers = held_.back().buffers;
-  const Buffer& output_buffer = *buffers.at(&request_->arguments.output() - arrays.data());
+  const PlacedCall& last = calls_.back();
+  const bool has_output = !last.request->no_apply;
 
   // Only a subject that takes a stream owes its result in stream order.
-  if (request_->busy_stream && !reply.refusal) {
+  if (has_output && last.request->busy_stream && !reply.refusal) {
     try {
-      reply.output = output_buffer.fetch(busy_stream_);
+      reply.output = last.output().fetch(busy_stream_);
     } catch (const std::runtime_error&) {
       reply.output.reset();  // The subject's error, which is collected next.
     }
   }
   collect_errors(reply);
   if (reply.sticky) return;
-  if (!reply.output) reply.output = output_buffer.fetch(nullptr);
+  if (has_output && !reply.output) reply.output = last.output().fetch(nullptr);
+  for (const PlacedCall& call : calls_) {
+    if (&call != &last) reply.earlier_outputs.push_back(call.output().fetch(nullptr));
+    inspect(call, reply);
+  }
+}
 
+/// Calls that come back to back share their matrix, which is looked at once.
+void Caller::inspect(const PlacedCall& call, Reply& reply) const {
+  const std::vector<Array>& arrays = call.request->arguments.arrays;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    buffers[i]->inspect(arrays[i], reply.findings);
+    if (&call != &calls_.back() && arrays[i].part != Part::vectors) continue;
+    call.buffers[i]->inspect(arrays[i], reply.findings);
     if (arrays[i].role != Role::input || subject_.contract.has("overwrites_inputs")) continue;
-    if (const auto change = find_change(arrays[i], buffers[i]->fetch(nullptr))) {
+    if (const auto change = find_change(arrays[i], call.buffers[i]->fetch(nullptr))) {
       reply.findings.push_back(*change);
     }
   }
@@ -163,16 +173,20 @@ std::optional<protocol::Finding> Caller::explain_overrun(const void* address) co
 }
 
 void* Caller::array(const char* name) const {
-  const std::vector<Array>& arrays = request_->arguments.arrays;
+  const std::vector<Array>& arrays = current_->request->arguments.arrays;
   const auto found =
       std::ranges::find_if(arrays, [&](auto& a) { return a.name == name || a.alias == name; });
-  return held_.back().buffers.at(found - arrays.begin())->data();
+  return current_->buffers.at(found - arrays.begin())->data();
 }
 
-int64_t Caller::integer(const char* name) const { return request_->arguments.integers.at(name); }
+int64_t Caller::integer(const char* name) const {
+  return current_->request->arguments.integers.at(name);
+}
 
-double Caller::real(const char* name) const { return request_->arguments.reals.at(name); }
+double Caller::real(const char* name) const { return current_->request->arguments.reals.at(name); }
 
-cudaStream_t Caller::stream() const { return request_->busy_stream ? busy_stream_ : nullptr; }
+cudaStream_t Caller::stream() const {
+  return current_->request->busy_stream ? busy_stream_ : nullptr;
+}
 
 }  // namespace warpcheck

@@ -28,21 +28,35 @@ class Caller final : private detail::Call {
     std::unique_ptr<detail::Instance> instance;
   };
 
+  /// A call whose arrays are in memory.
+  struct PlacedCall {
+    const Request* request;
+    Step step;
+    std::vector<Buffer*> buffers;
+
+    const Buffer& output() const {
+      return *buffers.at(&request->arguments.output() - request->arguments.arrays.data());
+    }
+  };
+
   void* array(const char* name) const override;
   int64_t integer(const char* name) const override;
   double real(const char* name) const override;
   cudaStream_t stream() const override;
 
   void let_go();
-  Step take_step();
-  void place(Step step);
-  void invoke(Step step);
+  Step take_step(Step step);
+  void place(const Request& request);
+  void invoke(const PlacedCall& call);
   void read_back(Reply& reply);
+  void inspect(const PlacedCall& call, Reply& reply) const;
 
   DeclaredSubject& subject_;
   Device device_;
   const protocol::Control& simulator_;
-  const Request* request_ = nullptr;
+  /// Those of the present request, in order, and the one that the subject is in.
+  std::vector<PlacedCall> calls_;
+  const PlacedCall* current_ = nullptr;
   cudaStream_t busy_stream_ = nullptr;
   /// The last is that of this call; the others are set aside.
   std::vector<LiveObject> held_;

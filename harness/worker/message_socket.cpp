@@ -7,13 +7,17 @@
 
 #include <warpcheck/protocol/frame.hpp>
 
+// The members that travel.
+namespace warpcheck::reference {
+void serialize(auto& archive, Magnitudes& m) { archive(m.lo, m.hi); }
+}  // namespace warpcheck::reference
+
 namespace warpcheck {
 
-// The members that travel.
 void serialize(auto& archive, Range& m) { archive(m.lo, m.hi); }
 void serialize(auto& archive, Contract& m) {
   archive(m.operation, m.value, m.index, m.limits, m.listed_block_sizes, m.features, m.accepted,
-          m.accepted_by_argument);
+          m.accepted_by_argument, m.magnitudes, m.storage_step);
 }
 void serialize(auto& archive, WorkerConfig& m) { archive(m.modules, m.subject, m.device); }
 void serialize(auto& archive, SubjectInfo& m) { archive(m.name, m.contract, m.module); }
@@ -27,12 +31,12 @@ void serialize(auto& archive, Place& m) { archive(m.kind, m.offset, m.null); }
 void serialize(auto& archive, Request& m) {
   archive(m.arguments, m.places, m.step, m.moved, m.busy_stream, m.ends_case, m.instruction_budget,
           m.time_limit, m.schedule.seed, m.schedule.shuffled_blocks, m.schedule.divergent_lanes,
-          m.schedule.stale_loads);
+          m.schedule.stale_loads, m.no_apply, m.back_to_back);
 }
 void serialize(auto& archive, Finding& m) { archive(m.kind, m.message, m.array, m.index); }
 void serialize(auto& archive, CudaError& m) { archive(m.code, m.text); }
 void serialize(auto& archive, Reply& m) {
-  archive(m.refusal, m.cuda_error, m.sticky, m.output, m.findings, m.error);
+  archive(m.refusal, m.cuda_error, m.sticky, m.output, m.findings, m.error, m.earlier_outputs);
 }
 
 bool MessageSocket::transfer(Direction direction, void* data, std::size_t size) {

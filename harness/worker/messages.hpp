@@ -54,6 +54,9 @@ struct Request {
   std::uint64_t instruction_budget = 0;
   protocol::Schedule schedule;
   double time_limit = 0;
+  bool no_apply = false;
+  /// Calls to make ahead of this one. All are placed first, so that nothing waits between them.
+  std::vector<Request> back_to_back;
 };
 
 struct CudaError {
@@ -74,6 +77,8 @@ struct Reply {
   std::vector<Finding> findings;
   /// The harness itself failed, as when memory ran out.
   std::string error;
+  /// Those of the request's `back_to_back`.
+  std::vector<Bytes> earlier_outputs;
 };
 
 }  // namespace warpcheck

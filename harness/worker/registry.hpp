@@ -30,6 +30,8 @@ class DeclaredSubject final : public detail::Definition {
   void set_up(detail::Action* action) override;
   void update(detail::Action* action) override;
   void apply(detail::Action* action) override;
+  void magnitudes(double lo, double hi) override { contract.magnitudes = {lo, hi}; }
+  void storage_step(double step) override { contract.storage_step = step; }
 };
 
 /// In the order of their declarations.

@@ -65,6 +65,42 @@ int64_t usual_block_size(const Contract& contract) {
                           [](int64_t size) { return std::abs(size - 3); });
 }
 
+std::vector<Recipe> with_smaller_squares(const Contract& contract, const Recipe& recipe,
+                                         const Extents& failing) {
+  std::vector<Recipe> recipes;
+  for (const int64_t size : contract.block_sizes()) {
+    if (size * size >= failing.n_var * failing.n_eqn) break;
+    Recipe& smaller = recipes.emplace_back(recipe);
+    smaller.values["n_var"] = smaller.values["n_eqn"] = size;
+  }
+  return recipes;
+}
+
+std::vector<Recipe> long_grids(const Contract& contract, int64_t row_length) {
+  constexpr int64_t past_16_bits = (1 << 16) + 1;
+  constexpr int64_t past_20_bits = (1 << 20) + 1;
+  constexpr int64_t most_elements = 5'500'000;
+  const auto fits = [&](int64_t size, int64_t rows) {
+    return rows >= past_16_bits && contract.admits("sizes", rows) &&
+           rows * size * (row_length * size + 1) <= most_elements;
+  };
+  std::vector<Recipe> recipes;
+  const auto add = [&](int64_t size, int64_t rows) {
+    recipes.push_back({{{"n_var", size}, {"rows", rows}}, Recipe::Use::giant});
+  };
+  Indices sizes = contract.block_sizes();
+  sizes.resize(std::min<std::size_t>(sizes.size(), 8));
+  for (const int64_t size : sizes) {
+    // Where that many block rows are too much, that many scalar rows.
+    const int64_t most = std::min(past_20_bits, contract.limit("sizes").hi);
+    const Indices wanted = size == sizes[0] ? Indices{most, past_20_bits / size + 1, past_16_bits}
+                                            : Indices{past_16_bits};
+    const auto rows = std::ranges::find_if(wanted, [&](int64_t each) { return fits(size, each); });
+    if (rows != wanted.end()) add(size, *rows);
+  }
+  return recipes;
+}
+
 std::vector<Dimension> layout_dimensions(const Contract& contract) {
   const bool unsorted =
       contract.has("unsorted_columns") || contract.has("may_refuse_unsorted_columns");

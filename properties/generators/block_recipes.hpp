@@ -11,6 +11,15 @@ Dimension block_size_dimension(const std::string& name, const Contract& contract
 /// The size that a recipe gets if it names none: 3, or the nearest that the contract has.
 int64_t usual_block_size(const Contract& contract);
 
+/// For Operation::with_smaller_blocks: square ones.
+std::vector<Recipe> with_smaller_squares(const Contract& contract, const Recipe& recipe,
+                                         const Extents& failing);
+
+/// The "n_var" and "rows" of matrices that are large in two ways at once: more block rows than a
+/// grid's second dimension counts, at each of the eight smallest block sizes, and more than 2^20 at
+/// the smallest. `row_length` is the fewest blocks that a row stores.
+std::vector<Recipe> long_grids(const Contract& contract, int64_t row_length);
+
 /// "one_based", "column_major" and "unsorted".
 std::vector<Dimension> layout_dimensions(const Contract& contract);
 BlockLayout lay_out(BlockMatrix& a, const Recipe& recipe, Random& random);

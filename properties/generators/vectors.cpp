@@ -8,10 +8,6 @@ Vector near_ones(int64_t size, Random& random) {
   return vector;
 }
 
-void make_tiny(Vector& vector, Scalar type) {
-  for (double& entry : vector) entry *= type == Scalar::f32 ? 0x1p-44 : 0x1p-110;
-}
-
 void nudge(Vector& vector, Random& random) {
   const int64_t size = std::ssize(vector);
   if (size > 0) vector[random.integer(size / 2, size - 1)] *= 1.125;

@@ -14,10 +14,6 @@ using Indices = std::vector<int64_t>;
 
 Vector near_ones(int64_t size, Random& random);
 
-/// Scales down to below any absolute threshold in common use, such as 1e-12 for floats and 1e-30
-/// for doubles, but so that a product of two entries is still far from underflow.
-void make_tiny(Vector& vector, Scalar type);
-
 /// Makes one entry of the later half an eighth larger, which leaves a dominant matrix regular.
 void nudge(Vector& vector, Random& random);
 

@@ -27,9 +27,16 @@ Declaration& with_any_arrays(Declaration&& declaration) {
       .empty_problems();
 }
 
-template <class Declaration>
-Declaration& with_any_blocks(Declaration&& declaration) {
-  return with_any_arrays(declaration)
+/// The types share their kernels, so the slowest cases of each operation run with one pair only.
+template <class T, class Index, class Declaration>
+Declaration& swept_for_types(Declaration&& declaration) {
+  constexpr bool in_full = std::is_same_v<T, double> && std::is_same_v<Index, int>;
+  return in_full ? declaration : declaration.short_sweep();
+}
+
+template <template <class, class> class Declaration, class T, class Index>
+Declaration<T, Index>& with_any_blocks(Declaration<T, Index>& declaration) {
+  return with_any_arrays(swept_for_types<T, Index>(declaration))
       .block_sizes(1, kernels::max_block_size)
       .any_block_order()
       .any_index_base()
@@ -38,7 +45,8 @@ Declaration& with_any_blocks(Declaration&& declaration) {
 
 template <class T, class Index>
 Subject declare_spmv(const char* name) {
-  return with_any_blocks(spmv<T, Index>(name)).tall_matrices().alpha_beta().run([](const auto& a) {
+  auto declaration = spmv<T, Index>(name);
+  return with_any_blocks(declaration).tall_matrices().alpha_beta().run([](const auto& a) {
     const auto matrix = matrix_of(a);
     kernels::spmv(a.alpha, matrix, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
                   device_span(a.y, matrix.shape().rows(), "y"), a.stream);
@@ -47,7 +55,7 @@ Subject declare_spmv(const char* name) {
 
 template <class T>
 Subject declare_tridiagonal(const char* name, Pivoting pivoting) {
-  auto declaration = tridiagonal<T>(name);
+  auto declaration = swept_for_types<T, int>(tridiagonal<T>(name));
   return with_any_arrays(pivoting == Pivoting::none ? declaration : declaration.pivoting())
       .sizes(1, 16385)
       .any_stride()

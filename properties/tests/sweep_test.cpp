@@ -6,6 +6,7 @@
 #include "engine/prepare.hpp"
 #include "generators/block_recipes.hpp"
 #include "operations/ilu0/problem.hpp"
+#include "operations/preconditioner/generator.hpp"
 #include "operations/spmv/problem.hpp"
 #include "operations/tridiagonal/problem.hpp"
 #include "tests/planned_cases.hpp"
@@ -43,7 +44,58 @@ TEST(Sweep, SpmvCrossesEveryShapeWithShortRowsAndHasEveryCount) {
   EXPECT_EQ(crossed.size(), 8 * 8 * 9);
   EXPECT_THAT(lengths, IsSupersetOf(up_to(0, 130, powers)));
   EXPECT_THAT(rows, IsSupersetOf(up_to(1, 130, powers)));
-  EXPECT_GT(*rows.rbegin(), 75'000);
+  EXPECT_GT(*rows.rbegin(), 1 << 20);
+}
+
+/// The most block rows at each block size, or equations in all, without making any case.
+std::map<int64_t, int64_t> giants_of(const Contract& contract) {
+  std::map<int64_t, int64_t> sizes;
+  for (const Recipe& recipe : operation_named(contract.operation)->sweep(contract)) {
+    if (recipe.use != Recipe::Use::giant) continue;
+    sizes[recipe.get("n_var", 1)] = recipe.get("rows", recipe.get("n", 0) * recipe.get("batch", 0));
+  }
+  return sizes;
+}
+
+TEST(Sweep, IsVeryLargeInTwoWaysAtOnce) {
+  std::map<int64_t, int64_t> long_grids = {{1, 1'048'577}};
+  for (const int64_t size : up_to(2, 8)) long_grids[size] = 65'537;
+  for (const char* operation : {"spmv", "ilu0", "dilu", "jacobi"})
+    EXPECT_EQ(giants_of(contract_of(operation)), long_grids) << operation;
+  EXPECT_EQ(giants_of(contract_of("tridiagonal")).at(1), 4'097 * 256);
+}
+
+TEST(Sweep, RepeatedRowsHaveTheSolutionOfTheWholeProblem) {
+  const Contract contract = contract_of("ilu0");
+  const Recipe recipe{{{"rows", 2'500}, {"pattern", preconditioner_recipe::diagonal}},
+                      Recipe::Use::giant};
+  Random random(0);
+  const ProblemPtr problem = operation_named("ilu0")->expand(contract, recipe, random);
+  const auto& whole = dynamic_cast<const Ilu0Problem&>(*problem);
+  ASSERT_EQ(whole.rhs[3 * 1'009], whole.rhs[0]);
+  const auto solved = std::get<reference::Solution>(whole.solve(contract.precision()));
+  EXPECT_EQ(problem->expect(contract).solution.value, solved.value);
+  EXPECT_EQ(problem->expect(contract).solution.bound, solved.bound);
+}
+
+TEST(Sweep, StaysWithinTheMagnitudesAndReachesTheirEnds) {
+  for (const char* operation : {"spmv", "tridiagonal", "jacobi"}) {
+    Contract contract = contract_of(operation);
+    contract.limits["sizes"] = {1, 40};
+    contract.magnitudes = {1e3, 1e12};
+    Magnitudes seen;
+    int64_t outside = 0;
+    const std::vector<Case> cases = cases_of(contract);
+    for (const Case& calls : cases) {
+      const bool inside = prepare(calls, contract).index() == 0;
+      outside += inside ? 0 : 1;
+      const auto [lo, hi] = magnitudes_of(*calls[0].problem);
+      if (inside && hi > 0) seen.include(lo), seen.include(hi);
+    }
+    EXPECT_LE(100 * outside, std::ssize(cases)) << operation;
+    EXPECT_TRUE(1e3 <= seen.lo && seen.lo < 4e3) << operation << seen.lo;
+    EXPECT_TRUE(1e12 / 4 < seen.hi && seen.hi <= 1e12) << operation << seen.hi;
+  }
 }
 
 TEST(Sweep, TridiagonalHasEverySmallSizeAndTheLimit) {
@@ -62,7 +114,7 @@ TEST(Sweep, TridiagonalHasEverySmallSizeAndTheLimit) {
 
 TEST(Sweep, Ilu0HasEveryRowLength) {
   std::set<int64_t> lengths;
-  for (const Case& calls : cases_of(contract_of("ilu0"))) {
+  for (const Case& calls : cases_of(contract_of("ilu0", {"short_sweep"}))) {
     const BlockMatrix& a = first_problem<Ilu0Problem>(calls).a;
     for (int64_t row = 0; row < a.block_rows(); ++row)
       lengths.insert(std::ssize(columns_of(a, row)));
@@ -72,7 +124,7 @@ TEST(Sweep, Ilu0HasEveryRowLength) {
 
 TEST(Sweep, Ilu0EliminatesALongRowWithAnotherAtEveryBlockSize) {
   std::set<int64_t> sizes;
-  for (const Case& calls : cases_of(contract_of("ilu0"))) {
+  for (const Case& calls : cases_of(contract_of("ilu0", {"short_sweep"}))) {
     const BlockMatrix& a = first_problem<PreconditionerProblem>(calls).a;
     for (int64_t row = 0; row < a.block_rows(); ++row) {
       if (columns_of(a, row).size() <= 40) continue;
@@ -86,7 +138,7 @@ TEST(Sweep, Ilu0EliminatesALongRowWithAnotherAtEveryBlockSize) {
 
 TEST(Sweep, SpmvEndsInALongRowAmongShortOnesAtEveryBlockSize) {
   std::set<int64_t> sizes;
-  for (const Case& calls : cases_of(contract_of("spmv", {"square_blocks"}))) {
+  for (const Case& calls : cases_of(contract_of("spmv", {"square_blocks", "short_sweep"}))) {
     const BlockMatrix& a = first_problem<SpmvProblem>(calls).a;
     if (columns_of(a, a.block_rows() - 1).size() > 256 && a.blocks() < 10 * a.block_rows())
       sizes.insert(a.n_var);

@@ -24,7 +24,7 @@ Ilu0Factors::Ilu0Factors(const BlockMatrix& matrix, Kept kept)
 
 std::optional<Breakdown> Ilu0Factors::eliminate(Precision precision) {
   reduced = a;
-  PivotBlock pivot(size);
+  PivotBlock pivot(size, precision);
   for (Index row = 0; row < pattern.rows(); ++row) {
     for (const Index block : pattern.lower(row)) {
       const Index pivot_block = pattern.diagonal(pattern.column(block));
@@ -41,12 +41,13 @@ std::optional<Breakdown> Ilu0Factors::eliminate(Precision precision) {
     multipliers[pattern.diagonal(row)] = pivot.inverse();
     growth[row] = pivot.growth();
     sensitivity[row] = pivot.sensitivity();
-    determinants_fit = determinants_fit && pivot.determinant_fits(precision);
+    determinants_fit = determinants_fit && pivot.determinant_fits();
     for (const Index block : pattern.upper(row)) {
       set_product(multipliers[block], pivot.inverse(), reduced[block]);
       multipliers[block] *= -1;
     }
   }
+  pivots = pivot.pivots();
   return std::nullopt;
 }
 

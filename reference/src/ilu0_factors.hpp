@@ -32,6 +32,7 @@ struct Ilu0Factors {
   Blocks multipliers;
   Blocks growth;       ///< Of each diagonal block; see PivotBlock.
   Blocks sensitivity;  ///< Likewise.
+  Magnitudes pivots;
   bool determinants_fit = true;
 
   Blocks y;  ///< L^-1 rhs.

@@ -67,6 +67,42 @@ Ilu0Errors propagate(const Ilu0Factors& factors, const Weights& weights, Ilu0Err
   return errors;
 }
 
+/// A solver may store any of A, R, X, L and V in steps of the block's largest entry.
+void add_storage_errors(const Ilu0Factors& factors, double step, Ilu0Errors& errors) {
+  const Ilu0Pattern& pattern = factors.pattern;
+  const auto error_in = [&](const Blocks& blocks, Index block) {
+    return step * static_cast<double>(blocks[block].cwiseAbs().maxCoeff());
+  };
+  const ErrorBlocks reduced = magnitudes(factors.reduced);
+  const ErrorBlocks y = magnitudes(factors.y);
+  const ErrorBlocks x = magnitudes(factors.x);
+  ErrorMatrix left(factors.size, factors.size);
+  ErrorMatrix terms(factors.size, 1);
+  for (Index row = 0; row < pattern.rows(); ++row) {
+    for (const Index block : pattern.all(row)) {
+      errors.reduced[block].array() +=
+          std::max(error_in(factors.a, block), error_in(factors.reduced, block));
+    }
+    for (const Index block : pattern.lower(row)) {
+      const Index k = pattern.column(block);
+      left.setConstant(error_in(factors.multipliers, block));
+      left.colwise() +=
+          error_in(factors.multipliers, pattern.diagonal(k)) * reduced[block].rowwise().sum();
+      for (const auto& [target, upper] : pattern.updates(block)) {
+        add_product(errors.reduced[target], left, reduced[upper]);
+      }
+      add_product(errors.y[row], left, y[k]);
+    }
+    terms = y[row];
+    for (const Index block : pattern.upper(row)) {
+      const auto unknowns = x[pattern.column(block)];
+      add_product(terms, reduced[block], unknowns);
+      errors.x[row].array() += error_in(factors.multipliers, block) * unknowns.sum();
+    }
+    errors.x[row].array() += error_in(factors.multipliers, pattern.diagonal(row)) * terms.sum();
+  }
+}
+
 }  // namespace
 
 std::optional<Ilu0Errors> local_errors(const Ilu0Factors& factors, Precision precision) {
@@ -117,6 +153,7 @@ std::optional<Ilu0Errors> local_errors(const Ilu0Factors& factors, Precision pre
     errors.x[row] *= step_error(std::ssize(pattern.upper(row)), size, precision);
   }
   if (!factors.determinants_fit || !fits(factors.multipliers.entries())) return std::nullopt;
+  if (precision.storage_step > 0) add_storage_errors(factors, precision.storage_step, errors);
   return errors;
 }
 

@@ -24,8 +24,9 @@ Real permanent(const Block& block, unsigned rows, unsigned columns) {
 
 }  // namespace
 
-PivotBlock::PivotBlock(Index size)
+PivotBlock::PivotBlock(Index size, Precision precision)
     : size_(size),
+      precision_(precision),
       lu_(size, size),
       order_(size),
       inverse_(size, size),
@@ -36,25 +37,40 @@ PivotBlock::PivotBlock(Index size)
 
 PivotBlock::Outcome PivotBlock::invert(const Block& block) {
   if (factor(block, true) < size_) return Outcome::singular;
+  const bool has_adjugate = size_ > 1 && size_ <= largest_adjugate;
+  if (has_adjugate) determinant_ = std::abs(lu_.diagonal().prod());
   growth_.setZero();
   raise_growth();
+  include_pivots();
   form_inverse();
-  if (!std::ranges::is_sorted(order_)) {
-    const Index zero_pivot = factor(block, false);
-    if (zero_pivot == size_ - 1) return Outcome::singular;
-    if (zero_pivot < size_) return Outcome::needs_pivoting;
-    raise_growth();
-  }
   magnitude_ = inverse_.cwiseAbs();
+  const Real pivoted_growth = growth_.maxCoeff();
+
+  const bool exchanged = !std::ranges::is_sorted(order_);
+  const Index zero_pivot = exchanged ? factor(block, false) : size_;
+  if (zero_pivot == size_ - 1) return Outcome::singular;
+  if (zero_pivot < size_ && !precision_.pivots_in_blocks) return Outcome::needs_pivoting;
+  if (exchanged && zero_pivot == size_) raise_growth();
+  if (exchanged && !precision_.pivots_in_blocks) include_pivots();
   set_product(product_, magnitude_, growth_);
   set_product(sensitivity_, product_, magnitude_);
-  if (size_ > 1 && size_ <= largest_adjugate) allow_for_adjugate(block);
+
+  // A block that needs its rows exchanged has no factors that every such solver shares.
+  if (precision_.normwise || (exchanged && precision_.pivots_in_blocks)) {
+    const Real normwise = magnitude_.rowwise().sum().maxCoeff() * pivoted_growth *
+                          magnitude_.colwise().sum().maxCoeff();
+    if (precision_.normwise || zero_pivot < size_ || sensitivity_.maxCoeff() > normwise) {
+      growth_.setConstant(pivoted_growth);
+      sensitivity_.setConstant(normwise);
+    }
+  }
+  if (has_adjugate) allow_for_adjugate(block);
   return Outcome::regular;
 }
 
-bool PivotBlock::determinant_fits(Precision precision) const {
-  return permanent_ < precision.largest &&
-         determinant_ * precision.unit_roundoff > precision.smallest_normal;
+bool PivotBlock::determinant_fits() const {
+  return permanent_ < precision_.largest &&
+         determinant_ * precision_.unit_roundoff > precision_.smallest_normal;
 }
 
 Index PivotBlock::factor(const Block& block, bool pivoting) {
@@ -87,6 +103,10 @@ void PivotBlock::raise_growth() {
   }
 }
 
+void PivotBlock::include_pivots() {
+  for (Index k = 0; k < size_; ++k) pivots_.include(static_cast<double>(lu_(k, k)));
+}
+
 void PivotBlock::form_inverse() {
   for (Index j = 0; j < size_; ++j) {
     auto x = inverse_.col(j);
@@ -102,7 +122,6 @@ void PivotBlock::form_inverse() {
 
 void PivotBlock::allow_for_adjugate(const Block& block) {
   const unsigned every = (1U << size_) - 1;
-  determinant_ = std::abs(lu_.diagonal().prod());
   permanent_ = permanent(block, every, every);
   for (Index i = 0; i < size_; ++i) {
     for (Index j = 0; j < size_; ++j) {

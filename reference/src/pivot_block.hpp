@@ -11,7 +11,7 @@ class PivotBlock {
  public:
   enum class Outcome : std::uint8_t { regular, needs_pivoting, singular };
 
-  explicit PivotBlock(Index size);
+  PivotBlock(Index size, Precision precision);
 
   /// The other members describe the last block given here, and only if it was regular.
   Outcome invert(const Block& block);
@@ -19,6 +19,7 @@ class PivotBlock {
   const Matrix& inverse() const { return inverse_; }
 
   /// G = |L||U| for the block's own LU factors, with or without row exchanges, whichever is larger.
+  /// Where only a norm can be trusted, every entry of it and of H is the largest.
   const Matrix& growth() const { return growth_; }
 
   /// H, such that any usual way of applying the inverse X errs by a few roundings of H: it is
@@ -26,16 +27,22 @@ class PivotBlock {
   const Matrix& sensitivity() const { return sensitivity_; }
 
   /// False if the adjugate formula, at sizes where solvers use it, may overflow or underflow.
-  bool determinant_fits(Precision precision) const;
+  bool determinant_fits() const;
+
+  /// Of all blocks so far.
+  const Magnitudes& pivots() const { return pivots_; }
 
  private:
   /// Factors into lu_ and order_. Returns the step that met a zero pivot, or the size if none did.
   Index factor(const Block& block, bool pivoting);
   void raise_growth();
+  void include_pivots();
   void form_inverse();
   void allow_for_adjugate(const Block& block);
 
   Index size_;
+  Precision precision_;
+  Magnitudes pivots_;
   Matrix lu_;
   std::vector<Index> order_;
   Matrix inverse_, growth_, sensitivity_, magnitude_, product_;

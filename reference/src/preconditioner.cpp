@@ -70,7 +70,7 @@ std::optional<Array> error_bound(const Ilu0Factors& factors, Precision precision
 
 Solution solution_of(const Ilu0Factors& factors, Real relaxation, Precision precision) {
   const Array x = relaxation * factors.x.entries();
-  Solution solution{{x.begin(), x.end()}, std::vector<Real>(x.size(), infinity)};
+  Solution solution{{x.begin(), x.end()}, std::vector<Real>(x.size(), infinity), factors.pivots};
   if (std::optional<Array> bound = error_bound(factors, precision)) {
     *bound = std::abs(relaxation) * *bound + Real{precision.smallest_normal};
     // An entry that may overflow can turn any other into NaN.
@@ -140,7 +140,7 @@ SolutionOrBreakdown invert_diagonal(const BlockMatrix& a, Precision precision) {
   return with_factors(a, Kept::diagonal_blocks, precision, [&](Ilu0Factors& factors) {
     const Index n = a.n_var;
     const Index rows = a.block_rows() * n;
-    Solution inverses{std::vector<Real>(rows * n), std::vector<Real>(rows * n)};
+    Solution inverses{std::vector<Real>(rows * n), std::vector<Real>(rows * n), factors.pivots};
     for (Index j = 0; j < n; ++j) {
       for (Index i = 0; i < rows; ++i) factors.rhs.entries()[i] = i % n == j ? 1 : 0;
       factors.substitute();

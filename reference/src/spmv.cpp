@@ -32,9 +32,14 @@ class Terms {
     }
   }
 
+  /// For products whose entries of A are off by that much in all, before the factor.
+  void add_storage_error(Real error) { storage_error_ += error; }
+
   Index count() const { return count_; }
   bool integers() const { return count_ == 0 || (integers_ && is_small_integer(factor_)); }
   Real magnitude() const { return factor_ * magnitude_; }
+
+  Real storage_error() const { return factor_ * storage_error_; }
 
   /// No intermediate result is larger than this.
   Real peak() const {
@@ -56,16 +61,21 @@ class Terms {
   double largest_operand_ = 0;
   Real magnitude_ = 0;
   Real flushed_ = 0;
+  Real storage_error_ = 0;
 };
 
 Real sum_bound(const Terms& products, const Terms& old_y, Precision precision) {
   // A term is rounded by its product, by alpha, and by at most one addition for each other term.
-  const Real relative = roundings(products.count() + 2, precision);
+  // Its three factors may have been rounded before.
+  const Real relative = roundings(products.count() + (precision.rounds_inputs ? 5 : 2), precision);
   const Real magnitude = products.magnitude() + old_y.magnitude();
   if (!std::isfinite(magnitude)) return infinity;
   if (!((products.peak() + old_y.peak()) * (1 + relative) <= precision.largest)) return infinity;
-  if (products.integers() && old_y.integers() && magnitude * precision.unit_roundoff <= 1) return 0;
-  return relative * magnitude + (1 + relative) * (products.underflow() + old_y.underflow());
+  const bool exact = products.integers() && old_y.integers() && !precision.normwise &&
+                     products.storage_error() == 0 && magnitude * precision.unit_roundoff <= 1;
+  if (exact) return 0;
+  return relative * magnitude +
+         (1 + relative) * (products.storage_error() + products.underflow() + old_y.underflow());
 }
 
 }  // namespace
@@ -90,10 +100,14 @@ Solution solve(const SpmvProblem& problem, Precision precision) {
       Real sum = 0;
       Terms products(problem.alpha, precision);
       for (Index k = a.row_ptr[block_row]; k < a.row_ptr[block_row + 1]; ++k) {
-        const auto entries = blocks.middleRows(k * a.n_var, a.n_var).row(component);
+        const auto block = blocks.middleRows(k * a.n_var, a.n_var);
+        const auto entries = block.row(component);
         const auto unknowns = x.row(a.col_ind[k]);
         sum += entries.cast<Real>().dot(unknowns.cast<Real>());
         for (Index j = 0; j < entries.size(); ++j) products.add(entries(j), unknowns(j));
+        if (precision.storage_step == 0) continue;
+        products.add_storage_error(Real{precision.storage_step} * block.cwiseAbs().maxCoeff() *
+                                   unknowns.cwiseAbs().sum());
       }
       const double y = reads_y ? problem.y[solution.value.size()] : 0;
       Terms old_y(1, precision);
@@ -102,6 +116,7 @@ Solution solve(const SpmvProblem& problem, Precision precision) {
       solution.bound.push_back(sum_bound(products, old_y, precision));
     }
   }
+  if (precision.normwise && rows > 0) solution.bound.assign(rows, std::ranges::max(solution.bound));
   return solution;
 }
 

@@ -38,9 +38,11 @@ bool bound_error(const System& system, ComparisonMatrix& comparison, Precision p
 }  // namespace
 
 Solution solve(const TridiagonalProblem& problem, Precision precision) {
+  precision = with_storage_error(precision);
   require_matrices(problem);
   require_length("rhs", problem.rhs, problem.n * problem.batch);
   Solution solution{std::vector<Real>(problem.rhs.size()), std::vector<Real>(problem.rhs.size())};
+  const Real slack = roundings(solver_roundings, precision);
   System system;
   Elimination elimination;
   Array envelope;
@@ -49,15 +51,43 @@ Solution solve(const TridiagonalProblem& problem, Precision precision) {
     Eigen::Map<Array> x(&solution.value[s * problem.n], problem.n);
     Eigen::Map<Array> bound(&solution.bound[s * problem.n], problem.n);
     system.load(problem, s);
-    const bool stable = comparison.factor(system, roundings(solver_roundings, precision));
+    const bool stable = comparison.factor(system, slack);
     // Exchanging the rows of a badly scaled H-matrix would only cost accuracy.
     elimination.solve(system, !stable && !is_h_matrix(system, comparison), x);
+    elimination.include_pivots(solution.pivots);
+    if (stable) {
+      solution.pivots.include(static_cast<double>(comparison.smallest_last_pivot(system, slack)));
+    }
     bound = x.abs();
     if (!(stable && x.allFinite() && bound_error(system, comparison, precision, bound, envelope))) {
       bound.setConstant(infinity);
     }
   }
   return solution;
+}
+
+std::vector<long double> backward_errors(const TridiagonalProblem& problem,
+                                         const std::vector<double>& x, Precision precision) {
+  require_matrices(problem);
+  require_length("rhs", problem.rhs, problem.n * problem.batch);
+  require_length("x", x, problem.n * problem.batch);
+  std::vector<Real> errors(problem.batch);
+  System system;
+  Array residual;
+  for (Index s = 0; problem.n > 0 && s < problem.batch; ++s) {
+    system.load(problem, s);
+    const Array diag = system.diag.abs();
+    // Near underflow, a correct solver may lose the right-hand side altogether.
+    const Real least_product = system.rhs.abs().maxCoeff() * diag.min(diag.inverse()).minCoeff();
+    if (least_product * std::pow(precision.unit_roundoff, 2) <= precision.smallest_normal) continue;
+
+    const Array unknowns = slice(x, problem.n, s).cast<Real>();
+    system.form_residual(unknowns, residual);
+    const Real norm = 1 + ((system.lower.abs() + system.upper.abs()) / diag).maxCoeff();
+    errors[s] = (residual.abs() / diag).maxCoeff() /
+                (norm * unknowns.abs().maxCoeff() + (system.rhs.abs() / diag).maxCoeff());
+  }
+  return errors;
 }
 
 }  // namespace warpcheck::reference

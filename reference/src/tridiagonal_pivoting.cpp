@@ -96,6 +96,7 @@ std::vector<bool> exchanges_rows(const TridiagonalProblem& problem) {
 }
 
 std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision precision) {
+  precision = with_storage_error(precision);
   require_matrices(problem);
   std::vector<bool> singular(problem.batch);
   System system;
@@ -110,8 +111,9 @@ std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision p
     elimination.solve(system, !h_matrix, {x.data(), problem.n});
     const bool in_range = (x.abs() * Real{precision.smallest_normal} < 1).all();
     const Real condition = (x.abs() * column_sizes(system)).maxCoeff();
+    const bool ill_conditioned = condition * roundings(pivoting_roundings, precision) >= 1;
     singular[s] =
-        !in_range || (!h_matrix && condition * roundings(pivoting_roundings, precision) >= 1) ||
+        !in_range || (ill_conditioned && (!h_matrix || precision.normwise)) ||
         one_entry_makes_singular(system, roundings(singular_roundings, precision), scratch);
   }
   return singular;
@@ -119,6 +121,7 @@ std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision p
 
 std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,
                                           const std::vector<double>& x, Precision precision) {
+  precision = with_storage_error(precision);
   const Index n = problem.n;
   require_matrices(problem);
   require_length("rhs", problem.rhs, n * problem.batch);
@@ -131,9 +134,7 @@ std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,
   for (Index s = 0; n > 0 && s < problem.batch; ++s) {
     system.load(problem, s);
     unknowns = slice(x, n, s).cast<Real>();
-    residual = system.rhs - system.diag * unknowns;
-    residual.tail(n - 1) -= system.lower.tail(n - 1) * unknowns.head(n - 1);
-    residual.head(n - 1) -= system.upper.head(n - 1) * unknowns.tail(n - 1);
+    system.form_residual(unknowns, residual);
     column_sums = system.diag.abs();
     column_sums.head(n - 1) += system.lower.tail(n - 1).abs();
     column_sums.tail(n - 1) += system.upper.head(n - 1).abs();

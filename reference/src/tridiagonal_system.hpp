@@ -16,6 +16,13 @@ namespace warpcheck::reference {
 /// All rounding in a solver counts as a relative change of D by this many unit roundoffs.
 inline constexpr Index solver_roundings = 32;
 
+/// Storing the matrix and its factors in coarse steps changes D by up to four of them, which is
+/// counted among those roundings.
+inline Precision with_storage_error(Precision precision) {
+  precision.unit_roundoff += 4 * precision.storage_step / solver_roundings;
+  return precision;
+}
+
 inline void require_matrices(const TridiagonalProblem& problem) {
   if (problem.n < 0 || problem.batch < 0) {
     throw std::invalid_argument("n and batch must not be negative");
@@ -47,6 +54,14 @@ struct System {
   }
 
   Index size() const { return diag.size(); }
+
+  /// rhs - A x.
+  void form_residual(const Array& x, Array& residual) const {
+    const Index n = size();
+    residual = rhs - diag * x;
+    residual.tail(n - 1) -= lower.tail(n - 1) * x.head(n - 1);
+    residual.head(n - 1) -= upper.head(n - 1) * x.tail(n - 1);
+  }
 };
 
 /// Gaussian elimination. Its arrays are kept from one system to the next.
@@ -71,6 +86,10 @@ class Elimination {
       x(i) = (u_[i].rhs - u_[i].second * one_after - u_[i].third * two_after) / u_[i].first;
       two_after = std::exchange(one_after, x(i));
     }
+  }
+
+  void include_pivots(Magnitudes& pivots) const {
+    for (const Row& row : u_) pivots.include(static_cast<double>(row.first));
   }
 
  private:
@@ -124,6 +143,10 @@ class ComparisonMatrix {
   }
 
   Real smallest_pivot() const { return std::min(from_top_.minCoeff(), from_bottom_.minCoeff()); }
+  /// No order of elimination meets a smaller one: that of an equation which comes last of all.
+  Real smallest_last_pivot(const System& system, Real slack) const {
+    return (from_top_ + from_bottom_ - (1 - slack) * system.diag.abs()).minCoeff();
+  }
   Real largest_off_diagonal() const { return std::max(lower_.maxCoeff(), upper_.maxCoeff()); }
 
  private:

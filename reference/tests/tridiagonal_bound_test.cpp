@@ -85,6 +85,7 @@ void try_solvers() {
           score("PCR, normalized", solvers.normalized_pcr(e));
           score("CR, then PCR", solvers.cr(e, std::max(1, n / 4)));
           score("PCR, then Thomas", solvers.pcr_thomas(e, 8));
+          score("recursive doubling", solvers.recursive_doubling(e));
           score("SPIKE", solvers.spike(e, n > 256 ? 256 : 4));
         }
       }

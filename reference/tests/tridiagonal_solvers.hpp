@@ -2,6 +2,7 @@
 
 // The usual ways to solve one tridiagonal system without pivoting, in the subject's arithmetic.
 
+#include <array>
 #include <vector>
 
 #include <warpcheck/reference/tridiagonal.hpp>
@@ -144,7 +145,52 @@ class TridiagonalSolvers {
     return x;
   }
 
+  /// Stone's recursive doubling. The pivots are ratios of leading minors, which a scan of 2x2
+  /// matrices gives, and each substitution is a scan too. Rows are first scaled to a diagonal of 1.
+  Vector recursive_doubling(Equations e) const {
+    const int n = std::ssize(e);
+    for (auto& [a, b, c, d] : e) {
+      for (T* entry : {&a, &c, &d, &b}) *entry = math_.over(*entry, b);
+    }
+    std::vector<Map> maps(n);
+    for (int i = 0; i < n; ++i) maps[i] = {1, math_.times(-e[i].a, at(e, i - 1).c), 1, 0};
+    const Vector pivots = scan(maps, [&](const Map& m) { return math_.over(m[0], m[2]); });
+    const auto offset = [&](const Map& m) { return math_.over(m[1], m[3]); };
+    for (int i = 0; i < n; ++i)
+      maps[i] = {i > 0 ? math_.over(-e[i].a, pivots[i - 1]) : 0, e[i].d, 0, 1};
+    const Vector y = scan(maps, offset);
+    for (int i = 0; i < n; ++i)
+      maps[n - 1 - i] = {math_.over(-e[i].c, pivots[i]), math_.over(y[i], pivots[i]), 0, 1};
+    const Vector reversed = scan(maps, offset);
+    return {reversed.rbegin(), reversed.rend()};
+  }
+
  private:
+  /// z -> (m[0] z + m[1]) / (m[2] z + m[3])
+  using Map = std::array<T, 4>;
+
+  /// What `read` makes of each map composed with all before it. Minors would soon underflow, so
+  /// their products are rescaled.
+  template <class Read>
+  Vector scan(std::vector<Map> maps, Read read) const {
+    const int n = std::ssize(maps);
+    for (int stride = 1; stride < n; stride *= 2) {
+      for (int i = n - 1; i >= stride; --i) {
+        const Map later = maps[i];
+        const Map& earlier = maps[i - stride];
+        for (int k = 0; k < 4; ++k) {
+          maps[i][k] = math_.minus_product(math_.times(later[k & 2], earlier[k & 1]), -later[k | 1],
+                                           earlier[k | 2]);
+        }
+        const int exponent = maps[i][2] != 0 ? std::ilogb(maps[i][2]) : 0;
+        for (T& entry : maps[i]) entry = std::ldexp(entry, -exponent);
+      }
+    }
+    Vector results(n);
+    std::ranges::transform(maps, results.begin(), read);
+    return results;
+  }
+
   template <class Item>
   static Item at(const std::vector<Item>& items, int i) {
     return i >= 0 && i < static_cast<int>(items.size()) ? items[i] : Item{};

@@ -53,6 +53,7 @@ class EveryReport : public CatalogueTest {
   void sweep_finds_the_fault() {
     use_faulty_kernel();
     options.random_cases = 0;
+    options.most_failures = 1;
     const Report report = run_check();
     for (const Device device : devices_of(report)) {
       expect_stated_reason(device, words_of(failures_on(device, report)));

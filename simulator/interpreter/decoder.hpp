@@ -144,6 +144,9 @@ void emit_frame_address(Decoder& decoder, Operand destination, bool parameters,
                         std::uint64_t offset);
 void emit_kernel_parameter(Decoder& decoder, Operand destination, Type type, std::uint64_t offset);
 void emit_move(Decoder& decoder, Operand destination, Operand source);
+/// Between 64 bits and their two halves, of which the low one is number 0.
+Operand emit_half(Decoder& decoder, Operand whole, unsigned half);
+void emit_join(Decoder& decoder, Operand whole, Operand low, Operand high);
 Operand emit_not(Decoder& decoder, Operand predicate);
 
 }  // namespace warpcheck::sim

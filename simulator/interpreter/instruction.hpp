@@ -88,6 +88,8 @@ struct MemoryAccess {
   Space space = Space::generic;
   std::uint8_t element_bytes = 0;
   std::uint8_t elements = 1;
+  /// It is the first of the two instructions that a vector of eight elements becomes.
+  bool is_first_half = false;
   Ordering order;
   /// Of ld, st, atom and red.
   std::optional<Action> action;
@@ -99,6 +101,7 @@ struct MemoryAccess {
   std::uint64_t offset = 0;
 
   unsigned bytes() const { return element_bytes * elements; }
+  unsigned alignment() const { return is_first_half ? 2 * bytes() : bytes(); }
 };
 
 struct Instruction {

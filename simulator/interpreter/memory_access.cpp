@@ -86,7 +86,9 @@ LaneMask Accesses::sort_out() {
     if (offsets[lane] >= region.begin && offsets[lane] <= region.end &&
         bytes_ <= region.end - offsets[lane]) {
       inside |= lane_bit(lane);
-      if (access.address % bytes_ != 0 && !excused) report_misaligned(warp_, instruction_, access);
+      if (access.address % alignment_ != 0 && !excused) {
+        report_misaligned(warp_, instruction_, {lane, access.address, alignment_, writes_});
+      }
     } else if (lane == first) {
       stray |= lane_bit(lane);
       if (!excused) report_stray(warp_, instruction_, access);

@@ -22,6 +22,7 @@ class Accesses {
         instruction_(instruction),
         rest_(active),
         bytes_(instruction.access.bytes()),
+        alignment_(instruction.access.alignment()),
         writes_(writes) {
     const Operand base = instruction.sources[0];
     const std::uint64_t offset = instruction.access.offset;
@@ -45,6 +46,7 @@ class Accesses {
         instruction_(instruction),
         rest_(lane_bit(lane)),
         bytes_(bytes),
+        alignment_(bytes),
         writes_(writes) {
     addresses_.fill(address);
   }
@@ -56,7 +58,7 @@ class Accesses {
       const std::uint64_t begin = region.begin;
       const std::uint64_t last = region.end - bytes_;
       const std::uint64_t base = region.base;
-      const std::uint64_t low_bits = bytes_ - 1;
+      const std::uint64_t low_bits = alignment_ - 1;
       const std::uint64_t wanted = rest_;
       std::uint64_t trouble = 0;
       for (unsigned l = 0; l < warp_size; ++l) {
@@ -116,6 +118,7 @@ class Accesses {
   /// Lanes whose address is undefined, which has been reported and explains the rest.
   LaneMask excused_ = 0;
   unsigned bytes_;
+  unsigned alignment_;
   bool writes_;
 };
 

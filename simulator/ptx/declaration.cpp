@@ -118,6 +118,7 @@ std::optional<Type> type_named(std::string_view name) {
   if (name == "bf16") return Type{Type::bfloat, 16};
   if (name == "bf16x2") return Type{Type::bfloat, 32, true};
   if (name == "f16x2") return Type{Type::floating, 32, true};
+  if (name == "f32x2") return Type{Type::floating, 64, true};
   if (name == "s16x2") return Type{Type::signed_int, 32, true};
   if (name == "u16x2") return Type{Type::unsigned_int, 32, true};
   if (name == "b128") return Type{Type::untyped, 128};

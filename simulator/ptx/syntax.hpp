@@ -18,12 +18,12 @@ struct Type {
   Kind kind = untyped;
   /// Of the whole, so 32 for f16x2.
   std::uint8_t bits = 0;
-  /// Two 16-bit halves.
+  /// Two values of half the width.
   bool packed = false;
 
   constexpr bool is_signed() const { return kind == signed_int; }
   constexpr bool is_real() const { return kind == floating || kind == bfloat; }
-  constexpr bool is_half() const { return is_real() && (packed || bits == 16); }
+  constexpr bool is_half() const { return is_real() && bits == (packed ? 32 : 16); }
   bool operator==(const Type&) const = default;
 };
 

@@ -50,6 +50,14 @@ string(REPLACE "-lineinfo" "-G" options "${options}")
 set_target_properties(simulator_checks_debug PROPERTIES COMPILE_OPTIONS "${options}")
 add_test(NAME Simulator.SameVerdictsInDebugBuild COMMAND run_scenarios checks_debug)
 
+# nvcc has another optimizer for its newest targets, and they have more instructions.
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE targets)
+string(REGEX MATCHALL "[0-9]+" targets "${targets}")
+list(SORT targets COMPARE NATURAL)
+list(GET targets -1 newest)
+scenario_program(checks_newest ${newest} scenarios/checks.cu)
+add_test(NAME Simulator.SameVerdictsForTheNewestTarget COMMAND run_scenarios checks_newest)
+
 scenario_program(libraries 90 scenarios/libraries.cu)
 scenario_tests(libraries scenarios/libraries.cu)
 

@@ -69,6 +69,8 @@ struct Options {
   /// The random cases are drawn for this many seeds, from `seed` up.
   int seeds = 1;
   LogStyle style;
+  /// A subject's check ends at this many distinct failures.
+  int most_failures = 5;
 };
 
 /// Both write the reports and any failures to `options.out`. They throw std::runtime_error on bad

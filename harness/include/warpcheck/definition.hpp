@@ -12,6 +12,11 @@
 
 #include <warpcheck/memory.hpp>
 
+// NOLINTBEGIN(bugprone-forward-declaration-namespace): CUDA's, without their large headers.
+struct __half;
+struct __nv_bfloat16;
+// NOLINTEND(bugprone-forward-declaration-namespace)
+
 namespace warpcheck::detail {
 
 enum class Scalar { f32, f64, i32, i64, u32, u64 };
@@ -23,6 +28,20 @@ constexpr Scalar scalar_of() {
   if constexpr (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
   if constexpr (std::is_signed_v<T>) return sizeof(T) == 4 ? Scalar::i32 : Scalar::i64;
   return sizeof(T) == 4 ? Scalar::u32 : Scalar::u64;
+}
+
+template <class T>
+constexpr const char* rounding_to() {
+  if constexpr (std::is_same_v<T, __half>) {
+    return "rounds_to<__half>";
+  } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
+    return "rounds_to<__nv_bfloat16>";
+  } else {
+    static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
+                  "rounds_to takes double, float, __half or __nv_bfloat16; for other storage, give "
+                  "it the relative step");
+    return std::is_same_v<T, float> ? "rounds_to<float>" : "rounds_to<double>";
+  }
 }
 
 /// A C string or a std::string.
@@ -91,6 +110,8 @@ class Definition {
   virtual void set_up(Action* action) = 0;
   virtual void update(Action* action) = 0;
   virtual void apply(Action* action) = 0;
+  virtual void magnitudes(double lo, double hi) = 0;
+  virtual void storage_step(double step) = 0;
 
  protected:
   ~Definition() = default;

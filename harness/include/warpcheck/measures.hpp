@@ -19,11 +19,23 @@ struct Shard {
   }
 };
 
-/// What `merge` needs to count cases as one run would, which stops at the first failure of all.
+/// What `merge` needs to list failures in the order of one run.
 struct ShardProgress {
   std::optional<std::int64_t> first_failure;
-  /// The positions of the cases that ran, and would not have after a failure.
-  std::vector<std::int64_t> positions;
+};
+
+/// What was too ill-conditioned, or too near overflow, for any bound to tell right from wrong.
+struct Unjudged {
+  /// Those of which nothing was judged. They are not among a result's cases.
+  std::int64_t cases = 0;
+  /// Of the other cases.
+  std::int64_t systems = 0;
+
+  Unjudged& operator+=(const Unjudged& other) {
+    cases += other.cases;
+    systems += other.systems;
+    return *this;
+  }
 };
 
 /// A change to a kernel that no case noticed.

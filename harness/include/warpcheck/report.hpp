@@ -59,6 +59,8 @@ struct Finding {
   std::string kernel{};
   std::optional<std::array<std::uint32_t, 3>> block{};
   std::optional<std::array<std::uint32_t, 3>> thread{};
+  /// The contract call under which it would be no fault, such as "rounds_to<float>()".
+  std::string explained_by{};
 };
 
 /// One case that fails, with every kind of finding that it shows.
@@ -68,7 +70,8 @@ struct Failure {
   std::vector<std::string> description;
   /// The end of what the subject printed.
   std::string output;
-  /// Relative to the report's folder, unless it was given to `replay`.
+  /// Relative to the report's folder, unless it was given to `replay`. Empty if it could not be
+  /// saved.
   std::string case_file;
   std::string replay_command;
   /// It was seen, but did not repeat.
@@ -99,6 +102,7 @@ struct Result {
   PassMaps maps;
   /// Of `run`: how the program itself ended, as a shell gives it.
   int program_status = 0;
+  Unjudged unjudged{};
 
   bool shows(Kind kind) const;
 };

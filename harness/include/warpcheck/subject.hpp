@@ -36,14 +36,15 @@ class [[nodiscard]] ObjectDeclaration {
   }
 
   /// `update(object, a)`: the matrix has new values, at the same addresses, in the same pattern.
+  /// It may come before the first apply, and twice in a row.
   template <class Update>
   [[nodiscard]] ObjectDeclaration& update(const Update& update) {
     definition_->update(on_object(update));
     return *this;
   }
 
-  /// `apply(object, a)` computes the result. It follows each set-up and update, and comes again
-  /// with new vectors, which may lie at new addresses.
+  /// `apply(object, a)` computes the result. It comes again and again with new vectors, which may
+  /// lie at new addresses, and nobody need have waited for the last one.
   template <class Apply>
   Subject apply(const Apply& apply) {
     definition_->apply(on_object(apply));
@@ -108,8 +109,38 @@ class Declaration {
   /// There may be no rows, no columns, no equations or no systems.
   [[nodiscard]] Self& empty_problems() { return with("empty_problems"); }
 
+  /// An array with no elements is never null, as otherwise it may be.
+  [[nodiscard]] Self& non_null_arrays() { return with("non_null_arrays"); }
+
+  /// The subject stores or computes in `float`, `__half` or `__nv_bfloat16`, so its error bounds
+  /// and the magnitudes of its inputs are that type's.
+  template <class T>
+  [[nodiscard]] Self& rounds_to() {
+    return with(detail::rounding_to<T>());
+  }
+
+  /// The subject quantizes the blocks that it stores: an entry may be off by `step` times the
+  /// largest of its block, such as 1.0 / 127 for 8 bits.
+  [[nodiscard]] Self& rounds_to(double step) {
+    definition_->storage_step(step);
+    return self();
+  }
+
+  /// Nonzero inputs and pivots lie in this range, as code with a pivot floor needs.
+  [[nodiscard]] Self& magnitudes(double lo, double hi) {
+    definition_->magnitudes(lo, hi);
+    return self();
+  }
+
+  /// The result is accurate in norm only, as that of Householder's method is.
+  [[nodiscard]] Self& normwise() { return with("normwise"); }
+
   /// The subject may leave anything in its inputs. (It casts their `const` away.)
   [[nodiscard]] Self& overwrites_inputs() { return with("overwrites_inputs"); }
+
+  /// The sweep leaves out its slowest cases, which are very large in two ways at once. It is for a
+  /// subject that differs from a fully swept one only in its types.
+  [[nodiscard]] Self& short_sweep() { return with("short_sweep"); }
 
   /// The subject cannot be simulated, as when it calls cuSPARSE.
   [[nodiscard]] Self& needs_gpu() { return with("needs_gpu"); }

@@ -50,6 +50,12 @@ void fail_once(const Arguments& a) {
   a.x[0] += 1;
 }
 
+/// Wrong when it is first seen, and as slow as can be to shrink.
+void wait_when_repeated(const Arguments& a) {
+  while (std::ifstream(mailbox())) ::pause();
+  fail_once(a);
+}
+
 void print_and_read(const Arguments& a) {
   std::printf("FAIL chatty\n%*s\x1b[2J\n", 100'000, "");
   std::fputs("{\"format\": 1}\n", stderr);
@@ -78,6 +84,12 @@ const warpcheck::Subject subjects[] = {
     at_seven("underruns", [](const Arguments& a) { a.x[-1] = 0; }),
     at_seven("leaves_an_error", [](const Arguments& a) { cudaFree(a.x); }),
     at_seven("fails_once", fail_once),
+    at_seven("wrong_then_waits", wait_when_repeated),
+    warpcheck::tridiagonal<float>("zeros")
+        .accepts(warpcheck::Memory::pageable)
+        .run([](const auto& a) {
+          for (int i = 0; i < a.n * a.batch; ++i) a.x[i] = 0;
+        }),
     at_seven("waits", wait_for_ever),
     at_seven("../odd name; $(true)", [](const Arguments& a) { a.x[0] = 0; }),
 };

@@ -43,6 +43,11 @@ class PreconditionerDeclaration : public BlockDeclaration<Self, Arguments> {
   /// Likewise when a pivot is zero.
   [[nodiscard]] Self& refuses_zero_pivot() { return this->with("refuses_zero_pivot"); }
 
+  /// The row that a refusal names counts from `a.index_base`. Otherwise it may count from 0 too.
+  [[nodiscard]] Self& names_rows_from_index_base() {
+    return this->with("names_rows_from_index_base");
+  }
+
   /// The subject exchanges rows inside a diagonal block, and so need refuse only a singular one.
   [[nodiscard]] Self& pivots_in_blocks() { return this->with("pivots_in_blocks"); }
 

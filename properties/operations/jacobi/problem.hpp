@@ -18,6 +18,7 @@ class JacobiProblem final : public PreconditionerProblem {
 
   ProblemPtr fitted(const Contract& contract) const override;
   Expectation expect(const Contract& contract) const override;
+  int64_t system_size() const override { return writes_inverses ? a.block_area() : a.n_var; }
   Arguments arguments(const Contract& contract) const override;
   std::string describe(const Contract& contract) const override;
   void write(FieldWriter& fields) const override;

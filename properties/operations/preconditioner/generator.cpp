@@ -5,6 +5,9 @@
 
 #include "generators/block_recipes.hpp"
 #include "generators/matrix_edits.hpp"
+#include "generators/scaling.hpp"
+#include "operations/preconditioner/repeated_rows.hpp"
+#include "operations/preconditioner/values.hpp"
 
 namespace warpcheck {
 namespace preconditioner_recipe {
@@ -97,48 +100,6 @@ void draw_edges(Graph& graph, int64_t pattern, int64_t length, Random& random) {
     graph.join(hub, other);
 }
 
-void draw_values(BlockMatrix& a, int64_t data, Random& random) {
-  const int64_t n = a.n_var;
-  a.values = near_ones(a.blocks() * a.block_area(), random);
-  for (double& value : a.values) {
-    if (data == m_matrix) value = -std::abs(value);
-    if (data == with_zeros && random.one_in(2)) value = 0;
-  }
-  for (int64_t row = 0; row < a.block_rows(); ++row) {
-    for (int64_t i = 0; i < n; ++i) {
-      double sum = 0.5;
-      double* pivot = nullptr;
-      for (int64_t block = a.row_ptr[row]; block < a.row_ptr[row + 1]; ++block) {
-        for (int64_t j = 0; j < n; ++j) {
-          double& value = a.values[(block * n + i) * n + j];
-          if (a.col_ind[block] == row && j == i) {
-            pivot = &value;
-          } else {
-            sum += std::abs(value);
-          }
-        }
-      }
-      // Little more than dominance needs, so that each update still moves the result.
-      const double size = sum * random.real(1.1, 1.4);
-      if (pivot != nullptr) *pivot = data == m_matrix ? size : size * random.sign();
-    }
-  }
-}
-
-/// By block rows, so that exchanging rows inside a block stays harmless.
-void scale(PreconditionerProblem& problem, Scalar type, Random& random) {
-  BlockMatrix& a = problem.a;
-  const double x_size = random.power_of_two(type == Scalar::f32 ? 30 : 80);
-  for (int64_t row = 0; row < a.block_rows(); ++row) {
-    const double factor = random.power_of_two(type == Scalar::f32 ? 8 : 50);
-    for (int64_t i = a.row_ptr[row] * a.block_area(); i < a.row_ptr[row + 1] * a.block_area();
-         ++i) {
-      a.values[i] *= factor;
-    }
-    for (int64_t i = 0; i < a.n_var; ++i) problem.rhs[row * a.n_var + i] *= factor * x_size;
-  }
-}
-
 /// The faults are exact in any precision and any order of operations. They need a chain.
 void plant(BlockMatrix& a, int64_t fault, int64_t faulty_row) {
   if (fault == missing_diagonal) {
@@ -188,17 +149,9 @@ void expand(const Contract& contract, const Recipe& recipe, Random& random,
   }
   graph.store(a);
 
-  const int64_t data = recipe.get("data", mixed_signs);
-  draw_values(a, data, random);
-  problem.rhs = near_ones(a.block_rows() * a.n_var, random);
-  const bool all_zero = data == with_zeros && random.one_in(8);
-  for (double& entry : problem.rhs) {
-    if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
-  }
-  if (data == scaled) scale(problem, contract.value, random);
-  if (recipe.get("tiny", 0) != 0) {
-    for (Vector* array : {&a.values, &problem.rhs}) make_tiny(*array, contract.value);
-  }
+  draw_data(problem, recipe.get("data", mixed_signs), contract, random);
+  if (recipe.use == Recipe::Use::giant) repeat_rows(problem);
+  scale_as_asked(recipe, {&a.values}, {&problem.rhs});
   for (const char* const which : {"fault_row", "second_fault_row"}) {
     if (recipe.values.contains(which))
       plant(a, recipe.get("fault", no_fault), recipe.get(which, 0));
@@ -240,8 +193,7 @@ ProblemPtr PreconditionerProblem::varied(const Contract& contract, Part part,
     }
     graph.store(problem->a);
   }
-  if (part != Part::vectors)
-    preconditioner_recipe::draw_values(problem->a, preconditioner_recipe::mixed_signs, random);
+  if (part != Part::vectors) preconditioner_recipe::draw_dominant(problem->a, random);
   if (part == Part::pattern && has_unsorted_columns(a)) shuffle_columns(problem->a, random);
   problem->rhs = near_ones(std::ssize(rhs), random);
   return problem;
@@ -250,6 +202,13 @@ ProblemPtr PreconditionerProblem::varied(const Contract& contract, Part part,
 ProblemPtr PreconditionerProblem::perturbed(Random& random) const {
   auto problem = copy();
   nudge(problem->a.values, random);
+  return problem;
+}
+
+ProblemPtr PreconditionerProblem::scaled_into(Magnitudes range) const {
+  auto problem = copy();
+  scale_matrix_into(range, {&problem->a.values});
+  scale_vector_into(range, problem->rhs);
   return problem;
 }
 

@@ -31,8 +31,18 @@ enum Pattern : int64_t {
   red_black,
 };
 
-/// "data". All are dominant by rows before they are scaled.
-enum Data : int64_t { mixed_signs, m_matrix, scaled, with_zeros };
+/// "data". All are dominant by rows before they are scaled or exchanged.
+enum Data : int64_t {
+  mixed_signs,
+  m_matrix,
+  /// By block rows.
+  scaled,
+  with_zeros,
+  /// Each equation and each unknown of a block has units of its own, as density and energy have.
+  graded,
+  /// The rows of each block row are shuffled, which leaves little or nothing on the diagonal.
+  exchanged,
+};
 
 /// "fault", in the block row "fault_row", and in "second_fault_row" if that is given.
 enum Fault : int64_t {
@@ -44,7 +54,7 @@ enum Fault : int64_t {
   cancelled_block,
 };
 
-/// Also reads "n_var", "rows", "tiny", "relaxed", "in_place" and the layout.
+/// Also reads "n_var", "rows", "relaxed", "in_place", the scaling and the layout.
 void expand(const Contract& contract, const Recipe& recipe, Random& random,
             PreconditionerProblem& problem);
 

@@ -10,8 +10,11 @@ std::vector<std::string> PreconditionerOperation::arrays() const {
 }
 
 std::vector<Features> PreconditionerOperation::widest_features() const {
-  return {Features{"any_block_order", "any_index_base", "in_place_or_not", "unsorted_columns",
-                   "relaxation", "refuses_missing_diagonal", "refuses_zero_pivot"}};
+  std::vector<Features> sets(
+      2, {"any_block_order", "any_index_base", "in_place_or_not", "unsorted_columns", "relaxation",
+          "refuses_missing_diagonal", "refuses_zero_pivot"});
+  sets.back().insert("pivots_in_blocks");
+  return sets;
 }
 
 std::vector<Dimension> PreconditionerOperation::dimensions(const Contract& contract) const {
@@ -23,7 +26,8 @@ std::vector<Dimension> PreconditionerOperation::dimensions(const Contract& contr
   all.push_back({"pattern",
                  {diagonal, chain, dense, grid, triangles, scattered, lower_only, upper_only,
                   long_row, wide}});
-  all.push_back({"data", {mixed_signs, m_matrix, scaled, with_zeros}});
+  all.push_back({"data", {mixed_signs, m_matrix, scaled, with_zeros, graded}});
+  if (contract.has("pivots_in_blocks")) all.back().values.push_back(exchanged);
   all.push_back(layout_option("in_place", contract.choices("in_place", "in_place_or_not")));
   if (contract.has("relaxation")) all.push_back(option("relaxed", {0, 1}));
   return all;
@@ -49,6 +53,12 @@ ProblemPtr PreconditionerOperation::expand(const Contract& contract, const Recip
   auto problem = blank_->copy();
   preconditioner_recipe::expand(contract, recipe, random, *problem);
   return problem;
+}
+
+std::vector<Recipe> PreconditionerOperation::with_smaller_blocks(const Contract& contract,
+                                                                 const Recipe& recipe,
+                                                                 const Extents& failing) const {
+  return with_smaller_squares(contract, recipe, failing);
 }
 
 std::string PreconditionerOperation::describe_map(const Contract&,

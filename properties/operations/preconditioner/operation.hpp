@@ -22,6 +22,8 @@ class PreconditionerOperation : public Operation {
   std::vector<Recipe> huge_sweep(const Contract& contract) const override;
   int64_t work(const Contract& contract, const Recipe& recipe) const override;
   ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random) const override;
+  std::vector<Recipe> with_smaller_blocks(const Contract& contract, const Recipe& recipe,
+                                          const Extents& failing) const override;
   std::string describe_map(const Contract& contract,
                            const std::vector<Sample>& samples) const override;
   ProblemPtr read(FieldReader& fields) const override;

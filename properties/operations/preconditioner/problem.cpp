@@ -7,6 +7,7 @@
 
 #include "generators/matrix_edits.hpp"
 #include "model/text.hpp"
+#include "operations/preconditioner/repeated_rows.hpp"
 
 namespace warpcheck {
 namespace {
@@ -46,11 +47,7 @@ Expectation expect_breakdown(const reference::Breakdown& breakdown, const Contra
   if (!contract.has(promise)) {
     return Expectation::outside(fmt::format("{}, and it does not say {}()", reason, promise));
   }
-  if (!breakdown.certain) return Expectation::outside(reason + " or not, depending on rounding");
-  if (!missing && !breakdown.singular && contract.has("pivots_in_blocks")) {
-    return Expectation::outside(
-        reason + " unless rows of the block are exchanged, as the reference does not");
-  }
+  if (!breakdown.certain) return Expectation::not_judged(reason + " or not, depending on rounding");
   return {Expectation::Demand::refusal, reason, row};
 }
 
@@ -78,7 +75,7 @@ Expectation PreconditionerProblem::expect(const Contract& contract) const {
   if (contract.has("symmetric_pattern") && !has_symmetric_pattern(a)) {
     return Expectation::outside("the pattern is not symmetric");
   }
-  auto solved = solve(contract.precision());
+  auto solved = solve_repeated_once(*this, contract.precision());
   if (auto* solution = std::get_if<reference::Solution>(&solved)) {
     expectation.solution = std::move(*solution);
     return expectation;

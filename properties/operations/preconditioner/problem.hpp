@@ -25,6 +25,7 @@ class PreconditionerProblem : public Problem, public reference::PreconditionerPr
   }
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
   ProblemPtr perturbed(Random& random) const override;
+  ProblemPtr scaled_into(Magnitudes range) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override;

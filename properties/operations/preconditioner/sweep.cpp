@@ -1,6 +1,7 @@
 // The sweep that ILU0, DILU and Jacobi share.
 
 #include "generators/block_recipes.hpp"
+#include "generators/scaling.hpp"
 #include "operations/preconditioner/generator.hpp"
 
 namespace warpcheck::preconditioner_recipe {
@@ -28,8 +29,6 @@ void add_each_size(int64_t n_var, std::vector<Recipe>& recipes) {
   add(dense, 6, Use::plain);
   add(dense, 3, Use::plain);
   recipes.back().with_each_option = true;
-  add(dense, 2, Use::plain);
-  recipes.back().values["tiny"] = 1;
   add(lower_only, 7, Use::map);
   add(upper_only, 7, Use::map);
   add(scattered, 14, Use::plain, 6);
@@ -37,6 +36,30 @@ void add_each_size(int64_t n_var, std::vector<Recipe>& recipes) {
   add(long_row, 36, Use::plain, 34);
   // A level with more rows than a block of 1024 threads takes, at one thread for each unknown.
   add(wide, 3 * (1'030 / n_var + 1), Use::plain, 1);
+}
+
+void add_each_kind_of_block(const Contract& contract, int64_t n_var, std::vector<Recipe>& recipes) {
+  const Recipe plain{{{"n_var", n_var}, {"pattern", dense}, {"rows", 2}}};
+  const auto add = [&](int64_t data, int64_t pattern, int64_t rows, int64_t sequence = single) {
+    recipes.push_back({{{"n_var", n_var},
+                        {"pattern", pattern},
+                        {"rows", rows},
+                        {"data", data},
+                        {"sequence", sequence}}});
+  };
+  if (n_var > 1 && contract.has("pivots_in_blocks")) {
+    add(exchanged, diagonal, n_var <= 8 ? 40 : 3);
+    add(exchanged, dense, 2, by_update);
+  }
+  const bool usual = n_var <= 8 || n_var == contract.block_sizes().front();
+  if (n_var > 1 && (usual || n_var % 8 <= 1)) add(graded, chain, 2);
+  if (!usual) return;
+  if (n_var > 1) add(graded, dense, 3);
+  // As far as the product of two entries stays in range, and the determinant of a small block.
+  const auto factors = static_cast<int>(std::min<int64_t>(n_var, 8));
+  const int exponent = contract.exponent(factors <= 4 ? std::min(52, 96 / factors) : 52,
+                                         std::min(480, 900 / factors));
+  add_extremes(plain, exponent, Scaling::of_solver, recipes);
 }
 
 void add_each_count(Indices sizes, std::vector<Recipe>& recipes) {
@@ -92,6 +115,10 @@ void add_faults(const Contract& contract, const Indices& sizes, std::vector<Reci
     }
     add(sizes[0], 1, 0);
     add(sizes[0], 300, 277);
+    if (contract.has("any_index_base")) {
+      add(sizes[0], 300, 277);
+      recipes.back().values["one_based"] = 1;
+    }
     if (fault == missing_diagonal) continue;
     add(sizes[0], 4, 2);
     recipes.back().values["sequence"] = by_update;
@@ -102,7 +129,14 @@ void add_faults(const Contract& contract, const Indices& sizes, std::vector<Reci
 
 std::vector<Recipe> sweep(const Contract& contract) {
   std::vector<Recipe> recipes;
-  for (const int64_t n_var : contract.block_sizes()) add_each_size(n_var, recipes);
+  for (const int64_t n_var : contract.block_sizes()) {
+    add_each_size(n_var, recipes);
+    add_each_kind_of_block(contract, n_var, recipes);
+  }
+  for (Recipe& recipe : long_grids(contract, contract.nonzero_limit("row_lengths").lo)) {
+    recipe.values["pattern"] = diagonal;
+    recipes.push_back(recipe);
+  }
   add_each_count(contract.block_sizes(), recipes);
   add_faults(contract, block_size_dimension("n_var", contract).values, recipes);
   if (contract.has("empty_problems"))

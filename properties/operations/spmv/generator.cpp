@@ -2,6 +2,7 @@
 
 #include "generators/block_recipes.hpp"
 #include "generators/matrix_edits.hpp"
+#include "generators/scaling.hpp"
 #include "operations/spmv/problem.hpp"
 
 namespace warpcheck {
@@ -44,6 +45,7 @@ Indices row_lengths(const Recipe& recipe, int64_t rows, int64_t length, Random& 
   for (int64_t& each : lengths) {
     if (pattern == uneven) each = random.integer(0, 2 * length);
     if (pattern == mostly_empty && !random.one_in(5)) each = 0;
+    if (pattern == nearly_empty && &each != &lengths.back() && !random.one_in(64)) each = 0;
     if (pattern == one_long || pattern == long_last)
       each = recipe.get("short_length", random.integer(0, 2));
   }
@@ -99,22 +101,23 @@ void draw_pattern(BlockMatrix& a, const Indices& lengths, bool band, Random& ran
   if (a.blocks() > 0) a.col_ind.back() = a.block_cols - 1;
 }
 
-double draw_entry(int64_t data, Scalar type, Random& random) {
+double draw_entry(int64_t data, int64_t largest_integer, Random& random) {
   if (data == with_zeros && random.one_in(2)) return 0;
   if (data != integers) return random.near_one();
-  const auto size = static_cast<double>(random.integer(1, type == Scalar::f32 ? 9 : 1 << 15));
+  const auto size = static_cast<double>(random.integer(1, largest_integer));
   return size * random.sign();
 }
 
-Vector draw_entries(int64_t size, int64_t data, Scalar type, Random& random) {
+Vector draw_entries(int64_t size, int64_t data, const Contract& contract, Random& random) {
+  const int64_t largest_integer = std::max(9, 1 << contract.spread(0, 15));
   Vector entries(size);
-  for (double& entry : entries) entry = draw_entry(data, type, random);
+  for (double& entry : entries) entry = draw_entry(data, largest_integer, random);
   return entries;
 }
 
 /// For doubles, far past the range of a float.
-void scale(SpmvProblem& problem, Scalar type, Random& random) {
-  const int spread = type == Scalar::f32 ? 30 : 200;
+void scale(SpmvProblem& problem, const Contract& contract, Random& random) {
+  const int spread = contract.spread(30, 200);
   BlockMatrix& a = problem.a;
   const double all_of_x = random.power_of_two(spread);
   for (double& entry : problem.x) entry *= all_of_x * random.power_of_two(4);
@@ -152,11 +155,11 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
   problem->alpha = draw_factor(recipe.get("alpha", 1), data, random);
   problem->beta =
       draw_factor(recipe.get("beta", contract.has("accumulates") ? 1 : 0), data, random);
-  a.values = draw_entries(a.blocks() * a.block_area(), data, contract.value, random);
-  problem->x = draw_entries(problem->x_size(), data, contract.value, random);
-  if (problem->beta != 0)
-    problem->y = draw_entries(problem->y_size(), data, contract.value, random);
-  if (data == scaled) scale(*problem, contract.value, random);
+  a.values = draw_entries(a.blocks() * a.block_area(), data, contract, random);
+  problem->x = draw_entries(problem->x_size(), data, contract, random);
+  if (problem->beta != 0) problem->y = draw_entries(problem->y_size(), data, contract, random);
+  if (data == scaled) scale(*problem, contract, random);
+  scale_as_asked(recipe, {&a.values}, {&problem->x, &problem->y});
   problem->layout = lay_out(a, recipe, random);
   return problem;
 }
@@ -202,6 +205,14 @@ ProblemPtr SpmvProblem::varied(const Contract& contract, Part part, Random& rand
 ProblemPtr SpmvProblem::perturbed(Random& random) const {
   auto problem = std::make_shared<SpmvProblem>(*this);
   nudge(problem->a.values, random);
+  return problem;
+}
+
+ProblemPtr SpmvProblem::scaled_into(Magnitudes range) const {
+  auto problem = std::make_shared<SpmvProblem>(*this);
+  scale_matrix_into(range, {&problem->a.values});
+  scale_vector_into(range, problem->x);
+  scale_vector_into(range, problem->y);
   return problem;
 }
 

@@ -26,6 +26,8 @@ enum Pattern : int64_t {
   edge_lengths,
   /// As one_long, but that row is the last, and the one before it is nearly as long.
   long_last,
+  /// The last row and one in 64 of the others have that length, and the rest are empty.
+  nearly_empty,
 };
 
 /// "data".
@@ -42,8 +44,8 @@ enum Data : int64_t {
 /// "alpha" and "beta" are 0, 1, -1, or this for any other value.
 inline constexpr int64_t other_factor = 2;
 
-/// Also reads "n_var", "n_eqn", "rows", the layout, and "halo": the columns beyond the rows, which
-/// may be negative. "columns" fixes their number.
+/// Also reads "n_var", "n_eqn", "rows", the layout, the scaling, and "halo": the columns beyond the
+/// rows, which may be negative. "columns" fixes their number.
 ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random);
 
 int64_t work(const Contract& contract, const Recipe& recipe);

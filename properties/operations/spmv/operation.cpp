@@ -56,6 +56,11 @@ class Spmv final : public Operation {
     return spmv_recipe::expand(contract, recipe, random);
   }
 
+  std::vector<Recipe> with_smaller_blocks(const Contract& contract, const Recipe& recipe,
+                                          const Extents& failing) const override {
+    return with_smaller_squares(contract, recipe, failing);
+  }
+
   std::string describe_map(const Contract& contract,
                            const std::vector<Sample>& samples) const override {
     std::vector<Sample> as_asked = samples;

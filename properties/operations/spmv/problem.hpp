@@ -22,6 +22,7 @@ class SpmvProblem final : public Problem, public reference::SpmvProblem {
                                   const Vector& output, const Probe& probe) const override;
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
   ProblemPtr perturbed(Random& random) const override;
+  ProblemPtr scaled_into(Magnitudes range) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override;

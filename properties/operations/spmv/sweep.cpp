@@ -1,6 +1,7 @@
 // The sweep of block SpMV.
 
 #include "generators/block_recipes.hpp"
+#include "generators/scaling.hpp"
 #include "operations/spmv/generator.hpp"
 
 namespace warpcheck::spmv_recipe {
@@ -159,9 +160,16 @@ std::vector<Recipe> sweep(const Contract& contract) {
   for (const Shape& shape : shapes) {
     add_each_shape(shape, recipes);
     add_long_rows(contract, shape, recipes);
+    if (!shape.square() || !(shape.small() || shape.n_var == shapes[0].n_var)) continue;
+    add_extremes(shape.with({{"rows", 3}, {"length", 3}}), contract.exponent(80, 900),
+                 Scaling::of_product, recipes);
   }
   add_each_count(contract, shapes, recipes);
   add_large(shapes, !contract.has("square_matrices"), recipes);
+  for (Recipe& recipe : long_grids(contract, contract.limit("row_lengths").lo)) {
+    recipe.values.insert({{"pattern", nearly_empty}, {"length", 1}, {"data", integers}});
+    recipes.push_back(recipe);
+  }
   // Matrices with no block take shortcuts, which must still honour beta.
   std::vector<Recipe> blank = {{{{"length", 0}}}};
   if (contract.has("empty_problems")) {

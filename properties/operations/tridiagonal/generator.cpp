@@ -5,6 +5,7 @@
 #include <numbers>
 #include <span>
 
+#include "generators/scaling.hpp"
 #include "operations/tridiagonal/problem.hpp"
 
 namespace warpcheck {
@@ -147,9 +148,9 @@ void draw_system(const System& system, int64_t matrix, const Contract& contract,
     draw_dominant(system, matrix == decoupled, random);
   }
 
-  // For doubles, past the range of a float.
-  const int spread = contract.value == Scalar::f32 ? 16 : 140;
-  const double x_size = matrix == badly_scaled                    ? random.power_of_two(spread + 14)
+  // For doubles, past the range of a float. A norm does not see rows that are far smaller.
+  const int spread = contract.has("normwise") ? contract.spread(3, 12) : contract.spread(16, 140);
+  const double x_size = matrix == badly_scaled ? random.power_of_two(contract.spread(30, 154))
                         : matrix == decoupled && random.one_in(4) ? 0
                                                                   : 1;
   for (int64_t i = 0; i < system.n(); ++i) {
@@ -220,10 +221,7 @@ ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random
     problem->set_corners(0);
     if (!is_singular_by_chance(*problem, recipe.get("matrix", dominant), contract)) break;
   }
-  if (recipe.get("tiny", 0) != 0) {
-    for (Vector* array : {&problem->lower, &problem->diag, &problem->upper, &problem->rhs})
-      make_tiny(*array, contract.value);
-  }
+  scale_as_asked(recipe, {&problem->lower, &problem->diag, &problem->upper}, {&problem->rhs});
   const int64_t corners = recipe.get("corners", zero_corners);
   problem->set_corners(corners == nan_corners      ? std::numeric_limits<double>::quiet_NaN()
                        : corners == finite_corners ? 3
@@ -247,6 +245,16 @@ ProblemPtr TridiagonalProblem::varied(const Contract& contract, Part part, Rando
 ProblemPtr TridiagonalProblem::perturbed(Random& random) const {
   auto problem = std::make_shared<TridiagonalProblem>(*this);
   nudge(problem->diag, random);
+  return problem;
+}
+
+/// The corners are no part of the matrix.
+ProblemPtr TridiagonalProblem::scaled_into(Magnitudes range) const {
+  auto problem = std::make_shared<TridiagonalProblem>(*this);
+  problem->set_corners(0);
+  scale_matrix_into(range, {&problem->lower, &problem->diag, &problem->upper});
+  scale_vector_into(range, problem->rhs);
+  if (!lower.empty()) problem->set_corners(lower[0]);
   return problem;
 }
 

@@ -31,7 +31,7 @@ enum Matrix : int64_t {
 /// "corners".
 enum Corners : int64_t { zero_corners, finite_corners, nan_corners };
 
-/// Also reads "n", "batch", "padding", "in_place", "tiny" and "leading_systems".
+/// Also reads "n", "batch", "padding", "in_place", the scaling and "leading_systems".
 ProblemPtr expand(const Contract& contract, const Recipe& recipe, Random& random);
 
 /// The recipe's n and batch, moved into the contract.

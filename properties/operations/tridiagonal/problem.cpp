@@ -86,17 +86,19 @@ Expectation TridiagonalProblem::expect(const Contract& contract) const {
   }
 
   Expectation expectation{.solution = solve(*this, contract.precision())};
-  if (!contract.has("pivoting")) return expectation;
-  // The residual alone decides. These bounds say whether a finite solution is owed, and give an
-  // exported reproducer something to compare with: half of the digits.
+  const bool pivoting = contract.has("pivoting");
+  if (!pivoting && !contract.has("normwise")) return expectation;
+  // With pivoting, the residual alone decides. These bounds say whether a finite solution is owed,
+  // and give an exported reproducer something to compare with: half of the digits.
   const reference::Precision precision = contract.precision();
   const std::vector<bool> singular = nearly_singular(*this, precision);
-  auto& [value, bound] = expectation.solution;
+  auto& [value, bound, pivots] = expectation.solution;
   for (int64_t first = 0; first < n * batch; first += n) {
     long double norm = 0;
     for (int64_t i = first; i < first + n; ++i) norm += std::abs(value[i]);
     const bool owed = !singular[first / n] && norm < std::sqrt(precision.largest) &&
                       amplification(first) * norm / n < precision.largest;
+    if (owed && !pivoting) continue;
     std::fill_n(&bound[first], n,
                 owed ? std::sqrt(precision.unit_roundoff) * norm / n
                      : std::numeric_limits<long double>::infinity());
@@ -104,14 +106,32 @@ Expectation TridiagonalProblem::expect(const Contract& contract) const {
   return expectation;
 }
 
+/// Bounds that are as large as the answer cannot pass a system, but its residual can still fail it.
+std::optional<std::string> TridiagonalProblem::gross_residual(const Contract& contract,
+                                                              const reference::Solution& solution,
+                                                              const Vector& output) const {
+  std::vector<long double> errors;
+  for (int64_t system = 0; system < batch && n > 0; ++system) {
+    const auto bounds = std::span(solution.bound).subspan(system * n, n);
+    if (!is_unjudged(solution, system * n, n, contract) || std::isinf(std::ranges::max(bounds)))
+      continue;
+    if (errors.empty()) errors = backward_errors(*this, output, contract.precision());
+    if (errors[system] <= reference::backward_error_limit) continue;
+    return fmt::format("system {} has a backward error of {:.3g}, and the bound is {}", system,
+                       errors[system], reference::backward_error_limit);
+  }
+  return std::nullopt;
+}
+
 /// Where partial pivoting would exchange rows, a solver may do so unasked; it then passes if every
-/// entry is within its bound or if the residual is small.
+/// entry is within its bound or if the residual is small. So does a normwise one, everywhere.
 std::optional<std::string> TridiagonalProblem::mismatch(const Contract& contract,
                                                         const reference::Solution& solution,
                                                         const std::string& name,
                                                         const Vector& output) const {
   const bool pivoting = contract.has("pivoting");
-  if (!pivoting && !Problem::mismatch(contract, solution, name, output)) return std::nullopt;
+  if (!pivoting && !Problem::mismatch(contract, solution, name, output))
+    return gross_residual(contract, solution, output);
 
   const auto residuals = scaled_residuals(*this, output, contract.precision());
   const std::vector<bool> exchanges = exchanges_rows(*this);
@@ -126,7 +146,7 @@ std::optional<std::string> TridiagonalProblem::mismatch(const Contract& contract
       return fmt::format("system {} has a scaled residual of {:.3g}, and the bound is {}", system,
                          residuals[system], reference::residual_limit);
     }
-    if (small && (pivoting || exchanges[system])) {
+    if (small && (pivoting || exchanges[system] || contract.has("normwise"))) {
       std::fill_n(&owed.bound[system * n], n, std::numeric_limits<long double>::infinity());
     }
   }

@@ -20,12 +20,14 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
 
   ProblemPtr fitted(const Contract& contract) const override;
   Expectation expect(const Contract& contract) const override;
+  int64_t system_size() const override { return n; }
   Arguments arguments(const Contract& contract) const override;
   std::vector<InvalidArgument> invalid_arguments() const override;
   std::optional<std::string> mismatch(const Contract& contract, const reference::Solution& solution,
                                       const std::string& name, const Vector& output) const override;
   ProblemPtr varied(const Contract& contract, Part part, Random& random) const override;
   ProblemPtr perturbed(Random& random) const override;
+  ProblemPtr scaled_into(Magnitudes range) const override;
   Indices axes() const override;
   ProblemPtr reduced(int axis, int64_t first, int64_t last) const override;
   int64_t work() const override { return 5 * n * batch; }
@@ -43,6 +45,9 @@ class TridiagonalProblem final : public Problem, public reference::TridiagonalPr
   bool has_corners() const;
   bool has_zero_column() const;
   long double amplification(int64_t first) const;
+  std::optional<std::string> gross_residual(const Contract& contract,
+                                            const reference::Solution& solution,
+                                            const Vector& output) const;
   bool reduce(int axis, int64_t first, int64_t last);
   void erase_equations(int64_t first, int64_t last);
   bool use_model_equations(int64_t first, int64_t last, bool keeps_sign);

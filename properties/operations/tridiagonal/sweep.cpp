@@ -1,6 +1,6 @@
 // The sweep of batched tridiagonal solves.
 
-#include "generators/vectors.hpp"
+#include "generators/scaling.hpp"
 #include "operations/tridiagonal/generator.hpp"
 
 namespace warpcheck::tridiagonal_recipe {
@@ -72,6 +72,9 @@ void add_each_batch(const Contract& contract, std::vector<Recipe>& recipes) {
        {std::pair{3, 70'001}, {65, 1'100}, {257, 260}, {1'025, 35}, {4'097, 9}}) {
     recipes.push_back(with_options({{{"n", n}, {"batch", batch}}}));
   }
+  // More equations than a workspace of 2^20 holds, in systems too long to do without one.
+  const int64_t n = sizes_of(contract, {{{"n", 4'097}}}).first;
+  recipes.push_back({{{"n", n}, {"batch", (1 << 20) / n + 1}}, Use::giant});
 }
 
 /// Which rows a solver exchanges depends on the data, so each length needs many systems.
@@ -110,7 +113,9 @@ std::vector<Recipe> sweep(const Contract& contract) {
   add_each_size(contract, recipes);
   add_each_batch(contract, recipes);
   for (const int64_t n : {1, 2, 3, 8, 33, 130, 600, 2'048}) {
-    recipes.push_back({{{"n", n}, {"tiny", 1}}});
+    // As far as the product of two entries stays in range.
+    add_extremes({{{"n", n}, {"batch", n <= 130 ? 3 : 1}}}, contract.exponent(52, 480),
+                 Scaling::of_solver, recipes);
   }
   if (contract.has("pivoting")) add_pivot_orders(recipes);
   if (contract.has("refuses_singular")) add_singular(recipes);

@@ -4,7 +4,8 @@ warpcheck_add_module(correct_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
   correct/dilu.cu correct/host.cpp correct/ilu0_levels.cu correct/ilu0_unscheduled.cu
   correct/jacobi.cu correct/spmv.cu correct/tridiagonal.cu)
 warpcheck_add_module(faulty_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
-  faulty/dilu.cu faulty/handover.cpp faulty/ilu0.cu faulty/jacobi.cu faulty/lifetimes.cpp
+  faulty/blocks.cpp faulty/by_design.cpp faulty/call_orders.cpp faulty/dilu.cu faulty/handover.cpp
+  faulty/ilu0.cu faulty/jacobi.cu faulty/lifetimes.cpp
   faulty/spmv.cu faulty/tridiagonal.cu)
 foreach(module IN ITEMS correct_kernels faulty_kernels)
   target_compile_options(warpcheck_module_${module} PRIVATE
@@ -12,8 +13,8 @@ foreach(module IN ITEMS correct_kernels faulty_kernels)
 endforeach()
 
 warpcheck_test_program(subjects_test
-  SOURCES correct_test.cpp diagnosis_test.cpp handover_test.cpp preconditioner_test.cpp
-    sweep_test.cpp
+  SOURCES by_design_test.cpp correct_test.cpp diagnosis_test.cpp handover_test.cpp
+    preconditioner_test.cpp sweep_test.cpp
   LIBRARIES warpcheck::warpcheck)
 warpcheck_give_path(WARPCHECK_SUBJECTS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}" diagnosis_test.cpp)
 add_dependencies(subjects_test

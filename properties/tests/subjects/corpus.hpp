@@ -48,9 +48,10 @@ class Corpus : public testing::Test {
   }
 
   /// The sweep alone, so that no fault is caught by the luck of a seed.
-  warpcheck::Result sweep(const std::string& faulty_subject) const {
+  warpcheck::Result sweep(const std::string& faulty_subject, int most_failures = 1) const {
     warpcheck::Options options = options_for("faulty_kernels", faulty_subject);
     options.random_cases = 0;
+    options.most_failures = most_failures;
     return warpcheck::check(options).results.at(0);
   }
 

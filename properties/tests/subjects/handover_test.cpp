@@ -84,6 +84,32 @@ TEST_F(HandoverFaults, OfStateThatObjectsShareAreCaught) {
   });
 }
 
+TEST_F(HandoverFaults, ThatNeedCallsWithNoWaitAreCaught) {
+  expect_caught({
+      {"order_staged_x_early", Kind::stream_race, "nothing has waited for the call before it"},
+      {"order_staged_values_early", Kind::stream_race, "call 2, update"},
+  });
+}
+
+TEST_F(HandoverFaults, ThatNeedAnUpdateWithNoApplyBeforeItAreCaught) {
+  expect_caught({
+      {"order_update_before_apply", Kind::wrong_value, "the object is not applied\ncall 2, update"},
+      {"order_update_after_update", Kind::wrong_value, "the object is not applied\ncall 3, update"},
+  });
+}
+
+TEST_F(HandoverFaults, ThatNeedHundredsOfCallsAreCaught) {
+  expect_caught({
+      {"order_apply_257", Kind::unwritten_output, "call 257, apply"},
+      {"order_update_257", Kind::wrong_value, "call 258, update"},
+  });
+}
+
+TEST_F(HandoverFaults, OfAnEmptyArrayThatIsNullAreCaught) {
+  expect_caught({{"order_returns_on_null", Kind::unwritten_output,
+                  "col_ind, values are empty and null, which non_null_arrays() would rule out"}});
+}
+
 TEST_F(HandoverFaults, ThatTheContractRulesOutAreNotReported) {
   for (const char* twin :
        {"lifetime_recording_twin", "lifetime_fixed_vectors_twin", "lifetime_one_object_twin"}) {

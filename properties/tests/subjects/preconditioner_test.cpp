@@ -1,4 +1,4 @@
-// The faults that are DILU's and Jacobi's own.
+// The faults that are DILU's and Jacobi's own, and those of any diagonal block.
 
 #include "corpus.hpp"
 
@@ -72,6 +72,33 @@ TEST_F(JacobiFaults, OfTheInversesThemselvesAreCaught) {
       {"jacobi_inverses_transposed", Kind::wrong_value, "2 of 4 entries are wrong"},
       {"jacobi_inverses_update", Kind::wrong_value, "call 2, update"},
   });
+}
+
+using BlockFaults = Corpus;
+
+TEST_F(BlockFaults, OfPivotingAreCaught) {
+  expect_caught({
+      {"blocks_claims_pivoting", Kind::non_finite, "2x2 blocks, row_ptr = [0, 1],"},
+      {"blocks_relative_guard", Kind::wrong_value, "2x2 blocks, row_ptr = [0, 1],"},
+  });
+}
+
+TEST_F(BlockFaults, OfVerySmallVeryLargeAndZeroValuesAreCaught) {
+  expect_caught({
+      {"blocks_constant_added", Kind::wrong_value, "e-16]"},
+      {"blocks_large_pivot", Kind::wrong_value, "e+14"},
+      {"blocks_large_rhs", Kind::wrong_value, "e+14"},
+      {"blocks_zero_rhs", Kind::non_finite, "rhs = [0, 0]"},
+  });
+}
+
+TEST_F(BlockFaults, OfALongGridAtOneBlockSizeAreCaught) {
+  expect_caught({{"blocks_long_grid", Kind::refused, "3x3 blocks"}});
+}
+
+TEST_F(BlockFaults, OfTheRowThatARefusalNamesAreCaught) {
+  expect_caught({{"blocks_row_from_zero", Kind::not_refused,
+                  "does not name that row from the index base, as 1: row 0"}});
 }
 
 }  // namespace

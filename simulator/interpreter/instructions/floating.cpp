@@ -129,6 +129,39 @@ Operation double_operation(std::string_view opcode, bool fast) {
   return common_operation<double>(opcode);
 }
 
+using Sources = std::array<Operand, 3>;
+
+struct Options {
+  Rounding rounding;
+  bool flushes;
+  bool saturates;
+};
+
+void emit_operation(Decoder& d, Operation operation, Options options, Operand to, Sources sources) {
+  for (unsigned i = 0; options.flushes && i < operation.sources; ++i) {
+    sources[i] = emit_flush(d, sources[i]);
+  }
+  Instruction& instruction =
+      d.emit(operation.run, Taint::mix, {to}, {sources[0], sources[1], sources[2]});
+  instruction.source_count = operation.sources;
+  if (d.opcode() == "div") instruction.mode = first_nan_wins;
+  // Only a product or a quotient can round up from a subnormal number to a normal one.
+  const bool scales = d.opcode() == "mul" || d.opcode() == "div" || operation.sources == 3;
+  set_rounding(instruction, options.rounding, options.flushes && scales);
+  if (options.flushes) emit_flush(d, to, to);
+  if (options.saturates) emit_saturate(d, to);
+}
+
+void emit_on_pairs(Decoder& d, Operation operation, Options options, Operand to, Sources sources) {
+  const std::array results{d.temporary(32), d.temporary(32)};
+  for (const unsigned half : {0U, 1U}) {
+    Sources halves{};
+    for (unsigned i = 0; i < operation.sources; ++i) halves[i] = emit_half(d, sources[i], half);
+    emit_operation(d, operation, options, results[half], halves);
+  }
+  emit_join(d, to, results[0], results[1]);
+}
+
 }  // namespace
 
 bool decode_floating(Decoder& decoder) {
@@ -146,27 +179,16 @@ bool decode_floating(Decoder& decoder) {
 
   const bool approximate = decoder.take("approx");
   const bool flushes = decoder.take("ftz");
-  const Operation operation = type->bits == 64
+  const Operation operation = type->bits == 64 && !type->packed
                                   ? double_operation(decoder.opcode(), approximate && flushes)
                                   : single_operation(decoder, approximate);
   if (operation.run == nullptr || decoder.operand_count() != operation.sources + 1)
     decoder.refuse();
-  std::array<Operand, 3> sources{};
-  for (unsigned i = 0; i < operation.sources; ++i) {
-    sources[i] = decoder.source(i + 1, *type);
-    if (flushes) sources[i] = emit_flush(decoder, sources[i]);
-  }
+  const Options options{take_rounding(decoder), flushes, decoder.take("sat")};
+  Sources sources{};
+  for (unsigned i = 0; i < operation.sources; ++i) sources[i] = decoder.source(i + 1, *type);
   const Operand to = decoder.destination(0, *type);
-  Instruction& instruction =
-      decoder.emit(operation.run, Taint::mix, {to}, {sources[0], sources[1], sources[2]});
-  instruction.source_count = operation.sources;
-  if (decoder.opcode() == "div") instruction.mode = first_nan_wins;
-  // Only a product or a quotient can round up from a subnormal number to a normal one.
-  const bool scales =
-      decoder.opcode() == "mul" || decoder.opcode() == "div" || operation.sources == 3;
-  set_rounding(instruction, take_rounding(decoder), flushes && scales);
-  if (flushes) emit_flush(decoder, to, to);
-  if (decoder.take("sat")) emit_saturate(decoder, to);
+  (type->packed ? emit_on_pairs : emit_operation)(decoder, operation, options, to, sources);
   return true;
 }
 

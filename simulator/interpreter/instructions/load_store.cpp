@@ -286,14 +286,17 @@ bool decode_kernel_parameter(Decoder& d, Type type) {
   return true;
 }
 
-void decode_load(Decoder& d, Type type, MemoryAccess access) {
-  if (decode_kernel_parameter(d, type)) return;
+using Items = std::span<const ptx::Operand>;
+
+/// `skipped` is the number of bytes that come before these items in their vector.
+void decode_load(Decoder& d, Type type, MemoryAccess access, Items items, unsigned skipped) {
   std::array<Operand, 4> results{};
   for (unsigned i = 0; i < access.elements; ++i) {
-    results[i] = d.destination(d.items(0)[i], type, true);
+    results[i] = d.destination(items[i], type, true);
     if (results[i].is_wide() != results[0].is_wide()) d.refuse();
   }
   const Operand base = d.address(d.operand(1), access);
+  access.offset += skipped;
   Instruction& instruction =
       d.emit(load_of(type, results[0].is_wide()), Taint::handled, {}, {base});
   instruction.destinations = results;
@@ -303,25 +306,32 @@ void decode_load(Decoder& d, Type type, MemoryAccess access) {
 }
 
 /// One store of several that copy a struct may be all padding. With -G, nvcc copies word by word.
-/// A struct that is aligned to 32 bytes or more goes four words at a time, and starts with a
-/// member.
-bool copies_struct(const Decoder& d, const MemoryAccess& access) {
+/// Otherwise it starts with a member, and goes on four words at a time or, for newer targets, in
+/// pieces of other types.
+bool copies_struct(const Decoder& d, Type type, const MemoryAccess& access) {
   const auto stores_words = [&](const ptx::Statement& statement) {
     const auto& words = statement.modifiers;
     if (statement.opcode != "st" || words.empty() || words.back() != "u32") return false;
     if (access.elements == 4) return access.offset != 0 && std::ranges::count(words, "v4") != 0;
     return statement.position && words.size() == 1;
   };
-  return std::ranges::count_if(d.companions(), stores_words) > 1;
+  const auto stores_another_type = [&](const ptx::Statement& statement) {
+    return statement.opcode == "st" && statement.position &&
+           statement.modifiers != d.statement().modifiers;
+  };
+  return std::ranges::count_if(d.companions(), stores_words) > 1 ||
+         (access.offset != 0 && !type.is_real() &&
+          std::ranges::any_of(d.companions(), stores_another_type));
 }
 
-void decode_store(Decoder& d, Type type, MemoryAccess access) {
+void decode_store(Decoder& d, Type type, MemoryAccess access, Items items, unsigned skipped) {
   std::array<Operand, 5> sources{d.address(d.operand(0), access)};
-  for (unsigned i = 0; i < access.elements; ++i) sources[1 + i] = d.source(d.items(1)[i], type);
+  access.offset += skipped;
+  for (unsigned i = 0; i < access.elements; ++i) sources[1 + i] = d.source(items[i], type);
   Instruction& instruction = d.emit(store_of(type), Taint::handled, {}, {});
   instruction.sources = sources;
   instruction.source_count = 1 + access.elements;
-  if (copies_struct(d, access)) instruction.mode = part_of_struct;
+  if (skipped != 0 || copies_struct(d, type, access)) instruction.mode = part_of_struct;
   instruction.access = access;
   instruction.type = type;
 }
@@ -334,15 +344,20 @@ bool decode_load_store(Decoder& decoder) {
   MemoryAccess access = take_memory_qualifiers(decoder);
   const Type type = decoder.take_type();
   access.element_bytes = type.bits / 8;
-  access.elements = 1U << decoder.take_any({"", "v2", "v4"}).value_or(0);
-  if (type.bits < 8 || type.bits > 64 || decoder.items(stores).size() != access.elements) {
-    decoder.refuse();
-  }
+  const Items items = decoder.items(stores);
+  const unsigned elements = 1U << decoder.take_any({"", "v2", "v4", "v8"}).value_or(0);
+  if (type.bits < 8 || type.bits > 64 || items.size() != elements) decoder.refuse();
+  access.elements = std::min(elements, 4U);
   access.action = stores ? Action::store : Action::load;
   if (const auto parameter = decoder.parameter(decoder.operand(!stores).name)) {
     access.parameter = parameter->first.offset;
   }
-  stores ? decode_store(decoder, type, access) : decode_load(decoder, type, access);
+  if (!stores && decode_kernel_parameter(decoder, type)) return true;
+  for (unsigned first = 0; first < elements; first += access.elements) {
+    access.is_first_half = elements - first > access.elements;
+    (stores ? decode_store : decode_load)(decoder, type, access, items.subspan(first),
+                                          first * access.element_bytes);
+  }
   return true;
 }
 

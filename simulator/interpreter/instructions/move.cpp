@@ -229,6 +229,17 @@ void emit_move(Decoder& decoder, Operand destination, Operand source) {
       .exact = Exact::copy;
 }
 
+Operand emit_half(Decoder& decoder, Operand whole, unsigned half) {
+  const Operand part = decoder.temporary(32);
+  decoder.emit(half == 0 ? lanewise<resize<u32, u64>>() : lanewise<high_half>(), Taint::move,
+               {part}, {whole});
+  return part;
+}
+
+void emit_join(Decoder& decoder, Operand whole, Operand low, Operand high) {
+  decoder.emit(lanewise<join_halves>(), Taint::blend, {whole}, {low, high});
+}
+
 Operand emit_not(Decoder& decoder, Operand predicate) {
   if (predicate.bits != 1) decoder.refuse("only a predicate can be negated");
   const Operand negated = decoder.temporary(1);

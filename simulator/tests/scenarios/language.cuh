@@ -33,6 +33,20 @@ SCENARIO(virtual_recursive_and_indirect_calls, runs_clean()) {
   EXPECT(out.at(10) == 3055 && out.at(9) == 4034 && out.at(11) == 3989);
 }
 
+__global__ void multiply_add_pairs(float2 a, float2 b, float2* out) {
+#if __CUDA_ARCH__ >= 1000
+  *out = __ffma2_rn(a, b, __fadd2_rn(a, b));
+#else
+  *out = {a.x * b.x + (a.x + b.x), a.y * b.y + (a.y + b.y)};
+#endif
+}
+
+SCENARIO(arithmetic_on_pairs, runs_clean()) {
+  const DeviceArray<float2> out(1);
+  multiply_add_pairs<<<1, 1>>>({2, 3}, {5, -7}, out);
+  EXPECT(out.at(0).x == 17 && out.at(0).y == -25);
+}
+
 __global__ void jump_through_table(int* out) {
   int value = 0;
   asm("{\n targets: .branchtargets even, odd;\n brx.idx %1, targets;\n"

@@ -161,8 +161,8 @@ SCENARIO(waiting_for_a_block_that_cannot_start, finds("hang")) {
   EXPECT(flag.at(0) == 1);
 }
 
-__global__ void count_to(unsigned end, unsigned* out) {
-  for (unsigned i = 0; i != end; i += 2) *out = *out * 3 + i;
+__global__ void count_to(unsigned end, volatile unsigned* out) {
+  for (unsigned i = 0; i != end; i += 2) *out = i;
 }
 
 SCENARIO(endless_loop, finds("hang").with("WARPCHECK_INSTRUCTION_BUDGET=200000")) {

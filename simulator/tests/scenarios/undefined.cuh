@@ -229,20 +229,34 @@ SCENARIO(padding_and_bit_fields_are_copied, finds("uninitialized")) {
   EXPECT(out.at(0) == 2 + 7 + 5 + 1);
 }
 
-struct alignas(64) CacheLine {
-  double value;
+template <class T, int bytes>
+struct alignas(bytes) Lone {
+  T value;
 };
 
-__global__ void set_lines(CacheLine* lines) { lines[threadIdx.x].value = 2; }
-__global__ void copy_lines(const CacheLine* from, CacheLine* to) {
+template <class Struct>
+__global__ void set_structs(Struct* all) {
+  all[threadIdx.x].value = 2;
+}
+
+template <class Struct>
+__global__ void copy_whole(const Struct* from, Struct* to) {
   to[threadIdx.x] = from[threadIdx.x];
 }
 
-SCENARIO(struct_that_is_mostly_padding, finds("uninitialized")) {
-  const DeviceArray<CacheLine> from(32), to(32);
-  set_lines<<<1, 32 - faulty>>>(from);
-  copy_lines<<<1, 32>>>(from, to);
+template <class Struct>
+void copy_32_with_set(int set) {
+  const DeviceArray<Struct> from(32), to(32);
+  set_structs<Struct><<<1, set>>>(from);
+  copy_whole<Struct><<<1, 32>>>(from, to);
   EXPECT(to.at(31).value == 2);
+}
+
+SCENARIO(struct_that_is_mostly_padding, finds("uninitialized")) {
+  copy_32_with_set<Lone<short, 8>>(32);
+  copy_32_with_set<Lone<double, 16>>(32);
+  copy_32_with_set<Lone<int, 32>>(32);
+  copy_32_with_set<Lone<double, 64>>(32 - faulty);
 }
 
 __device__ inline int element_of(const int* values, int index) { return values[index]; }

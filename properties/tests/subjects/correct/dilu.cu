@@ -135,13 +135,14 @@ __global__ void ascend(Arguments<T> a, const T* factors, const T* y, Progress pr
 template <class T>
 bool declare(const std::string& type) {
   warpcheck::dilu<T>("dilu_levels_" + type)
+      .short_sweep()
       .relaxation()
       .in_place_or_not()
       .set_up([](const auto& a) { return ByLevels<T>(a); })
       .update([](auto& dilu, const auto& a) { dilu.update(a); })
       .apply([](auto& dilu, const auto& a) { dilu.apply(a); });
 
-  warpcheck::dilu<T>("dilu_flags_" + type).run([](const auto& a) {
+  warpcheck::dilu<T>("dilu_flags_" + type).short_sweep().run([](const auto& a) {
     const DeviceArray<T> factors(std::size_t(a.block_rows) * a.n_var * a.n_var);
     const DeviceArray<T> y(a.rhs, a.block_rows * a.n_var);
     const DeviceArray<int> flags(a.block_rows + 1);

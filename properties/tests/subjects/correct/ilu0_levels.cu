@@ -98,6 +98,7 @@ class LevelScheduled {
 template <class T>
 warpcheck::Subject declare(const char* name) {
   return warpcheck::ilu0<T, int>(name)
+      .short_sweep()
       .relaxation()
       .in_place_or_not()
       .any_stream()

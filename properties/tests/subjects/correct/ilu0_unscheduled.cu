@@ -96,6 +96,7 @@ __global__ void ascend(Arguments<T> a, const T* lu, Progress progress) {
 template <class T>
 bool declare(const std::string& type) {
   warpcheck::ilu0<T, int>("ilu0_right_looking_" + type)
+      .short_sweep()
       .sizes(1, 400)
       .symmetric_pattern()
       .in_place()
@@ -104,7 +105,7 @@ bool declare(const std::string& type) {
         right_looking<<<1, 32>>>(a, lu.data());
       });
 
-  warpcheck::ilu0<T, int>("ilu0_flags_" + type).run([](const auto& a) {
+  warpcheck::ilu0<T, int>("ilu0_flags_" + type).short_sweep().run([](const auto& a) {
     const DeviceArray<T> lu(a.values, std::size_t(a.blocks) * a.n_var * a.n_var);
     const DeviceArray<int> flags(a.block_rows + 1);
     const Progress progress{flags.data(), flags.data() + 1};

@@ -118,6 +118,7 @@ __global__ void solve_for_inverses(Arguments<T> a) {
 template <class T>
 bool declare(const std::string& type) {
   warpcheck::jacobi<T>("jacobi_inverted_" + type)
+      .short_sweep()
       .relaxation()
       .refuses_zero_pivot()
       .set_up([](const auto& a) { return Inverted<T>(a); })
@@ -125,11 +126,13 @@ bool declare(const std::string& type) {
       .apply([](auto& jacobi, const auto& a) { jacobi.apply(a); });
 
   warpcheck::jacobi<T>("jacobi_pivoting_" + type)
+      .short_sweep()
       .pivots_in_blocks()
       .in_place()
       .run([](const auto& a) { solve_blocks<<<blocks_for(a.block_rows, threads), threads>>>(a); });
 
   warpcheck::jacobi<T>("jacobi_inverses_" + type)
+      .short_sweep()
       .writes_inverses()
       .any_block_order()
       .run([](const auto& a) {

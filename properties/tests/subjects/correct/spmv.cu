@@ -93,6 +93,7 @@ bool declare(const std::string& type) {
       });
 
   warpcheck::spmv<T, unsigned long>("spmv_warp_per_row_" + type)
+      .short_sweep()
       .square_blocks()
       .run([](const auto& a) {
         const auto kernels = {warp_per_row<T, 1>, warp_per_row<T, 2>, warp_per_row<T, 3>,
@@ -102,9 +103,12 @@ bool declare(const std::string& type) {
         kernel<<<blocks_for(a.block_rows, threads / 32), threads>>>(a);
       });
 
-  warpcheck::spmv<T, int>("spmv_shared_atomics_" + type).accumulates().run([](const auto& a) {
-    shared_atomics<<<blocks_for(a.block_rows, tile_rows), threads>>>(a);
-  });
+  warpcheck::spmv<T, int>("spmv_shared_atomics_" + type)
+      .short_sweep()
+      .accumulates()
+      .run([](const auto& a) {
+        shared_atomics<<<blocks_for(a.block_rows, tile_rows), threads>>>(a);
+      });
   return true;
 }
 

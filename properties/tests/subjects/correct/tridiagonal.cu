@@ -149,17 +149,24 @@ bool declare(const std::string& type) {
         thomas<<<blocks_for(a.batch, threads), threads, 0, a.stream>>>(a, ratios.data());
       });
 
-  warpcheck::tridiagonal<T>("tridiagonal_pcr_" + type).sizes(1, 1024).run([](const auto& a) {
-    const dim3 block(a.n, blocks_for(threads, a.n));
-    parallel_cyclic_reduction<<<blocks_for(a.batch, block.y), block>>>(a);
-  });
+  warpcheck::tridiagonal<T>("tridiagonal_pcr_" + type)
+      .short_sweep()
+      .sizes(1, 1024)
+      .run([](const auto& a) {
+        const dim3 block(a.n, blocks_for(threads, a.n));
+        parallel_cyclic_reduction<<<blocks_for(a.batch, block.y), block>>>(a);
+      });
 
-  warpcheck::tridiagonal<T>("tridiagonal_cr_" + type).in_place().run([](const auto& a) {
-    const DeviceArray<Equation<T>> workspace(std::size_t(a.n) * a.batch);
-    cyclic_reduction<<<a.batch, 32>>>(a, workspace.data());
-  });
+  warpcheck::tridiagonal<T>("tridiagonal_cr_" + type)
+      .short_sweep()
+      .in_place()
+      .run([](const auto& a) {
+        const DeviceArray<Equation<T>> workspace(std::size_t(a.n) * a.batch);
+        cyclic_reduction<<<a.batch, 32>>>(a, workspace.data());
+      });
 
   warpcheck::tridiagonal<T>("tridiagonal_pivoting_" + type)
+      .short_sweep()
       .pivoting()
       .refuses_singular()
       .run([](const auto& a) {

@@ -32,6 +32,13 @@ std::vector<bool> nearly_singular(const TridiagonalProblem& problem, Precision p
 /// The bounds hold for solvers that do not pivot, and are infinite for a system that needs it.
 Solution solve(const TridiagonalProblem& problem, Precision precision);
 
+/// For each system that needs no pivoting, ||rhs - A x|| / (||A|| ||x|| + ||rhs||), with every row
+/// scaled to a diagonal of 1. It is 1 for an x of zeros, however large the bounds of `solve` are,
+/// and a correct solver stays far below `backward_error_limit`. It is 0 near underflow.
+std::vector<long double> backward_errors(const TridiagonalProblem& problem,
+                                         const std::vector<double>& x, Precision precision);
+inline constexpr long double backward_error_limit = 0.5;
+
 /// LAPACK's test for solvers that pivot, ||rhs - A x|| / (||A|| ||x|| u), for each system. A
 /// correct solver stays below `residual_limit`. NaN in x gives NaN.
 std::vector<long double> scaled_residuals(const TridiagonalProblem& problem,

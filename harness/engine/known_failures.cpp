@@ -1,0 +1,109 @@
+#include "engine/known_failures.hpp"
+
+#include "engine/allowances.hpp"
+
+namespace warpcheck {
+namespace {
+
+/// A case file leaves out each field that has its default, so the names of the rest tell what a
+/// problem has.
+class FieldNames final : public FieldWriter {
+ public:
+  std::set<std::string> names;
+
+  void flag(const std::string& name, bool value) override {
+    if (value) names.insert(name);
+  }
+  void integer(const std::string& name, int64_t) override { names.insert(name); }
+  void real(const std::string& name, double) override { names.insert(name); }
+  void integers(const std::string&, const std::vector<int64_t>&) override {}
+  void reals(const std::string&, const std::vector<double>&) override {}
+};
+
+/// The line of a finding about the output is where it is stored, which says little of the fault.
+bool has_line(const Finding& finding) {
+  return !finding.file.empty() && !is_about_output(finding.kind) &&
+         finding.kind != Kind::input_modified;
+}
+
+/// Only the diagnosis tells these two apart.
+Kind kind_as_seen(const Finding& finding) {
+  return finding.kind == Kind::misrouted ? Kind::wrong_value : finding.kind;
+}
+
+}  // namespace
+
+bool are_alike(const Finding& a, const Finding& b) {
+  if (a.explained_by != b.explained_by) return false;
+  if (!a.explained_by.empty()) return true;
+  return kind_as_seen(a) == kind_as_seen(b) &&
+         (!has_line(a) || !has_line(b) || (a.file == b.file && a.line == b.line));
+}
+
+std::vector<Finding> causes_among(std::vector<Finding> findings) {
+  const auto is_effect = [](const Finding& finding) {
+    return is_about_output(finding.kind) || finding.kind == Kind::crash;
+  };
+  if (!std::ranges::all_of(findings, is_effect)) std::erase_if(findings, is_effect);
+  return findings;
+}
+
+bool KnownFailures::is_new(const Case& calls, const Trial& trial) {
+  if (known_.empty()) return true;
+  const Traits traits = traits_of(calls);
+  const bool extreme = !allowances_.contains(magnitudes_call) && has_extreme_magnitudes(calls);
+  if (!extreme && !has_new_cause(trial.findings, traits)) return false;
+
+  Trial rest = trial;
+  for (const std::string& call : allowances_) allow_for(call, target_.contract(), calls, rest);
+  if (has_new_cause(rest.findings, traits)) return true;
+  // It looks like a known fault, but a floor on pivots would be another.
+  if (!extreme) return false;
+  name_allowance(target_.contract(), runner_, calls, rest);
+  return std::ranges::count(causes_among(rest.findings), magnitudes_call, &Finding::explained_by) >
+         0;
+}
+
+bool KnownFailures::add(const Counterexample& found, const Case& seen) {
+  Traits needs = traits_of(found.calls);
+  // One that did not repeat has not been shrunk, so what it needs is not known.
+  const bool is_new =
+      has_new_cause(found.trial.findings, found.intermittent ? std::nullopt : std::optional(needs));
+  // Earlier calls that it needs may have been those of other cases, as they may be again.
+  const Traits had = traits_of(seen);
+  std::erase_if(needs, [&](const auto& need) { return found.intermittent || !had.contains(need); });
+  for (const Finding& finding : found.trial.findings) {
+    known_.push_back({finding, needs});
+    if (!finding.explained_by.empty()) allowances_.insert(finding.explained_by);
+  }
+  return is_new;
+}
+
+KnownFailures::Traits KnownFailures::traits_of(const Case& calls) const {
+  const Call& call = calls.back();
+  FieldNames fields;
+  call.problem->write(fields);
+  fields.flag("earlier calls", calls.size() > 1);
+  fields.flag("offsets", !call.offsets.empty());
+  fields.flag("busy stream", call.busy_stream);
+  fields.flag("null when empty", call.null_when_empty);
+  fields.flag("large card", call.multiprocessors != small_card);
+  fields.flag("liberties", call.schedule.takes_liberties());
+  if (call.invalid_argument) fields.flag("invalid " + call.invalid_argument->argument, true);
+  for (const auto& [array, kind] : call.memory)
+    fields.flag("other memory", kind != target_.contract().usual_memory(array));
+  return std::move(fields.names);
+}
+
+bool KnownFailures::has_new_cause(const std::vector<Finding>& findings,
+                                  const std::optional<Traits>& traits) const {
+  return std::ranges::any_of(causes_among(findings), [&](const Finding& cause) {
+    return std::ranges::none_of(known_, [&](const Known& known) {
+      return are_alike(known.finding, cause) &&
+             (has_line(cause) || !cause.explained_by.empty() || !traits ||
+              std::ranges::includes(*traits, known.needs));
+    });
+  });
+}
+
+}  // namespace warpcheck
