@@ -4,41 +4,42 @@
 
 #include <cmath>
 
+#include "engine/random_recipes.hpp"
+#include "engine/recipes.hpp"
+
 namespace warpcheck {
 namespace {
 
 constexpr Magnitudes ordinary{0x1p-16, 0x1p16};
-constexpr Magnitudes near_one{0x1p-8, 0x1p8};
 
 struct Allowance {
   const char* call;
   const char* evidence;
-  /// Null for quantized storage.
-  const char* feature;
-  /// It shows on nearly all real data, and not only on some.
+  void (*add_to)(Contract& contract);
+  /// It shows on much real data, and not only on some.
   bool pervasive = true;
 
   Contract added_to(Contract contract) const {
-    if (feature != nullptr) contract.features.insert(feature);
-    if (feature == nullptr) contract.storage_step = 1.0 / 127;
+    add_to(contract);
     return contract;
   }
 };
 
 /// The narrowest first.
-constexpr std::array<Allowance, 5> allowances = {{
-    {"normwise()", "the result is accurate in norm", "normwise", false},
-    {"rounds_to<float>()", "the error is that of rounding to float", "rounds_to<float>"},
-    {"rounds_to<__half>()", "the error is that of rounding to half", "rounds_to<__half>"},
+constexpr std::array<Allowance, 6> allowances = {{
+    {"normwise()", "the result is accurate in norm",
+     [](Contract& c) { c.features.insert("normwise"); }, false},
+    {magnitudes_call, "it passes when magnitudes are near 1, as with a floor on pivots",
+     [](Contract& c) { c.magnitudes = ordinary; }, false},
+    {"rounds_to<float>()", "the error is that of rounding to float",
+     [](Contract& c) { c.features.insert("rounds_to<float>"); }},
+    {"rounds_to<__half>()", "the error is that of rounding to half",
+     [](Contract& c) { c.features.insert("rounds_to<__half>"); }},
     {"rounds_to<__nv_bfloat16>()", "the error is that of rounding to bfloat16",
-     "rounds_to<__nv_bfloat16>"},
+     [](Contract& c) { c.features.insert("rounds_to<__nv_bfloat16>"); }},
     {"rounds_to(step)", "the error is that of blocks stored in 8 bits, or a step of 1.0 / 127",
-     nullptr},
+     [](Contract& c) { c.storage_step = 1.0 / 127; }},
 }};
-
-constexpr Allowance limited_magnitudes{
-    magnitudes_call, "the same problem passes when scaled to near 1, as with a floor on pivots",
-    nullptr};
 
 bool is_about_values(const Finding& finding) {
   return finding.kind == Kind::wrong_value || finding.kind == Kind::misrouted ||
@@ -56,48 +57,55 @@ Fit fit_of(const Contract& contract, const Problem& problem, const Trial& trial)
   return problem.mismatch(contract, solution, "", *trial.output) ? Fit::wrong : Fit::right;
 }
 
-/// A small fault may be within a wide bound by chance, so other values must bear the allowance out.
-bool holds_for_other_values(const Allowance& allowance, const Contract& contract, Runner& runner,
-                            const Call& call) {
-  constexpr int probes = 4;
-  Random random(0);
-  bool needed = !allowance.pervasive;
-  for (int i = 0; i < probes; ++i) {
-    ProblemPtr problem = call.problem->varied(contract, Part::matrix, random);
-    if (contract.magnitudes) problem = problem->scaled_into(*contract.magnitudes);
-    const Case probe = fitted({{.problem = problem, .memory = call.memory}}, contract);
-    const Trial trial = runner.run(probe);
-    if (std::ranges::none_of(trial.findings, is_about_values)) continue;
-    if (fit_of(allowance.added_to(contract), *probe[0].problem, trial) == Fit::wrong) return false;
-    needed = true;
+/// The subject, as if it made the call.
+class Allowed {
+ public:
+  /// A fault that needs larger blocks than `largest_block` is another matter.
+  Allowed(const Target& plain, const Allowance& allowance, int64_t largest_block)
+      : plain_(plain), allowance_(allowance), subject_(plain.subject) {
+    allowance.add_to(subject_.contract);
+    const auto limit = subject_.contract.limits.find("block_sizes");
+    if (limit != subject_.contract.limits.end())
+      limit->second.hi = limit->second.clamp(largest_block);
   }
-  return needed;
-}
 
-const Allowance* wider_bound_for(const Contract& contract, Runner& runner, const Case& calls,
-                                 const Trial& trial) {
-  const Call& call = calls[trial.call()];
-  for (const Allowance& allowance : allowances) {
-    if (fit_of(allowance.added_to(contract), *call.problem, trial) == Fit::right &&
-        holds_for_other_values(allowance, contract, runner, call))
-      return &allowance;
+  /// A fault may need this very shape.
+  bool passes_with_other_values(const Call& call) {
+    constexpr int probes = 4;
+    const Contract& contract = subject_.contract;
+    Random random(0);
+    for (int i = 0; i < probes; ++i) {
+      const ProblemPtr other = call.problem->varied(contract, Part::matrix, random);
+      const Case probe{{.problem = other->scaled_into(contract.magnitudes.value_or(ordinary)),
+                        .memory = call.memory}};
+      if (std::ranges::any_of(runner_.run(fitted(probe, contract)).findings, is_about_values))
+        return false;
+    }
+    return true;
   }
-  return nullptr;
-}
 
-const Allowance* allowance_for(const Contract& contract, Runner& runner, const Case& calls,
-                               const Trial& trial) {
-  if (const Allowance* const found = wider_bound_for(contract, runner, calls, trial)) return found;
-  if (!has_extreme_magnitudes(calls)) return nullptr;
-  Case scaled = calls;
-  for (Call& call : scaled) call.problem = call.problem->scaled_into(near_one);
-  scaled = fitted(std::move(scaled), contract);
-  const Trial again = runner.run(scaled);
-  if (!again.ran()) return nullptr;
-  if (std::ranges::none_of(again.findings, is_about_values)) return &limited_magnitudes;
-  // A narrow type has a narrow range too.
-  return wider_bound_for(contract, runner, scaled, again);
-}
+  bool passes_a_sample() {
+    constexpr int probes = 80;
+    int needed = 0;
+    for (Recipe& recipe : random_recipes(all_dimensions(target_), 0, probes)) {
+      recipe.values["sequence"] = single;
+      recipe.values["most_work"] = 2'000;
+      const Case probe = realize(target_, recipe);
+      const Trial trial = runner_.run(probe);
+      if (std::ranges::any_of(trial.findings, is_about_values)) return false;
+      if (trial.output && fit_of(plain_.contract(), *probe[0].problem, trial) == Fit::wrong)
+        ++needed;
+    }
+    return !allowance_.pervasive || needed >= probes / 8;
+  }
+
+ private:
+  const Target& plain_;
+  const Allowance& allowance_;
+  SubjectInfo subject_;
+  Target target_{subject_, plain_.operation, plain_.device, plain_.options};
+  Runner runner_{target_};
+};
 
 }  // namespace
 
@@ -106,10 +114,24 @@ bool has_extreme_magnitudes(const Case& calls) {
       calls, [](const Call& call) { return !ordinary.covers(magnitudes_of(*call.problem)); });
 }
 
-void name_allowance(const Contract& contract, Runner& runner, const Case& calls, Trial& trial) {
+void Allowances::name_for(const Case& calls, Trial& trial) {
   if (std::ranges::none_of(trial.findings, is_about_values) || calls.back().problem->huge()) return;
-  const Allowance* const allowance = allowance_for(contract, runner, calls, trial);
-  if (allowance == nullptr) return;
+  const Call& call = calls[trial.call()];
+  const Extents extents = call.problem->extents();
+  const int64_t largest_block = std::max<int64_t>({extents.n_var, extents.n_eqn, 3});
+  const auto explains = [&](const Allowance& allowance) {
+    // A narrow type has a narrow range too.
+    const Fit fit = fit_of(allowance.added_to(target_.contract()), *call.problem, trial);
+    if (fit == Fit::wrong || (fit == Fit::not_judged && !has_extreme_magnitudes(calls)))
+      return false;
+    const auto [sample, is_new] = samples_.try_emplace({allowance.call, largest_block}, true);
+    if (!sample->second) return false;
+    Allowed allowed(target_, allowance, largest_block);
+    if (is_new) sample->second = allowed.passes_a_sample();
+    return sample->second && allowed.passes_with_other_values(call);
+  };
+  const auto* const allowance = std::ranges::find_if(allowances, explains);
+  if (allowance == allowances.end()) return;
   for (Finding& finding : trial.findings) {
     if (!is_about_values(finding)) continue;
     finding.explained_by = allowance->call;
@@ -120,12 +142,10 @@ void name_allowance(const Contract& contract, Runner& runner, const Case& calls,
 
 void allow_for(const std::string& call, const Contract& contract, const Case& calls, Trial& trial) {
   if (std::ranges::none_of(trial.findings, is_about_values)) return;
-  const auto* const allowance = std::ranges::find(allowances, call, &Allowance::call);
-  const bool allowed = allowance == allowances.end()
-                           ? has_extreme_magnitudes(calls)
-                           : fit_of(allowance->added_to(contract), *calls[trial.call()].problem,
-                                    trial) != Fit::wrong;
-  if (allowed) std::erase_if(trial.findings, is_about_values);
+  const Contract allowed =
+      std::ranges::find(allowances, call, &Allowance::call)->added_to(contract);
+  if (fit_of(allowed, *calls[trial.call()].problem, trial) != Fit::wrong)
+    std::erase_if(trial.findings, is_about_values);
 }
 
 }  // namespace warpcheck

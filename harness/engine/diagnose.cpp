@@ -111,8 +111,7 @@ void diagnose(const Target& target, Counterexample& counterexample) {
   probe_wrong_value(target, counterexample);
   find_source_lines(target, counterexample);
   if (counterexample.intermittent) return;
-  Runner runner(target);
-  name_allowance(target.contract(), runner, counterexample.calls, counterexample.trial);
+  Allowances(target).name_for(counterexample.calls, counterexample.trial);
 }
 
 }  // namespace warpcheck

@@ -1,7 +1,5 @@
 #include "engine/known_failures.hpp"
 
-#include "engine/allowances.hpp"
-
 namespace warpcheck {
 namespace {
 
@@ -56,10 +54,15 @@ bool KnownFailures::is_new(const Case& calls, const Trial& trial) {
 
   Trial rest = trial;
   for (const std::string& call : allowances_) allow_for(call, target_.contract(), calls, rest);
-  if (has_new_cause(rest.findings, traits)) return true;
+  std::vector<Finding> seen = rest.findings;
+  // With such magnitudes, a known wrong value may well overflow.
+  for (Finding& finding : seen) {
+    if (extreme && finding.kind == Kind::non_finite) finding.kind = Kind::wrong_value;
+  }
+  if (has_new_cause(rest.findings, traits) && has_new_cause(seen, traits)) return true;
   // It looks like a known fault, but a floor on pivots would be another.
   if (!extreme) return false;
-  name_allowance(target_.contract(), runner_, calls, rest);
+  possible_.name_for(calls, rest);
   return std::ranges::count(causes_among(rest.findings), magnitudes_call, &Finding::explained_by) >
          0;
 }

@@ -1,6 +1,7 @@
 // Tells a new fault from one that a check has reported already.
 #pragma once
 
+#include "engine/allowances.hpp"
 #include "engine/investigate.hpp"
 
 namespace warpcheck {
@@ -15,7 +16,7 @@ std::vector<Finding> causes_among(std::vector<Finding> findings);
 /// by is also new if it does without something that the known one needs, such as beta or an update.
 class KnownFailures {
  public:
-  explicit KnownFailures(const Target& target) : target_(target), runner_(target) {}
+  explicit KnownFailures(const Target& target) : target_(target), possible_(target) {}
 
   bool empty() const { return known_.empty(); }
   /// Of a failure as it is seen. It may run similar cases to tell.
@@ -38,7 +39,7 @@ class KnownFailures {
                      const std::optional<Traits>& traits) const;
 
   const Target& target_;
-  Runner runner_;
+  Allowances possible_;
   std::vector<Known> known_;
   /// The contract calls that explain known findings.
   std::set<std::string> allowances_;

@@ -141,6 +141,17 @@ class Sequencer {
   Case calls_;
 };
 
+/// A pivot may be smaller than any entry, and must lie in the range too.
+ProblemPtr within_magnitudes(const Problem& problem, const Contract& contract) {
+  const Magnitudes range = *contract.magnitudes;
+  for (Magnitudes narrowed = range;; narrowed.lo *= 16) {
+    ProblemPtr scaled = problem.scaled_into(narrowed);
+    const bool is_last = narrowed.lo >= std::min(range.lo * 0x1p16, range.hi / 0x1p8);
+    if (is_last || scaled->fitted(contract)->expect(contract).solution.pivots.lo >= range.lo)
+      return scaled;
+  }
+}
+
 }  // namespace
 
 std::vector<Dimension> all_dimensions(const Target& target) {
@@ -182,8 +193,8 @@ Recipe sized(Recipe recipe, const std::vector<Dimension>& dimensions, Size size)
 
 Case realize(const Target& target, const Recipe& recipe) {
   Case calls = Sequencer(target, recipe).calls();
-  if (const auto range = target.contract().magnitudes) {
-    for (Call& call : calls) call.problem = call.problem->scaled_into(*range);
+  if (target.contract().magnitudes) {
+    for (Call& call : calls) call.problem = within_magnitudes(*call.problem, target.contract());
   }
   return fitted(std::move(calls), target.contract());
 }

@@ -51,7 +51,7 @@ TEST_F(Simulation, BlocksThatGoByTheirTicketPassInAnyOrder) {
 
 TEST_F(Simulation, AStaleValueIsNamedAndReplayed) {
   write_subject(R"(if (s == 0) quotients[0] = 1;
-                   x[s] = quotients[0] * rhs[s] / diag[s];)");
+                   x[s] = (s == 0 ? 1 : quotients[0]) * rhs[s] / diag[s];)");
   const auto replay_with = [&](const std::string& schedule) {
     write(
         "warpcheck-out/failures/divide-1.json",
@@ -79,11 +79,11 @@ TEST_F(Simulation, AFaultOfTheNewestTargetAloneIsFoundAndReplayed) {
 TEST_F(Simulation, ATargetThatCannotBeSimulatedIsListedAsNotRun) {
   EXPECT_EQ(check(R"(x[s] = rhs[s] / diag[s];
     #if __CUDA_ARCH__ > 750
-      asm volatile("pmevent 1;");
+      asm volatile("{ .reg .b128 wide; mov.b128 wide, {1, 2}; }");
     #endif)"),
             0)
       << output;
-  EXPECT_THAT(output, ContainsRegex("not run for compute_[0-9]+: .*pmevent"));
+  EXPECT_THAT(output, ContainsRegex("not run for compute_[0-9]+: .*b128"));
 }
 
 TEST_F(Simulation, StaticSharedMemoryIsHeldToWhatACardAllows) {

@@ -85,13 +85,35 @@ void try_solvers() {
           score("PCR, normalized", solvers.normalized_pcr(e));
           score("CR, then PCR", solvers.cr(e, std::max(1, n / 4)));
           score("PCR, then Thomas", solvers.pcr_thomas(e, 8));
-          score("recursive doubling", solvers.recursive_doubling(e));
+
           score("SPIKE", solvers.spike(e, n > 256 ? 256 : 4));
         }
       }
     }
   }
   scores.expect_all_within_bound();
+}
+
+/// The worst error / bound on some families, for a subject that says `rounds_to(step)`.
+template <class T>
+double ratio_of_recursive_doubling(bool strictly_dominant, double step) {
+  Random random(3);
+  Precision precision = Precision::of<T>();
+  precision.storage_step = step;
+  double worst = 0;
+  for (const Family& family : families) {
+    if (std::string_view(family.name).starts_with("dominant") != strictly_dominant) continue;
+    for (const int n : {1, 2, 3, 7, 33, 130, 513, 4097}) {
+      for (const Shape shape : {Shape::random, Shape::constant, Shape::spikes}) {
+        const TridiagonalProblem problem = make_system<T>(family, n, shape, random);
+        const auto x = TridiagonalSolvers<T>(styles[random.below(3)])
+                           .recursive_doubling(TridiagonalSolvers<T>::equations(problem));
+        worst = std::max(worst, worst_ratio(solve(problem, precision), x));
+      }
+    }
+  }
+  std::printf("recursive doubling, step %g: error / bound <= %.3g\n", step, worst);
+  return worst;
 }
 
 template <class T>
@@ -105,6 +127,13 @@ double ratio_without_last_step(const Family& family, int n) {
 
 TEST(TridiagonalBound, HoldsInFloat) { try_solvers<float>(); }
 TEST(TridiagonalBound, HoldsInDouble) { try_solvers<double>(); }
+
+TEST(TridiagonalBound, RecursiveDoublingIsStableOnlyOnDominantSystems) {
+  EXPECT_LT(ratio_of_recursive_doubling<float>(true, 0), 1);
+  EXPECT_LT(ratio_of_recursive_doubling<double>(true, 0), 1);
+  EXPECT_GT(ratio_of_recursive_doubling<double>(false, 0), 10);
+  EXPECT_LT(ratio_of_recursive_doubling<double>(false, 1e-12), 1);
+}
 
 TEST(TridiagonalBound, AllowsForRoundingAtEveryLevelOfAReduction) {
   Random random(10);

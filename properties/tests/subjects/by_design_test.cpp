@@ -39,7 +39,11 @@ TEST_F(ByDesign, BlocksMayBeStoredInFloat) {
 }
 TEST_F(ByDesign, BlocksMayBeStoredInHalf) { expect_storage_allowed("half", "rounds_to<__half>()"); }
 TEST_F(ByDesign, BlocksMayBeStoredInBfloat16) {
-  expect_storage_allowed("bfloat16", "rounds_to<__nv_bfloat16>()");
+  expect_allowed("bfloat16_spmv", "rounds_to<__nv_bfloat16>()");
+  // ILU0's bounds have a margin of eight, which is all that lies between the two types.
+  expect_allowed("bfloat16_ilu0", "rounds_to<__half>()");
+  expect_passed(warpcheck::check(options_for("faulty_kernels", "design_bfloat16_as_half_ilu0"))
+                    .results.at(0));
 }
 TEST_F(ByDesign, BlocksMayBeQuantized) { expect_storage_allowed("8_bits", "rounds_to(step)"); }
 

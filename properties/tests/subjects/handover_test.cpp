@@ -59,7 +59,7 @@ TEST_F(HandoverFaults, OfStateKeptBetweenCallsAreCaught) {
   expect_caught({
       {"handover_cached_row_ptr", Kind::wrong_value, "call 2, same buffers"},
       {"handover_cached_col_ind", Kind::wrong_value, "call 2, same buffers"},
-      {"handover_cached_values", Kind::wrong_value, "call 2, same buffers"},
+      {"handover_cached_values", Kind::wrong_value, "call 2, update"},
       {"handover_compares_start_of_values", Kind::wrong_value, "call 2, update"},
       {"handover_workspace_of_first_call", Kind::out_of_bounds, "call 2"},
       {"ilu0_first_update", Kind::wrong_value, "call 2, update"},

@@ -50,7 +50,7 @@ TEST_F(JacobiFaults, OfTheBlocksAreCaught) {
 TEST_F(JacobiFaults, OfThePatternAreCaught) {
   expect_caught({
       {"jacobi_diagonal_first", Kind::wrong_value, "col_ind = [0, 0, 1]"},
-      {"jacobi_unsorted_columns", Kind::refused, "col_ind = [1, 0, 1]"},
+      {"jacobi_unsorted_columns", Kind::wrong_value, "col_ind = [1, 0, 1]"},
       {"jacobi_long_row", Kind::wrong_value, "x[32]"},
       {"jacobi_very_long_row", Kind::wrong_value, "x[128]"},
       {"jacobi_many_rows", Kind::unwritten_output, "x[65536]"},

@@ -162,7 +162,7 @@ SCENARIO(waiting_for_a_block_that_cannot_start, finds("hang")) {
 }
 
 __global__ void count_to(unsigned end, volatile unsigned* out) {
-  for (unsigned i = 0; i != end; i += 2) *out = i;
+  for (*out = 0; *out + 2 != end;) *out = *out + 2;
 }
 
 SCENARIO(endless_loop, finds("hang").with("WARPCHECK_INSTRUCTION_BUDGET=200000")) {
