@@ -28,7 +28,7 @@ if(WARPCHECK_BUILD_HARNESS)
   warpcheck_install(warpcheck_headers detail_headers)
   warpcheck_install(warpcheck_reference detail_reference DESTINATION lib)
   set(modules warpcheck_module_shipped warpcheck_module_cusparse)
-  install(TARGETS warpcheck_simulator ${modules} DESTINATION lib/warpcheck)
+  install(TARGETS warpcheck_simulator warpcheck_driver warpcheck_models ${modules} DESTINATION lib/warpcheck)
   install(DIRECTORY harness/include/ properties/include/ DESTINATION include)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/share/warpcheck" DESTINATION share)
 

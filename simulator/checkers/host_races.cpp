@@ -44,7 +44,7 @@ void report_race(const Allocation& allocation, Address address, bool host_writes
   const MemoryPlace place = allocation.locate(address);
   send_finding({.kind = Kind::stream_race,
                 .what = text("no synchronization orders two uses of ", describe(place),
-                             work.describe_use(work_writes), "\n  ",
+                             work.describe_use(work_writes, address), "\n  ",
                              host_writes ? "written" : "read", " by host code"),
                 .memory = place,
                 .kernel = work.is_kernel ? work.name : "",

@@ -129,9 +129,6 @@ void check_object(const std::string& path) {
                     " is linked with the static CUDA runtime, which cannot be replaced; link "
                     "it with `nvcc -cudart shared` (in CMake, CUDA_RUNTIME_LIBRARY Shared)"));
   }
-  if (!settings().forwards_to_gpu && elf.imports("cuLaunchKernel")) {
-    cannot_run(text(name, " launches kernels through the driver API, which cannot be simulated"));
-  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "checkers/stream_races.hpp"
 
 #include <ranges>
+#include <warpcheck/protocol/names.hpp>
 
 #include "report/findings.hpp"
 #include "report/text.hpp"
@@ -46,8 +47,14 @@ bool includes(const Footprint& a, const Footprint& b) {
 
 void report(const WorkIdentity& earlier, const WorkIdentity& later, const Allocation& allocation,
             const Overlap& overlap) {
+  const auto& call = later.library_call ? later.library_call : earlier.library_call;
+  const InLibraryCall blamed(call);
   if (!is_new(Kind::stream_race, {hash_of(earlier.name), hash_of(later.name)})) return;
-  const MemoryPlace place = allocation.locate(allocation.base + overlap.offset);
+  const Address address = allocation.base + overlap.offset;
+  const MemoryPlace place = [&] {
+    const InLibraryCall neither(nullptr);
+    return allocation.locate(address);
+  }();
   if (&earlier == &later) {
     return send_finding({.kind = Kind::stream_race,
                          .what = text("the source and the destination of ", later.name,
@@ -57,8 +64,8 @@ void report(const WorkIdentity& earlier, const WorkIdentity& later, const Alloca
   const WorkIdentity& kernel = later.is_kernel ? later : earlier;
   send_finding({.kind = Kind::stream_race,
                 .what = text("no event or synchronization orders two uses of ", describe(place),
-                             earlier.describe_use(overlap.earlier_writes),
-                             later.describe_use(overlap.later_writes)),
+                             earlier.describe_use(overlap.earlier_writes, address),
+                             later.describe_use(overlap.later_writes, address)),
                 .memory = place,
                 .kernel = kernel.is_kernel ? kernel.name : ""});
 }
@@ -89,9 +96,11 @@ void Footprint::add(const Footprint& other) {
   atomically_written.add(other.atomically_written);
 }
 
-std::string WorkIdentity::describe_use(bool writes) const {
-  return text("\n  ", writes ? "written" : "read", " by ", is_kernel ? "kernel " : "", name, " on ",
-              stream);
+std::string WorkIdentity::describe_use(bool writes, Address address) const {
+  const char* const argument = library_call ? library_call->argument_at(address) : nullptr;
+  return text("\n  ", writes ? "written" : "read", " by ", is_kernel ? "kernel " : "",
+              protocol::shortened(name), argument != nullptr ? text(", as ", argument, ",") : "",
+              " on ", stream);
 }
 
 void StreamClock::set(std::size_t slot, std::uint64_t count) {

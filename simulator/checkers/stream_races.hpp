@@ -13,6 +13,7 @@
 #include "checkers/byte_set.hpp"
 #include "checkers/events.hpp"
 #include "memory/allocation.hpp"
+#include "report/library_call.hpp"
 
 namespace warpcheck::sim {
 
@@ -52,7 +53,7 @@ struct Footprint {
 
 struct WorkIdentity {
   /// A line for a message, such as "written by kernel fill on stream 1".
-  std::string describe_use(bool writes) const;
+  std::string describe_use(bool writes, Address address) const;
 
   /// The call, or the kernel's name.
   std::string name;
@@ -64,6 +65,7 @@ struct WorkIdentity {
   std::size_t slot = 0;
   /// Its place in its stream, from 1.
   std::uint64_t number = 0;
+  std::shared_ptr<LibraryCall> library_call;
 };
 
 class StreamRaces {

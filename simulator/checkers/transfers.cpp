@@ -6,6 +6,7 @@
 #include "memory/address_space.hpp"
 #include "report/findings.hpp"
 #include "report/host_caller.hpp"
+#include "report/library_call.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -56,6 +57,10 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
                                 : space.is_device_address(end.first)
                                     ? text(hex(end.first), ", in no allocation")
                                     : text(name_of(actual), " memory at ", hex(end.first));
+      if (LibraryCall::current() != nullptr) {
+        return text(end.argument, " needs ", count_of(end.bytes, "byte"), ", and is ", where,
+                    rest());
+      }
       return text(call, " of ", count_of(end.bytes, "byte"), ": ", end.argument, " is ", where,
                   rest());
     });

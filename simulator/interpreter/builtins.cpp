@@ -7,6 +7,7 @@
 #include "interpreter/diagnosis.hpp"
 #include "interpreter/memory_access.hpp"
 #include "memory/address_space.hpp"
+#include "report/library_call.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -101,7 +102,11 @@ std::uint64_t print(Warp& warp, const Instruction& instruction, unsigned lane,
       output += letter == '%' ? "%" : conversion + letter;
     }
   }
-  std::fwrite(output.data(), 1, output.size(), stdout);
+  if (LibraryCall::current() != nullptr) {
+    report_at(warp, instruction, lane, Kind::misuse, [&] { return output; });
+  } else {
+    std::fwrite(output.data(), 1, output.size(), stdout);
+  }
   return taken;
 }
 

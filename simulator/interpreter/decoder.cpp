@@ -107,7 +107,7 @@ void Decoder::locate() {
     const ptx::Position& position = body_.positions[*index];
     const auto file = files.find(position.file);
     if (file == files.end()) continue;
-    outermost = {file->second, position.line};
+    outermost = {file->second, position.line, {}, &symbol_, position.function};
     const auto [known, is_new] = library_files_.try_emplace(position.file);
     if (is_new) known->second = is_library_file(file->second);
     if (!known->second) own_lines.push_back(outermost);

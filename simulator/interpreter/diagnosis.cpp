@@ -8,6 +8,7 @@
 
 #include "interpreter/windows.hpp"
 #include "memory/address_space.hpp"
+#include "report/library_call.hpp"
 #include "report/settings.hpp"
 #include "report/text.hpp"
 
@@ -161,12 +162,15 @@ std::string describe_wait(const Path& path) {
 
 Finding finding_at(const Warp& warp, const Instruction& instruction, unsigned lane, Kind kind,
                    Symptom symptom) {
-  return {
+  Finding finding{
       kind,
       std::move(symptom.what),
       std::move(symptom.memory),
       warp.kernel().name(),
       {site_of(*warp.launch, warp.location(instruction), warp.block->number, warp.thread(lane))}};
+  // It may be sent long after the call.
+  if (const LibraryCall* const call = LibraryCall::current()) call->claim(finding);
+  return finding;
 }
 
 void abort_launch(const Warp& warp, const Instruction& instruction, unsigned lane,

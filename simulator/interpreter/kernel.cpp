@@ -1,6 +1,7 @@
 #include "interpreter/kernel.hpp"
 
 #include <utility>
+#include <warpcheck/protocol/names.hpp>
 
 #include "interpreter/busy.hpp"
 #include "interpreter/card.hpp"
@@ -28,6 +29,13 @@ std::string short_name(std::string_view symbol) {
 }
 
 }  // namespace
+
+std::string Location::function() const {
+  if (symbol == nullptr) return {};
+  return protocol::bare_name(demangle(inlined_function.empty()
+                                          ? std::string(symbol->function->name)
+                                          : debug_string(symbol->file->unit, inlined_function)));
+}
 
 Kernel::Kernel(const Module& module, const Module::Symbol& symbol)
     : module_(module),
@@ -103,6 +111,7 @@ std::vector<protocol::SourceLine> Kernel::stack(std::uint32_t location) const {
   std::vector<protocol::SourceLine> lines;
   for (std::optional at = location; at; at = locations_[*at].caller) {
     lines.push_back(locations_[*at].source());
+    lines.back().function = locations_[*at].function();
   }
   return lines;
 }

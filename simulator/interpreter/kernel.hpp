@@ -18,8 +18,16 @@ struct Location {
   /// The location of the call to its function, in the kernel's table.
   std::optional<std::uint32_t> caller;
 
-  auto operator<=>(const Location&) const = default;
+  /// Its function: that of the PTX or, if it is inlined, the label of a debug string.
+  const Module::Symbol* symbol = nullptr;
+  std::string_view inlined_function;
+
+  /// All instantiations of a template have one location for a line.
+  bool operator<(const Location& other) const {
+    return std::tie(file, line, caller) < std::tie(other.file, other.line, other.caller);
+  }
   protocol::SourceLine source() const { return {std::string(file), line}; }
+  std::string function() const;
   std::string describe() const { return protocol::describe(source()); }
 };
 

@@ -9,6 +9,7 @@
 #include "interpreter/launch.hpp"
 #include "ptx/error.hpp"
 #include "report/findings.hpp"
+#include "report/library_call.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -26,6 +27,9 @@ Detail wanted_detail() {
   }();
   return detail;
 }
+
+/// The kernels of a model are not the program's.
+bool is_measured() { return wanted_detail() != Detail::none && LibraryCall::current() == nullptr; }
 
 struct Tallies {
   std::vector<protocol::Count> counts;
@@ -116,7 +120,7 @@ Handler watcher_of(Type type) {
 }  // namespace
 
 Probes::Probes(const ptx::Function& function, const ptx::Body& body) {
-  if (wanted_detail() == Detail::none) return;
+  if (!is_measured()) return;
   outline_.emplace(function, body);
   first_ = tallies().counts.size();
   for (std::uint32_t counter = 0; counter < outline_->counters; ++counter) {
@@ -144,7 +148,7 @@ void Probes::emit(Decoder& decoder, std::size_t statement) const {
 }
 
 void send_trace(const Launch& launch) {
-  if (wanted_detail() == Detail::none) return;
+  if (!is_measured()) return;
   Tallies& all = tallies();
   protocol::LaunchTrace trace{launch.shape.blocks(), launch.shape.threads(), launch.executed};
   for (const std::uint32_t index : std::exchange(all.missed, {})) {

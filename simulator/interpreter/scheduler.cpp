@@ -8,6 +8,7 @@
 #include "interpreter/fingerprint.hpp"
 #include "interpreter/launch.hpp"
 #include "interpreter/mixed.hpp"
+#include "report/library_call.hpp"
 #include "report/settings.hpp"
 #include "report/text.hpp"
 
@@ -120,6 +121,8 @@ bool Launch::run_round() {
 }
 
 void Launch::check_budget() {
+  // A model's kernels always end, and are slow for the sake of being plain.
+  if (LibraryCall::current() != nullptr) return;
   Settings& asked = settings();
   asked.instructions_in_case += executed - std::exchange(executed_in_case_, executed);
   if (!asked.instruction_budget) {

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "report/library_call.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -56,8 +57,13 @@ std::string Allocation::describe() const {
 
 protocol::MemoryPlace Allocation::locate(Address address) const {
   const bool is_variable = origin == Origin::variable || origin == Origin::constant;
-  return {name.empty() && is_variable ? demangle(source) : name,
-          static_cast<std::int64_t>(address - base - begin), describe()};
+  protocol::MemoryPlace place{name.empty() && is_variable ? demangle(source) : name,
+                              static_cast<std::int64_t>(address - base - begin), describe()};
+  const LibraryCall* const call = LibraryCall::current();
+  if (const char* const argument = call != nullptr ? call->argument_at(address) : nullptr) {
+    place.region += text(", in the argument ", argument);
+  }
+  return place;
 }
 
 }  // namespace warpcheck::sim

@@ -9,18 +9,21 @@ namespace warpcheck::protocol {
 // The members that travel.
 void serialize(auto& /*archive*/, Hello& /*hello*/) {}
 void serialize(auto& /*archive*/, Active& /*active*/) {}
-void serialize(auto& archive, SourceLine& m) { archive(m.file, m.line); }
+void serialize(auto& archive, SourceLine& m) { archive(m.file, m.line, m.function); }
+void serialize(auto& archive, Process& m) { archive(m.id, m.command); }
 void serialize(auto& archive, MemoryPlace& m) { archive(m.array, m.offset, m.region); }
 void serialize(auto& archive, DeviceSite& m) {
   archive(m.action, m.stack, m.block, m.thread, m.threads);
 }
 void serialize(auto& archive, HostSite& m) { archive(m.object, m.offsets, m.function); }
 void serialize(auto& archive, Finding& m) {
-  archive(m.kind, m.what, m.memory, m.kernel, m.sites, m.blamed, m.host);
+  archive(m.kind, m.what, m.memory, m.kernel, m.sites, m.blamed, m.host, m.routine, m.process);
 }
 void serialize(auto& archive, Store& m) { archive(m.source, m.array, m.watched); }
 void serialize(auto& archive, NewerCode& m) { archive(m.target); }
-void serialize(auto& archive, Unsupported& m) { archive(m.message); }
+void serialize(auto& archive, Modelled& m) { archive(m.library); }
+void serialize(auto& archive, CutShort& m) { archive(m.reason); }
+void serialize(auto& archive, Unsupported& m) { archive(m.message, m.process); }
 void serialize(auto& archive, Mark& m) { archive(m.counter, m.file, m.line); }
 void serialize(auto& archive, Count& m) { archive(m.function, m.counter, m.value); }
 void serialize(auto& archive, NearMiss& m) {

@@ -1,6 +1,7 @@
 #include <warpcheck/protocol/finding.hpp>
 
 #include <sstream>
+#include <warpcheck/protocol/names.hpp>
 
 namespace warpcheck::protocol {
 namespace {
@@ -22,8 +23,10 @@ std::ostream& operator<<(std::ostream& out, const DeviceSite& site) {
 }
 
 std::ostream& operator<<(std::ostream& out, const HostSite& host) {
-  out << "\n  in host code at ";
-  if (host.source) return out << describe(*host.source);
+  for (const SourceLine& source : host.stack) {
+    out << (&source == host.stack.data() ? "" : "\n    called from ") << describe(source);
+  }
+  if (!host.stack.empty()) return out;
   out << host.object << std::hex;
   for (std::size_t i = 0; i < host.offsets.size(); ++i) {
     out << (i == 0 ? "+0x" : " from 0x") << host.offsets[i];
@@ -36,7 +39,8 @@ std::ostream& operator<<(std::ostream& out, const HostSite& host) {
 std::string_view name_of(Kind kind) {
   constexpr auto names = std::to_array<std::string_view>(
       {"memory-kind", "out-of-bounds", "misaligned", "use-after-free", "uninitialized", "data-race",
-       "stream-race", "bad-sync", "cuda-error", "hang", "non-finite", "leak", "unchecked"});
+       "stream-race", "bad-sync", "cuda-error", "hang", "misuse", "non-finite", "leak",
+       "unchecked"});
   static_assert(names.size() == static_cast<std::size_t>(Kind::unchecked) + 1);
   return names.at(static_cast<std::size_t>(kind));
 }
@@ -56,9 +60,13 @@ std::string describe(const Finding& finding) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
   out << finding.what;
-  if (!finding.sites.empty()) out << "\n  in kernel " << finding.kernel;
+  if (!finding.sites.empty()) out << "\n  in kernel " << shortened(finding.kernel);
   for (const DeviceSite& site : finding.sites) out << site;
-  if (finding.host) out << *finding.host;
+  if (!finding.routine.empty()) out << "\n  in " << finding.routine;
+  if (finding.host) {
+    out << (finding.routine.empty() ? "\n  in host code at " : ", called at ") << *finding.host;
+  }
+  if (!finding.process.command.empty()) out << "\n  in the process " << finding.process.command;
   return out.str();
 }
 

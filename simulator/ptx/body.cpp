@@ -50,18 +50,20 @@ class BodyParser {
   void parse_position() {
     const Coordinates at = parse_coordinates();
     std::optional<std::uint32_t> inlined_at;
+    std::string_view function;
     while (lexer_.accept(",")) {
       if (lexer_.next() == "inlined_at") {
         const Coordinates caller = parse_coordinates();
         const auto known = latest_position_.find(caller);
         inlined_at = known != latest_position_.end() ? known->second : add_position(caller, {});
       } else {
-        lexer_.next();
-        if (lexer_.accept("+")) lexer_.integer();
+        function = lexer_.next();
+        if (lexer_.accept("+") && lexer_.integer() != 0) function = {};
       }
     }
     // Line 0 marks code that the compiler moved. The line before is the best guess for it.
     const auto position = add_position(at, inlined_at);
+    body_.positions[position].function = function;
     if (at[1] != 0) position_ = position;
   }
 

@@ -75,6 +75,8 @@ struct Position {
   std::uint64_t file = 0;
   std::uint64_t line = 0;
   std::optional<std::uint32_t> inlined_at;
+  /// If it is inlined, the label of its function's name among the unit's debug strings.
+  std::string_view function;
 };
 
 struct Statement {
@@ -131,7 +133,12 @@ struct Unit {
   std::vector<Function> functions;
   std::map<std::string_view, std::string_view> aliases;
   std::map<std::uint64_t, std::string> files;
+  /// The text of the section.
+  std::string_view debug_strings;
 };
+
+/// Empty if there is no such label.
+std::string debug_string(const Unit& unit, std::string_view label);
 
 /// Both throw `Error`, with the line, on text that is not PTX.
 Unit parse_unit(std::string_view text);

@@ -89,6 +89,19 @@ void parse_definition(Lexer& lexer, Unit& unit) {
 
 }  // namespace
 
+std::string debug_string(const Unit& unit, std::string_view label) {
+  const std::size_t start = unit.debug_strings.find(std::string(label) + ':');
+  if (label.empty() || start == std::string_view::npos) return {};
+  Lexer lexer(unit.debug_strings.substr(start + label.size() + 1), 1);
+  std::string text;
+  while (lexer.accept(".b8") || lexer.accept(",")) {
+    const auto byte = lexer.integer();
+    if (byte == 0) break;
+    text += static_cast<char>(byte);
+  }
+  return text;
+}
+
 Unit parse_unit(std::string_view text) {
   Unit unit;
   for (Lexer lexer(text, 1); !lexer.peek().empty();) {
@@ -101,8 +114,9 @@ Unit parse_unit(std::string_view text) {
     } else if (lexer.accept(".file")) {
       parse_file(lexer, unit);
     } else if (lexer.accept(".section")) {
-      lexer.next();
-      lexer.braced_text();
+      const bool holds_strings = lexer.next() == ".debug_str";
+      const std::string_view section = lexer.braced_text();
+      if (holds_strings) unit.debug_strings = section;
     } else if (lexer.accept(".pragma")) {
       lexer.skip_past(";");
     } else if (lexer.accept(".alias")) {

@@ -6,8 +6,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <unordered_set>
 
+#include "report/host_caller.hpp"
+#include "report/library_call.hpp"
 #include "report/text.hpp"
 
 namespace warpcheck::sim {
@@ -31,12 +34,22 @@ void print(const protocol::Record& record) {
   }
 }
 
+protocol::Process this_process() {
+  protocol::Process process{getpid()};
+  std::ifstream words("/proc/self/cmdline");
+  for (std::string word; std::getline(words, word, '\0');) {
+    process.command += (process.command.empty() ? "" : " ") + word;
+  }
+  return process;
+}
+
 }  // namespace
 
 std::uint64_t hash_of(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 bool is_new(std::string_view topic, std::initializer_list<std::uint64_t> causes) {
   std::uint64_t key = hash_of(topic);
+  if (const LibraryCall* const call = LibraryCall::current()) key ^= hash_of(call->caller);
   for (const std::uint64_t part : causes) {
     key = (key ^ part) * 0x9e3779b97f4a7c15;
     key ^= key >> 32;
@@ -71,8 +84,23 @@ void send_record(const protocol::Record& record) {
   errno = program_errno;
 }
 
+void send_finding(Finding finding) {
+  if (LibraryCall* const call = LibraryCall::current()) {
+    if (std::exchange(call->has_finding, true)) return;
+    call->claim(finding);
+  }
+  finding.process = this_process();
+  send_record(finding);
+}
+
+void send_warning(Finding warning) {
+  if (const LibraryCall* const call = LibraryCall::current()) call->claim(warning);
+  warning.process = this_process();
+  send_record(protocol::Warning{warning});
+}
+
 void cannot_run(const std::string& message) {
-  send_record(protocol::Unsupported{message});
+  send_record(protocol::Unsupported{message, this_process()});
   std::fflush(stdout);
   _exit(protocol::cannot_run_status);
 }

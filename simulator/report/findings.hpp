@@ -24,8 +24,8 @@ std::uint64_t hash_of(std::string_view name);
 void forget_findings();
 
 void send_record(const protocol::Record& record);
-inline void send_finding(const Finding& finding) { send_record(finding); }
-inline void send_warning(const Finding& warning) { send_record(protocol::Warning{warning}); }
+void send_finding(Finding finding);
+void send_warning(Finding warning);
 
 /// Says what the simulator lacks, and ends the process.
 [[noreturn]] void cannot_run(const std::string& message);

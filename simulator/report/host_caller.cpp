@@ -35,7 +35,7 @@ std::optional<protocol::HostSite> host_caller() {
     if (dladdr(frames[i], &object) == 0 || object.dli_fbase == own.dli_fbase) continue;
     const std::string_view path = object.dli_fname;
     const auto is = [&](std::string_view file) { return path.find(file) != path.npos; };
-    if (is("/libc.so") || is("/libasan.so")) continue;
+    if (is("/libc.so") || is("/libasan.so") || is(models_file)) continue;
     // A return address is just past its call.
     const auto offset = [&](int frame) {
       return static_cast<std::uint64_t>(static_cast<char*>(frames[frame]) -

@@ -6,6 +6,9 @@
 
 namespace warpcheck::sim {
 
+/// The library of models, beside the simulator. Its frames are no more the program's than ours.
+inline constexpr const char* models_file = "libmodels.so";
+
 /// The program's code that has called the simulator, or has raised the signal that it handles.
 std::optional<protocol::HostSite> host_caller();
 

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <thread>
 
 #include "checkers/host_faults.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 bool started = false;
 bool forked_after_start = false;
+std::atomic<bool> used_by_program = false;
 
 struct FailedLaunch {
   std::thread::id thread;
@@ -65,6 +67,18 @@ ThreadState& this_thread_state() {
   return state;
 }
 
+bool runtime_was_used() { return used_by_program; }
+
+OuterCall::OuterCall(const char* name, bool per_thread_stream) {
+  this_thread_state().outer_call = name;
+  this_thread_state().per_thread_stream = per_thread_stream;
+}
+
+OuterCall::~OuterCall() {
+  this_thread_state().outer_call = nullptr;
+  this_thread_state().last_error = last_error_;
+}
+
 cudaError_t& sticky_error() {
   static cudaError_t error = cudaSuccess;
   return error;
@@ -77,8 +91,11 @@ cudaError_t run_call(const char* name, bool per_thread_stream, Sticky sticky,
   const std::lock_guard lock(runtime_mutex());
   const OwnWork own_work;
   if (!started) start();
-  thread.call = name;
-  thread.per_thread_stream = per_thread_stream;
+  thread.call = thread.outer_call != nullptr ? thread.outer_call : name;
+  if (thread.outer_call == nullptr) {
+    thread.per_thread_stream = per_thread_stream;
+    used_by_program = thread.used_runtime = true;
+  }
   if (sticky == Sticky::returned && sticky_error() != cudaSuccess) {
     return thread.last_error = sticky_error();
   }

@@ -36,9 +36,28 @@ struct ThreadState {
   /// That function was compiled for per-thread default streams.
   bool per_thread_stream = false;
   cudaError_t last_error = cudaSuccess;
+  /// That of the driver or of a model, on whose behalf the runtime is called.
+  const char* outer_call = nullptr;
+  /// The program itself has called the runtime, since the driver last looked.
+  bool used_runtime = false;
 };
 
 ThreadState& this_thread_state();
+/// By the program itself, on any thread.
+bool runtime_was_used();
+
+/// While it lives, the thread's calls of the runtime go by this name, and leave its last error
+/// alone.
+class OuterCall {
+ public:
+  explicit OuterCall(const char* name, bool per_thread_stream = false);
+  OuterCall(const OuterCall&) = delete;
+  OuterCall& operator=(const OuterCall&) = delete;
+  ~OuterCall();
+
+ private:
+  cudaError_t last_error_ = this_thread_state().last_error;
+};
 
 /// The error that every call returns once a kernel has failed.
 cudaError_t& sticky_error();

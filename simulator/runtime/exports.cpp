@@ -1,8 +1,8 @@
 // The library's face: every function of the real runtime, the control entry, and what happens when
 // the library is loaded and when the process ends.
 //
-// Each exported function is a jump through a slot, which its first call fills: with the stand-in,
-// with a checking wrapper, or with the real function.
+// Each exported function is bound to its stand-in, a model, a checking wrapper or the real
+// function.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -19,41 +19,15 @@
 #include "report/findings.hpp"
 #include "report/settings.hpp"
 #include "report/text.hpp"
+#include "runtime/driver/driver.hpp"
 #include "runtime/entry.hpp"
+#include "runtime/models.hpp"
+#include "runtime/slots.hpp"
 #include "runtime/work_queue.hpp"
 
-// A slot is followed by its function's name. No function takes floating-point arguments, so saving
-// the integer registers is enough.
-asm(R"(
-  .macro export_function name
-    .pushsection .data
-    .balign 8
-  1:.quad bind_and_jump
-    .asciz "\name"
-    .popsection
-    .globl \name
-    .type \name, @function
-  \name:
-    lea 1b(%rip), %r11
-    jmp *(%r11)
-    .size \name, . - \name
-  .endm
-
-  .pushsection .text
-  bind_and_jump:
-    .irp register, rdi, rsi, rdx, rcx, r8, r9, r11
-      push %\register
-    .endr
-    lea 8(%r11), %rdi
-    call warpcheck_bind
-    .irp register, r11, r9, r8, rcx, rdx, rsi, rdi
-      pop %\register
-    .endr
-    mov %rax, (%r11)
-    jmp *%rax
-)"
+asm(
 #include "exported_functions.inc"
-    ".popsection");
+);
 
 namespace warpcheck::sim {
 namespace {
@@ -72,7 +46,8 @@ const std::unordered_map<std::string_view, Entry>& entries() {
     } else {
       for (const auto group :
            {copy_entries, device_entries, error_entries, graph_entries, kernel_entries,
-            memory_entries, registration_entries, stream_entries}) {
+            memory_entries, registration_entries, stream_entries, context_entries,
+            driver_memory_entries, driver_stream_entries, lookup_entries, module_entries}) {
         add(group());
       }
     }
@@ -82,11 +57,10 @@ const std::unordered_map<std::string_view, Entry>& entries() {
 }
 
 void* bind_library_function(const char* name) {
-  void* const real = settings().forwards_to_gpu ? find_in_nvidia_libraries(name) : nullptr;
-  if (real != nullptr) return real;
-  cannot_run(text("the program calls ", name,
-                  ", but cuSPARSE, cuBLAS and NVIDIA's other libraries cannot be simulated; run it "
-                  "on a GPU"));
+  if (!settings().forwards_to_gpu) return model_of(name);
+  void* const real = find_in_nvidia_libraries(name);
+  if (real == nullptr) cannot_run(text("no library of the program has ", name));
+  return real;
 }
 
 void* bind_function(const char* symbol) {
@@ -94,7 +68,8 @@ void* bind_function(const char* symbol) {
   const bool registers = name.starts_with("__cudaRegister") ||
                          name == "__cudaUnregisterFatBinary" || name == "__cudaInitModule";
   if (!registers && active_process.exchange(getpid()) == 0) send_record(protocol::Active{});
-  if (!name.starts_with("cuda") && !name.starts_with("__cuda"))
+  const bool of_driver = name.starts_with("cu") && std::isupper(name[2]) != 0;
+  if (!of_driver && !name.starts_with("cuda") && !name.starts_with("__cuda"))
     return bind_library_function(symbol);
 
   const bool per_thread = name.ends_with("_ptsz") || name.ends_with("_ptds");
@@ -102,7 +77,9 @@ void* bind_function(const char* symbol) {
   if (entry != entries().end()) {
     return per_thread ? entry->second.per_thread_function : entry->second.function;
   }
-  if (!settings().forwards_to_gpu) cannot_run(text("the simulator lacks the runtime call ", name));
+  if (!settings().forwards_to_gpu) {
+    cannot_run(text("the simulator lacks the ", of_driver ? "driver" : "runtime", " call ", name));
+  }
   void* const real = real_function(symbol);
   if (real == nullptr) cannot_run(text(settings().real_runtime, " lacks ", name));
   return real;
@@ -167,7 +144,9 @@ void* real_function(const char* name) {
 
 extern "C" {
 
-[[gnu::used]] void* warpcheck_bind(const char* name) { return bind_function(name); }
+[[gnu::visibility("default")]] void* warpcheck_bind(const char* name) {
+  return bind_function(name);
+}
 
 [[gnu::visibility("default")]] const protocol::Control* warpcheck_simulator_control() {
   static constexpr protocol::Control control{begin_case, name_memory, Busy::any,

@@ -86,14 +86,6 @@ char initialize_module(void** handle) {
   return 1;
 }
 
-void load_library(void** library, const char* code, void* /*options*/, void* /*values*/,
-                  unsigned /*count*/, void* /*library_options*/, void* /*library_values*/,
-                  unsigned /*library_count*/) {
-  require(code != nullptr);
-  const auto image = Image::load(code);
-  registry().images[out(library) = image.get()] = image;
-}
-
 const Module::Symbol& library_symbol(void* library, const char* name) {
   require(registry().images.contains(library), cudaErrorInvalidResourceHandle);
   const Module::Symbol* const symbol = registry().images[library]->module().find(&out(name));
@@ -101,24 +93,30 @@ const Module::Symbol& library_symbol(void* library, const char* name) {
   return *symbol;
 }
 
-void get_library_kernel(const void** kernel, void** library, const char* name) {
-  const ptx::Function* const function = library_symbol(library, name).function;
-  require(function != nullptr && function->is_kernel, cudaErrorSymbolNotFound);
-  register_kernel(library, out(kernel) = function, nullptr, name);
+void load_library_data(void** library, const char* code, void* /*options*/, void* /*values*/,
+                       unsigned /*count*/, void* /*library_options*/, void* /*library_values*/,
+                       unsigned /*library_count*/) {
+  out(library) = load_library(code);
+}
+
+void get_library_kernel(void** kernel, void* library, const char* name) {
+  out(kernel) = library_kernel(library, name);
 }
 
 void get_library_variable(void** pointer, std::size_t* bytes, void* library, const char* name) {
-  const auto& allocation = library_symbol(library, name).allocation;
-  require(allocation != nullptr, cudaErrorSymbolNotFound);
-  if (pointer != nullptr) *pointer = pointer_to(allocation->base);
-  if (bytes != nullptr) *bytes = allocation->size;
+  const Allocation& variable = library_variable(library, name);
+  if (pointer != nullptr) *pointer = pointer_to(variable.base);
+  if (bytes != nullptr) *bytes = variable.size;
 }
 
 }  // namespace
 
 std::shared_ptr<Image> Image::load(const char* code) {
   auto ptx = ptx::loaded_ptx(code, target());
-  if (!ptx) cannot_run("the program loads machine code, and the simulator needs PTX");
+  if (!ptx)
+    cannot_run(
+        "the program loads machine code, and the simulator needs PTX; with NVRTC, ask for "
+        "nvrtcGetPTX");
   auto image = std::make_shared<Image>(nullptr);
   image->module_ = std::make_unique<Module>(std::vector{std::move(*ptx)});
   image->module_->initialize_variables();
@@ -191,6 +189,29 @@ const Allocation& find_variable(const void* host_symbol) {
   return *allocation;
 }
 
+void* load_library(const char* code) {
+  const auto image = Image::load(&out(code));
+  return (registry().images[image.get()] = image).get();
+}
+
+void unload_library(void* library) {
+  require(registry().images.contains(library), cudaErrorInvalidResourceHandle);
+  unregister_image(static_cast<void**>(library));
+}
+
+void* library_kernel(void* library, const char* name) {
+  const ptx::Function* const function = library_symbol(library, name).function;
+  require(function != nullptr && function->is_kernel, cudaErrorSymbolNotFound);
+  register_kernel(static_cast<void**>(library), function, nullptr, name);
+  return const_cast<ptx::Function*>(function);
+}
+
+const Allocation& library_variable(void* library, const char* name) {
+  const auto& allocation = library_symbol(library, name).allocation;
+  require(allocation != nullptr, cudaErrorSymbolNotFound);
+  return *allocation;
+}
+
 void reset_variables() {
   for (const auto& [handle, image] : registry().images) image->reset_variables();
 }
@@ -203,10 +224,10 @@ Entries registration_entries() {
           plain_entry("__cudaRegisterVar", register_variable),
           plain_entry("__cudaRegisterManagedVar", register_managed),
           plain_entry("__cudaInitModule", initialize_module),
-          undeclared_entry<"cudaLibraryLoadData", load_library>(),
+          undeclared_entry<"cudaLibraryLoadData", load_library_data>(),
           undeclared_entry<"cudaLibraryGetKernel", get_library_kernel>(),
           undeclared_entry<"cudaLibraryGetGlobal", get_library_variable>(),
-          undeclared_entry<"cudaLibraryUnload", unregister_image>()};
+          undeclared_entry<"cudaLibraryUnload", unload_library>()};
 }
 
 }  // namespace warpcheck::sim

@@ -54,6 +54,13 @@ struct RegisteredKernel {
 const std::shared_ptr<RegisteredKernel>& find_kernel(const void* host_function);
 const Allocation& find_variable(const void* host_symbol);
 
+// Device code that the program loads as it runs, by its handle. These throw `Failure` too.
+void* load_library(const char* code);
+void unload_library(void* library);
+/// It stands for the host function.
+void* library_kernel(void* library, const char* name);
+const Allocation& library_variable(void* library, const char* name);
+
 void reset_variables();
 
 }  // namespace warpcheck::sim

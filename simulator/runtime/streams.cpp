@@ -116,6 +116,8 @@ StreamClock& Streams::position(Stream& stream) {
 }
 
 void Streams::submit(Stream& stream, Task task) {
+  if (LibraryCall* const call = LibraryCall::current())
+    task.library_call = call->shared_from_this();
   if (stream.capture) {
     capture_node(stream, std::move(task));
   } else {

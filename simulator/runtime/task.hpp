@@ -72,6 +72,8 @@ struct Task {
   const char* call = "";
   std::variant<std::monostate, CopyTask, FillTask, KernelTask, HostTask, AllocateTask, FreeTask>
       what;
+  /// That of a model, if it made the task.
+  std::shared_ptr<LibraryCall> library_call;
 };
 
 /// Does a task that is neither a kernel nor a host function.

@@ -3,10 +3,13 @@
 #include <chrono>
 #include <filesystem>
 #include <thread>
+#include <warpcheck/protocol/names.hpp>
 
 #include "checkers/own_work.hpp"
 #include "interpreter/probes.hpp"
+#include "report/findings.hpp"
 #include "report/settings.hpp"
+#include "report/text.hpp"
 #include "runtime/entry.hpp"
 
 namespace warpcheck::sim {
@@ -53,6 +56,7 @@ void WorkQueue::submit(std::size_t slot, const std::string& stream, StreamClock&
   auto identity = std::make_shared<WorkIdentity>();
   identity->name = task.call;
   identity->stream = stream;
+  identity->library_call = task.library_call;
   identity->allocates = std::holds_alternative<AllocateTask>(task.what);
   identity->slot = slot;
   identity->number = submitted_[slot] + 1;
@@ -90,6 +94,7 @@ void WorkQueue::complete(std::list<Work>::iterator work) {
 bool WorkQueue::step(Work& work, bool may_pause) {
   if (work.on_host_thread) return work.host_returned;
   const OwnWork own_work;
+  const InLibraryCall library_call(work.task.library_call);
   const auto* const host = std::get_if<HostTask>(&work.task.what);
   if (failure_ != cudaSuccess && (host == nullptr || !host->runs_after_fault)) return true;
   if (auto* const kernel = std::get_if<KernelTask>(&work.task.what)) {
@@ -122,8 +127,14 @@ bool WorkQueue::step_kernel(Work& work, KernelTask& task, bool may_pause) {
   send_trace(launch);
   failure_ = error_of(launch.fault);
   ticks += launch.executed / 1000;
-  work.identity->name = launch.kernel.name();
-  work.identity->is_kernel = true;
+  if (!work.task.library_call) {
+    work.identity->name = launch.kernel.name();
+    work.identity->is_kernel = true;
+  }
+  if (failure_ != cudaSuccess && !settings().runs_cases) {
+    send_record(protocol::CutShort{text(protocol::shortened(work.identity->name), " failed with ",
+                                        error_name(failure_), ", and no later work ran")});
+  }
   work.identity->releases = launch.checkers.model().has_published();
   if (task.shape.starts_early) {
     const WorkIdentity& own = *work.identity;

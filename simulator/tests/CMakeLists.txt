@@ -61,6 +61,20 @@ add_test(NAME Simulator.SameVerdictsForTheNewestTarget COMMAND run_scenarios che
 scenario_program(libraries 90 scenarios/libraries.cu)
 scenario_tests(libraries scenarios/libraries.cu)
 
+if(TARGET CUDA::cublas AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
+  scenario_program(models 75 models/models.cu)
+  target_link_libraries(simulator_models PRIVATE CUDA::cublas CUDA::cusparse)
+  target_compile_definitions(simulator_models PRIVATE DISABLE_CUSPARSE_DEPRECATED
+    "$<TARGET_PROPERTY:warpcheck_kernels_cusparse,INTERFACE_COMPILE_DEFINITIONS>")
+  scenario_tests(models models/blas.cuh models/misuse.cuh models/products.cuh models/solvers.cuh models/statuses.cuh)
+endif()
+
+# The stand-in has the driver's name and functions, and so can be linked where there is no driver.
+scenario_program(driver_api 75 scenarios/driver.cu)
+target_link_options(simulator_driver_api PRIVATE "LINKER:--allow-shlib-undefined")
+target_link_libraries(simulator_driver_api PRIVATE warpcheck_driver)
+scenario_tests(driver_api scenarios/driver.cu)
+
 # One kernel, built in a way that the simulator can check and in two that it cannot.
 add_library(simulator_kernel_code OBJECT scenarios/one_kernel.cu)
 add_library(simulator_kernel SHARED $<TARGET_OBJECTS:simulator_kernel_code>)
@@ -80,7 +94,7 @@ scenario_program(linked 90 scenarios/linked_main.cu scenarios/linked_function.cu
 # Linking device code needs machine code as well.
 set_target_properties(simulator_linked PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 90)
 target_compile_options(simulator_linked PRIVATE --default-stream=per-thread)
-target_link_libraries(simulator_linked PRIVATE simulator_kernel CUDA::cusparse)
+target_link_libraries(simulator_linked PRIVATE simulator_kernel)
 scenario_tests(linked scenarios/linked_main.cu scenarios/unusable_builds.cuh)
 
 # The runtime loads PTX text from CUDA 12.8 on.

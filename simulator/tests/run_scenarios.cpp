@@ -95,7 +95,8 @@ class Runner {
     if (child == 0) {
       // A path with a space cannot be preloaded, so it is given from its own folder.
       fs::current_path(folder_);
-      setenv("LD_PRELOAD", "../../lib/warpcheck/libsimulator.so", 1);
+      const std::string driver = on_gpu() ? "" : ":../../lib/warpcheck/libdriver.so";
+      setenv("LD_PRELOAD", ("../../lib/warpcheck/libsimulator.so" + driver).c_str(), 1);
       setenv(protocol::variable::channel, (scratch / "channel").c_str(), 1);
       setenv(protocol::variable::device, on_gpu() ? "gpu" : "sim", 1);
       setenv(protocol::variable::real_runtime, real_runtime_.c_str(), 1);
@@ -184,7 +185,8 @@ int main(int argc, char** argv) {
   }
   Runner runner(real_runtime);
   if (arguments.empty()) {
-    for (const char* program : {"checks", "checks_debug", "libraries", "linked"})
+    for (const char* program :
+         {"checks", "checks_debug", "checks_newest", "libraries", "linked", "models", "driver_api"})
       runner.run_program(program, "");
   } else {
     runner.run_program(arguments[0], arguments.size() == 2 ? arguments[1] : "");

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Holds the simulator's tests to the hardware: the clean scenarios and the runtime's answers must
-# pass on the GPU, the faults on the host side must be found while forwarding, and the GPU must agree
+# Holds the simulator's tests to the hardware: the clean scenarios, with what they expect of the runtime,
+# the driver, cuSPARSE and cuBLAS, must pass on the GPU, the faults on the host side must be found while forwarding, and the GPU must agree
 # with the recording of the instructions. It runs from tests/ of a build, which may have been moved.
 set -euo pipefail
 cd "$(dirname "$0")/simulator"
@@ -12,7 +12,9 @@ if [[ ! -f $runtime ]]; then
 fi
 
 status=0
-./run_scenarios --gpu "$runtime" checks || status=1
+for program in checks driver_api models; do
+  ./run_scenarios --gpu "$runtime" "$program" || status=1
+done
 capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader --id=0)
 if [[ $capability == 9.0 ]]; then
   ./run_scenarios --gpu "$runtime" libraries || status=1

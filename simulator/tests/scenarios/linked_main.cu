@@ -1,5 +1,5 @@
 // Separate compilation, a shared library, per-thread default streams and cuSPARSE.
-#include <cusparse.h>
+#include <dlfcn.h>
 
 #include <thread>
 
@@ -39,16 +39,8 @@ SCENARIO(per_thread_default_streams, finds("stream-race")) {
   EXPECT(out.at(0) == 2);
 }
 
-SCENARIO(cusparse_is_harmless_until_used, finds("unsupported")) {
-  mentions("the program calls cusparseCreate");
-  cudaDeviceProp device{};
-  CHECK(cudaGetDeviceProperties(&device, 0));
-  if (!faulty && std::string(device.name) == "warpcheck simulator") return;
-  cusparseHandle_t handle = nullptr;
-  EXPECT(cusparseCreate(&handle) == CUSPARSE_STATUS_SUCCESS);
-  const Ints row_ptr(std::vector<int>{0, 2, 3}), rows(3);
-  EXPECT(cusparseXcsr2coo(handle, row_ptr, 3, 2, rows, CUSPARSE_INDEX_BASE_ZERO) ==
-         CUSPARSE_STATUS_SUCCESS);
-  EXPECT(rows.values() == std::vector<int>{0, 0, 1});
-  EXPECT(cusparseDestroy(handle) == CUSPARSE_STATUS_SUCCESS);
+SCENARIO(library_with_no_model, finds("unsupported").simulated_only()) {
+  mentions("the program calls cufftCreate");
+  int plan = 0;
+  if (faulty) reinterpret_cast<int (*)(int*)>(dlsym(RTLD_DEFAULT, "cufftCreate"))(&plan);
 }

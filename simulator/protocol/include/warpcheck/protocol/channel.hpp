@@ -74,16 +74,27 @@ struct NewerCode {
   unsigned target = 0;
 };
 
+/// A routine of this library has been computed by its model. Sent once a case.
+struct Modelled {
+  std::string library;
+};
+
+/// A kernel has failed, so the program's later work was not done.
+struct CutShort {
+  std::string reason;
+};
+
 /// The program needs what the simulator lacks, and ends with `cannot_run_status`.
 struct Unsupported {
   std::string message;
+  Process process;
 };
 
 inline constexpr int cannot_run_status = 3;
 
 /// Repeats of a finding or a warning are folded: only the first is sent.
-using Record = std::variant<Hello, Active, Finding, Warning, FirstNan, Store, NewerCode,
-                            Unsupported, DeviceFunction, LaunchTrace>;
+using Record = std::variant<Hello, Active, Finding, Warning, FirstNan, Store, NewerCode, Modelled,
+                            CutShort, Unsupported, DeviceFunction, LaunchTrace>;
 
 std::string encode(const Record& record);
 

@@ -21,6 +21,7 @@ enum class Kind : std::uint8_t {
   bad_sync,
   cuda_error,
   hang,
+  misuse,
   non_finite,
   leak,
   unchecked,
@@ -33,6 +34,8 @@ std::string_view name_of(Kind kind);
 struct SourceLine {
   std::string file;
   std::uint64_t line = 0;
+  /// Its bare name, where it is known.
+  std::string function{};
 };
 
 struct MemoryPlace {
@@ -65,8 +68,14 @@ struct HostSite {
   /// Into that file, the innermost frame first.
   std::vector<std::uint64_t> offsets;
   std::string function;
-  /// For whoever reads the finding to look up.
-  std::optional<SourceLine> source;
+  /// For whoever reads the finding to look up: the line, then those of the calls that lead to it.
+  std::vector<SourceLine> stack;
+};
+
+/// One of the processes that share a channel.
+struct Process {
+  std::int32_t id = 0;
+  std::string command;
 };
 
 struct Finding {
@@ -79,6 +88,9 @@ struct Finding {
   /// The one of `sites` to look at first.
   std::uint32_t blamed = 0;
   std::optional<HostSite> host;
+  /// The routine of a modelled library that it is about, which `host` called.
+  std::string routine;
+  Process process;
 };
 
 std::string describe(const SourceLine& source);

@@ -17,7 +17,7 @@ namespace warpcheck::protocol {
 
 struct FrameHeader {
   /// Change it with the form of any message.
-  static constexpr std::uint64_t this_version = 0x0200'6b63'7072'6177;
+  static constexpr std::uint64_t this_version = 0x0300'6b63'7072'6177;
 
   /// Tells a frame from stray bytes, and from one of another version.
   std::uint64_t version = this_version;
