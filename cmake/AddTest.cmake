@@ -1,4 +1,5 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Simulatable.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SimulateTests.cmake")
 
 option(WARPCHECK_REQUIRE_GPU "Fail the tests labelled gpu when there is none, instead of skipping them" OFF)
 

@@ -72,7 +72,8 @@ write_basic_package_version_file("${made}/warpcheckConfigVersion.cmake"
   VERSION ${WARPCHECK_VERSION} COMPATIBILITY AnyNewerVersion)
 install(FILES "${made}/warpcheckConfig.cmake" "${made}/warpcheckConfigVersion.cmake"
   cmake/AddTest.cmake cmake/ChooseConfiguration.cmake.in cmake/ListTests.cmake.in cmake/Prefix.cmake
-  cmake/Simulatable.cmake cmake/missing_target.h cmake/try_newest_target.sh DESTINATION ${package_dir})
+  cmake/Simulatable.cmake cmake/SimulateTests.cmake cmake/WrapTests.cmake.in
+  cmake/missing_target.h cmake/try_newest_target.sh DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

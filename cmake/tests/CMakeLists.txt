@@ -10,6 +10,10 @@ if(CMAKE_VERSION VERSION_LESS 3.24)
   list(REMOVE_ITEM claims EveryWayOfLinkingIsMadeSimulatable)
 endif()
 
+if(NOT TARGET CUDA::cublas)
+  list(REMOVE_ITEM claims ASolversOwnTestsRunAfterOneLine)
+endif()
+
 # The other projects are built with this one's tools.
 cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_dir)
 cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_dir)

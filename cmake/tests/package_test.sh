@@ -33,6 +33,47 @@ TheExampleFollowsItsReadmeAgainstAMovedPrefix() {
   done
 }
 
+ASolversOwnTestsRunAfterOneLine() {
+  local line
+  install_and_move
+  cp -r "$prefix/share/doc/warpcheck/examples/solver" solver
+  cd solver
+  while IFS= read -r line; do
+    exits "$([[ $line == *'# fails' ]] && echo 8 || echo 0)" bash -c "$line"
+  done < <(blocks_of sh)
+  printed_what_the_readme_shows
+  printed "in cusparseSpSV_solve, called at $PWD/solver.cpp:"
+  printed "[simulator, cuBLAS and cuSPARSE modelled]"
+}
+
+AWholeSuiteIsSimulatedAndSummarized() {
+  install_and_move
+  succeeds cmake -S "$tests/suite" -B suite
+  exits 8 ctest --test-dir suite --output-on-failure
+  printed "no test called CUDA"
+  printed "1 tests failed out of 4"
+  succeeds ctest --test-dir suite -R host_only
+
+  succeeds cmake suite -DTHREADS=8
+  succeeds cmake --build suite
+  succeeds ctest --test-dir suite --parallel 2 --verbose
+  printed "3 tests used CUDA, and ran in the simulator: 3 passed"
+  succeeds grep '"verdict": "pass"' suite/warpcheck-out/tests/in_a_script/report.json
+  succeeds ctest --test-dir suite/more -R scales --verbose
+  printed "1 test used CUDA"
+
+  succeeds cmake suite -DTHREADS=9
+  exits 8 ctest --test-dir suite --output-on-failure
+  printed "FAIL judged_by_output [simulator] out-of-bounds"
+  echo '*:scale.cu' >known.supp
+  succeeds cmake suite "-DSUPPRESSIONS=$PWD/known.supp"
+  succeeds ctest --test-dir suite
+
+  succeeds cmake suite -DWARPCHECK_SIMULATE_TESTS=OFF
+  succeeds ctest --test-dir suite --show-only
+  printed "Total Tests: 6"
+}
+
 EachHeaderCompilesAloneAsCxx17() {
   local header
   install_and_move

@@ -7,6 +7,7 @@
 #include "model/text.hpp"
 #include "session/run_program.hpp"
 #include "session/subjects.hpp"
+#include "session/suite.hpp"
 
 namespace warpcheck {
 namespace {
@@ -43,18 +44,20 @@ void add_replay(Commands& commands) {
   commands.add_cases(app);
 }
 
-void add_run(Commands& commands) {
-  struct Flags {
-    std::vector<std::string> words;
-    std::uint64_t memory_limit = 0;
-  };
-  const auto flags = std::make_shared<Flags>();
-  CLI::App& app =
-      commands.add("run", "Run any CUDA program under the checkers", "-- ./my_tests --size 64",
-                   [&commands, flags] {
-                     commands.log_to(STDERR_FILENO);
-                     return run_program(flags->words, commands.options(), flags->memory_limit);
-                   });
+struct ProgramFlags {
+  std::vector<std::string> words;
+  std::uint64_t memory_limit = 0;
+  std::string test_name;
+};
+
+/// A command that runs a program, whose output is its own.
+CLI::App& add_runner(Commands& commands, const std::string& name, const std::string& summary,
+                     const std::shared_ptr<ProgramFlags>& flags,
+                     const std::function<int()>& action) {
+  CLI::App& app = commands.add(name, summary, "-- ./my_tests --size 64", [&commands, action] {
+    commands.log_to(STDERR_FILENO);
+    return action();
+  });
   app.preparse_callback([&](std::size_t) { commands.options().devices = Devices::sim; });
   commands.add_running(app);
   app.get_option("--device")->default_str("sim");
@@ -64,6 +67,36 @@ void add_run(Commands& commands) {
   app.add_option("program", flags->words, "Linked with nvcc -cudart shared; and its arguments")
       ->required();
   app.positionals_at_end();
+  return app;
+}
+
+void add_run(Commands& commands) {
+  const auto flags = std::make_shared<ProgramFlags>();
+  add_runner(commands, "run", "Run any CUDA program under the checkers", flags, [&commands, flags] {
+    return run_program(flags->words, commands.options(), flags->memory_limit);
+  });
+}
+
+/// For warpcheck_simulate_tests, and so left out of the help.
+void add_suite(Commands& commands) {
+  const auto flags = std::make_shared<ProgramFlags>();
+  Options& options = commands.options();
+  add_runner(commands, "suite-test", "", flags,
+             [&options, flags] {
+               return run_suite_test(flags->test_name, flags->words, options, flags->memory_limit);
+             })
+      .group("")
+      ->add_option("--name", flags->test_name)
+      ->required();
+  add_runner(commands, "suite-list", "", flags, [&options, flags] {
+    return list_suite_tests(flags->words, options);
+  }).group("");
+  for (const auto& [name, action] : {std::pair{"suite-summary", &summarize_suite},
+                                     {"suite-used-cuda", &require_cuda_in_suite}}) {
+    commands.add(name, "", "", [&options, action] { return action(options); })
+        .group("")
+        ->add_option("--out", options.out);
+  }
 }
 
 void add_list(Commands& commands) {
@@ -106,7 +139,8 @@ void add_ctest(Commands& commands) {
 }  // namespace
 
 void add_checking_commands(Commands& commands) {
-  for (const auto add : {add_check, add_replay, add_run, add_list, add_ctest}) add(commands);
+  for (const auto add : {add_check, add_replay, add_run, add_list, add_ctest, add_suite})
+    add(commands);
 }
 
 }  // namespace warpcheck

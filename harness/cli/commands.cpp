@@ -95,6 +95,10 @@ void Commands::add_running(CLI::App& to) {
   to.add_option("--instruction-budget", options_.instruction_budget,
                 "Warp instructions before a simulated kernel does")
       ->check(CLI::PositiveNumber);
+  repeatable(to, "--suppressions", options_.suppressions, "A file of findings to suppress")
+      ->type_name("FILE");
+  to.add_flag("!--no-default-suppressions", options_.default_suppressions,
+              "Report the harmless races inside Kokkos too");
   add_color(to);
 }
 

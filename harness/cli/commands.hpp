@@ -48,7 +48,7 @@ class Commands {
   std::string color_ = "auto";
 };
 
-/// `check`, `replay`, `run`, `list`, and the two that serve warpcheck_add_test.
+/// `check`, `replay`, `run`, `list`, and those that serve the CMake functions.
 void add_checking_commands(Commands& commands);
 /// `fuzz`, `mutate` and `merge`.
 void add_fuzzing_commands(Commands& commands);

@@ -89,7 +89,8 @@ Trial Runner::make_calls(WorkerProcess& worker, std::span<const Call> calls,
   for (const PreparedCall& call : prepared.first(last))
     request.back_to_back.push_back(call.request);
   set_limits(problem, request);
-  const Exchange exchange = worker.call(request);
+  Exchange exchange = worker.call(request);
+  target_.ledger->sift(exchange.records);
 
   Trial trial = judge(problem, target_.contract(), std::move(prepared[last]), exchange);
   if (problem.huge() && ran_out_of_memory(exchange)) {

@@ -12,6 +12,7 @@
 #include "engine/worker_process.hpp"
 #include "model/case.hpp"
 #include "model/operation.hpp"
+#include "process/ledger.hpp"
 
 namespace warpcheck {
 
@@ -24,6 +25,7 @@ struct Target {
   const Instruments* instruments = nullptr;
   /// The card's name, for the log.
   std::string gpu{};
+  std::shared_ptr<Ledger> ledger = std::make_shared<Ledger>(options);
 
   const Contract& contract() const { return subject.contract; }
 };

@@ -141,7 +141,8 @@ Finding with_index(Finding finding, const Arguments& arguments) {
   return finding;
 }
 
-Warning warning_of(const protocol::Warning& warning) {
+Warning warning_of(protocol::Warning warning) {
+  warning.process = {};
   std::string topic = fmt::format("{} in {}", name_of(warning.kind), warning.kernel);
   if (warning.memory) topic += " on " + warning.memory->array;
   return {topic, describe(warning)};
@@ -155,7 +156,8 @@ Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
   const std::optional<Reply>& reply = exchange.reply;
   const Arguments& arguments = call.request.arguments;
   using protocol::records_of;
-  for (const auto& found : records_of<protocol::Finding>(exchange.records)) {
+  for (protocol::Finding& found : records_of<protocol::Finding>(exchange.records)) {
+    found.process = {};
     add(trial, with_index(finding_of(found), arguments));
   }
   for (const auto& warning : records_of<protocol::Warning>(exchange.records)) {

@@ -9,8 +9,8 @@ namespace {
 constexpr auto kind_names = std::to_array<std::string_view>(
     {"wrong-value", "misrouted", "non-finite", "unwritten-output", "input-modified", "refused",
      "not-refused", "memory-kind", "out-of-bounds", "misaligned", "use-after-free", "uninitialized",
-     "data-race", "stream-race", "bad-sync", "cuda-error", "crash", "hang"});
-static_assert(kind_names.size() == static_cast<std::size_t>(Kind::hang) + 1);
+     "data-race", "stream-race", "bad-sync", "cuda-error", "crash", "hang", "misuse"});
+static_assert(kind_names.size() == static_cast<std::size_t>(Kind::misuse) + 1);
 
 }  // namespace
 

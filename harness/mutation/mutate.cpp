@@ -86,6 +86,7 @@ class MutationRun {
     const MutatedSubject& mutated_subject =
         *std::ranges::find(mutated_subjects_, &target.subject,
                            [](const MutatedSubject& each) { return &each.target.subject; });
+    mutated_subject.target.ledger->add_to(result);
     if (!mutated_subject.baseline.passed()) return report_failure(target, result);
     result.cases = mutated_subject.baseline.cases_in(options_.shard);
     if (std::ranges::all_of(mutated_subject.functions,
@@ -203,7 +204,8 @@ class MutationRun {
         .environment = {{protocol::variable::mutant,
                          fmt::format("{}:{}", mutant.function->id, mutant.index)}},
         .oldest_target_only = true};
-    const Target changed{target.subject, target.operation, Device::sim, limits, &change};
+    const Target changed{target.subject, target.operation, Device::sim, limits, &change, {},
+                         target.ledger};
     Runner runner(changed);
     const bool all = mutation_.thorough || mutation_.conventional;
     for (const std::size_t position :

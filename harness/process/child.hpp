@@ -74,6 +74,7 @@ class Child {
   /// Waits at most that long.
   std::optional<WaitStatus> ending(int milliseconds = 0) const;
   void signal(int number) const;
+  pid_t id() const { return pid_; }
 
  private:
   /// A shell that kills the child once `lifeline_` closes, which even SIGKILL brings about.

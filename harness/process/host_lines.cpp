@@ -59,7 +59,7 @@ bool is_library_header(const std::string& file) {
 
 }  // namespace
 
-std::optional<SourceLine> source_line_of(const protocol::HostSite& site) {
+std::vector<SourceLine> source_lines_of(const protocol::HostSite& site) {
   // This finds separate debug files on this machine, and asks no server.
   static constexpr Dwfl_Callbacks callbacks{.find_debuginfo = dwfl_build_id_find_debuginfo};
   const std::unique_ptr<Dwfl, void (*)(Dwfl*)> session(dwfl_begin(&callbacks), dwfl_end);
@@ -68,20 +68,23 @@ std::optional<SourceLine> source_line_of(const protocol::HostSite& site) {
   Dwarf_Addr start = 0;
   if (dwfl_module_info(module, nullptr, &start, nullptr, nullptr, nullptr, nullptr, nullptr) ==
       nullptr) {
-    return std::nullopt;
+    return {};
   }
 
+  constexpr std::size_t most_lines = 4;
+  std::vector<SourceLine> stack;
   bool in_stub = false;
   for (const std::uint64_t offset : site.offsets) {
     for (const SourceLine& source : lines_at(module, start + offset)) {
       // nvcc's stub of a kernel is called by a function that has the line of the kernel itself.
       const bool called_stub = std::exchange(in_stub, source.file.ends_with(".stub.c"));
-      if (source.line != 0 && !is_library_header(source.file) && !in_stub && !called_stub) {
-        return source;
+      if (source.line != 0 && !is_library_header(source.file) && !in_stub && !called_stub &&
+          stack.size() < most_lines) {
+        stack.push_back(source);
       }
     }
   }
-  return std::nullopt;
+  return stack;
 }
 
 }  // namespace warpcheck

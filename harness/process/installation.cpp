@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <warpcheck/protocol/channel.hpp>
 
 /// Defined by a source that CMake writes for each program: see cmake/Prefix.cmake.
 extern "C" const char warpcheck_linked_prefix[];
@@ -39,6 +40,8 @@ std::string missing(const fs::path& file) {
 }
 
 fs::path real_runtime() {
+  // This program may itself be run under the simulator, as one test of a suite.
+  if (const char* given = std::getenv(protocol::variable::real_runtime)) return given;
   Dl_info info{};
   if (::dladdr(reinterpret_cast<void*>(&cudaGetDeviceCount), &info) == 0) {
     throw CannotRun("the shared CUDA runtime is not loaded");

@@ -6,11 +6,24 @@
 
 #include "process/host_lines.hpp"
 #include "process/installation.hpp"
+#include "process/suppressions.hpp"
 
 namespace warpcheck {
 namespace {
 
-std::string library_path() { return installation::module("libsimulator.so"); }
+constexpr const char* simulator_file = "libsimulator.so";
+constexpr const char* driver_file = "libdriver.so";
+
+Descriptor open_module(const char* file) {
+  return {::open(installation::module(file).c_str(), O_RDONLY | O_CLOEXEC),
+          "opening the simulator"};
+}
+
+/// LD_PRELOAD splits a path at a space or a colon.
+std::string preloadable(const char* file, const Descriptor& opened) {
+  const std::string path = installation::module(file);
+  return path.find_first_of(" :") == std::string::npos ? path : opened.path();
+}
 
 std::string ahead_of(const std::string& first, const char* variable) {
   const char* const rest = std::getenv(variable);
@@ -25,14 +38,13 @@ std::string ptxas() {
 }  // namespace
 
 SimulatorLink::SimulatorLink()
-    : library_(::open(library_path().c_str(), O_RDONLY | O_CLOEXEC), "opening the simulator") {}
+    : simulator_(open_module(simulator_file)), driver_(open_module(driver_file)) {}
 
 void SimulatorLink::attach(Command& command, Device device, bool strict) const {
   auto& environment = command.environment;
-  // LD_PRELOAD splits a path at a space or a colon.
-  const std::string path = library_path();
-  const bool splits = path.find_first_of(" :") != std::string::npos;
-  environment["LD_PRELOAD"] = ahead_of(splits ? library_.path() : path, "LD_PRELOAD");
+  std::string libraries = preloadable(simulator_file, simulator_);
+  if (device == Device::sim) libraries += ":" + preloadable(driver_file, driver_);
+  environment["LD_PRELOAD"] = ahead_of(libraries, "LD_PRELOAD");
   environment["ASAN_OPTIONS"] = ahead_of("verify_asan_link_order=0", "ASAN_OPTIONS");
   environment[protocol::variable::channel] = channel_.descriptor().path();
   environment[protocol::variable::device] = name_of(device);
@@ -52,7 +64,7 @@ std::vector<protocol::Record> SimulatorLink::read() {
     connected_ = connected_ || !protocol::records_of<protocol::Hello>(records).empty();
     return records;
   } catch (const protocol::ForeignVersion& error) {
-    throw CannotRun(library_path() + " " + error.what());
+    throw CannotRun(installation::module(simulator_file).string() + " " + error.what());
   }
 }
 
@@ -60,17 +72,22 @@ void SimulatorLink::forget() {
   if (std::exchange(read_, 0) > 0) channel_.clear();
 }
 
-Finding finding_of(protocol::Finding found) {
-  Finding finding{.kind = kind_named(name_of(found.kind)).value(), .kernel = found.kernel};
-  std::optional<protocol::SourceLine> source;
-  if (found.host) source = found.host->source = source_line_of(*found.host);
+Finding finding_of(const protocol::Finding& found) {
+  Finding finding{.kind = kind_named(name_of(found.kind)).value(),
+                  .kernel = found.kernel,
+                  .routine = found.routine,
+                  .suppression = Suppressions::entry_for(found)};
+  std::vector<protocol::SourceLine> stack;
+  if (found.host) stack = found.host->stack;
   if (!found.sites.empty()) {
     const protocol::DeviceSite& site = found.sites.at(found.blamed);
-    source = site.stack.front();
+    stack = site.stack;
     finding.block = site.block;
     finding.thread = site.thread;
   }
-  if (source && !source->file.empty()) {
+  auto source = std::ranges::find_if(stack, is_users);
+  if (source == stack.end()) source = stack.begin();
+  if (source != stack.end() && !source->file.empty()) {
     finding.file = source->file;
     finding.line = static_cast<int>(source->line);
   }

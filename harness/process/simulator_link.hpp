@@ -27,13 +27,14 @@ class SimulatorLink {
   bool connected() const { return connected_; }
 
  private:
-  Descriptor library_;
+  Descriptor simulator_;
+  Descriptor driver_;
   MemoryFile channel_;
   std::size_t read_ = 0;
   bool connected_ = false;
 };
 
-/// As the reports give it. This looks up the line of host code, and makes the message.
-Finding finding_of(protocol::Finding found);
+/// As the reports give it, once a `Ledger` has sifted it.
+Finding finding_of(const protocol::Finding& found);
 
 }  // namespace warpcheck

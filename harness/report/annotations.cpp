@@ -38,8 +38,8 @@ std::string in_repository(const std::filesystem::path& file) {
 
 std::string to_annotations(const Result& result) {
   const auto title = [&](std::string_view what) {
-    return "title=" + property(fmt::format("{} [{}] {}", result.subject,
-                                           device_label(result.device, ""), what));
+    return "title=" +
+           property(fmt::format("{} [{}] {}", result.subject, device_label(result, ""), what));
   };
   std::string commands;
   for (const Failure& failure : result.failures) {

@@ -14,6 +14,9 @@ Json json_of(const Finding& finding) {
   if (finding.block) json["block"] = *finding.block;
   if (finding.thread) json["thread"] = *finding.thread;
   if (!finding.explained_by.empty()) json["explained_by"] = finding.explained_by;
+  if (!finding.routine.empty()) json["routine"] = finding.routine;
+  if (!finding.suppression.empty()) json["suppression"] = finding.suppression;
+  if (finding.repeats > 0) json["repeats"] = finding.repeats;
   return json;
 }
 
@@ -26,7 +29,10 @@ Finding read_finding(const Json& json) {
                   .line = json.value("line", 0),
                   .array = json.value("array", ""),
                   .kernel = json.value("kernel", ""),
-                  .explained_by = json.value("explained_by", "")};
+                  .explained_by = json.value("explained_by", ""),
+                  .routine = json.value("routine", ""),
+                  .suppression = json.value("suppression", ""),
+                  .repeats = json.value("repeats", 0)};
   if (json.contains("index")) json["index"].get_to(finding.index.emplace());
   if (json.contains("offset")) json["offset"].get_to(finding.offset.emplace());
   if (json.contains("block")) json["block"].get_to(finding.block.emplace());

@@ -54,7 +54,7 @@ std::string result_section(const Result& result, std::size_t number, const std::
       "<details id=\"result-{}\"{}><summary>{} <h2>{}</h2> <small>{}, {}, {}</small></summary>\n",
       number, result.verdict == Verdict::fail || result.blocked ? " open" : "",
       badge(result.verdict), escaped(result.subject), escaped(result.operation),
-      escaped(device_label(result.device, gpu)), counted(result.cases, "case"));
+      escaped(device_label(result, gpu)), counted(result.cases, "case"));
   if (!result.reason.empty()) {
     html +=
         fmt::format("<p>Not run{}: {}</p>\n", result.verdict == Verdict::fail ? " to the end" : "",
@@ -92,7 +92,7 @@ std::string to_html(const Report& report) {
     rows += fmt::format(
         "<tr><td>{}</td><td><a href=\"#result-{}\">{}</a></td><td>{}</td><td>{}</td></tr>\n",
         badge(result.verdict), i + 1, escaped(result.subject),
-        escaped(device_label(result.device, report.gpu)), escaped(outcome_of(result)));
+        escaped(device_label(result, report.gpu)), escaped(outcome_of(result)));
     sections += result_section(result, i + 1, report.gpu);
   }
   const int status = report.exit_status();

@@ -7,6 +7,7 @@
 
 #include "report/markup.hpp"
 #include "report/terminal.hpp"
+#include "text/join.hpp"
 
 namespace warpcheck {
 namespace {
@@ -30,6 +31,10 @@ void add_result(pugi::xml_node suite, const Result& result, const std::string& g
                 const std::string& run) {
   const std::string name = fmt::format("{}.{}", result.subject, name_of(result.device));
   pugi::xml_node test = add(suite, "testcase", {{"classname", run}, {"name", name}});
+  if (!result.modelled.empty()) {
+    add(add(test, "properties"), "property",
+        {{"name", "modelled"}, {"value", join(result.modelled, ", ")}});
+  }
   const std::string text = printable(to_terminal(result, gpu));
   if (result.verdict == Verdict::fail) {
     const Finding& first = result.failures.at(0).findings.at(0);

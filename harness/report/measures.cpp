@@ -85,6 +85,8 @@ std::string never_launched_lines(const std::vector<std::string>& kernels) {
 
 void add_measures(const Result& result, Json& json) {
   if (result.blocked) json["blocked"] = true;
+  if (!result.modelled.empty()) json["modelled"] = result.modelled;
+  if (!result.suppressed.empty()) json["suppressed"] = result.suppressed;
   if (result.program_status != 0) json["program_status"] = result.program_status;
   if (result.mutation) add_score(*result.mutation, json);
   if (const auto [cases, systems] = result.unjudged; cases + systems > 0)
@@ -111,6 +113,9 @@ void add_measures(const Report& report, Json& json) {
 
 void read_measures(const Json& json, Result& result) {
   result.blocked = json.value("blocked", false);
+  result.program_status = json.value("program_status", 0);
+  if (json.contains("modelled")) json["modelled"].get_to(result.modelled);
+  if (json.contains("suppressed")) json["suppressed"].get_to(result.suppressed);
   result.mutation = read_score(json);
   if (json.contains("unjudged"))
     result.unjudged = {json["unjudged"].at("cases"), json["unjudged"].at("systems")};
@@ -129,6 +134,16 @@ void read_measures(const Json& json, Report& report) {
 
 std::string measure_lines(const Result& result) {
   std::string text = unjudged_line(result.unjudged);
+  for (const auto& [entry, count] : result.suppressed)
+    text += indented(fmt::format("suppressed {}: {}", count, entry));
+  for (const Failure& failure : result.failures) {
+    for (const Finding& finding : failure.findings) {
+      if (finding.repeats == 0) continue;
+      text += indented(fmt::format("the {} at {}:{} came {} more, from other kernels or processes",
+                                   name_of(finding.kind), finding.file, finding.line,
+                                   counted(finding.repeats, "time")));
+    }
+  }
   if (!result.mutation) return text;
   return text +
          indented("killed " + share(result.mutation->killed, result.mutation->mutants, "mutants")) +

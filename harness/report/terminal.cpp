@@ -61,8 +61,11 @@ std::string kinds_of(const Failure& failure) {
   return fmt::format("{}{}", join(names, ", "), failure.intermittent ? " (intermittent)" : "");
 }
 
-std::string device_label(Device device, const std::string& gpu) {
-  return device == Device::sim ? "simulator" : gpu.empty() ? "gpu" : "gpu: " + gpu;
+std::string device_label(const Result& result, const std::string& gpu) {
+  if (result.device == Device::gpu) return gpu.empty() ? "gpu" : "gpu: " + gpu;
+  return result.modelled.empty()
+             ? "simulator"
+             : fmt::format("simulator, {} modelled", join(result.modelled, " and "));
 }
 
 std::string colored(std::string_view word, Color color) {
@@ -72,14 +75,14 @@ std::string colored(std::string_view word, Color color) {
 std::string to_terminal(const Result& result, const std::string& gpu, bool color) {
   std::string text;
   for (const Failure& failure : result.failures)
-    text += failure_lines(result.subject, device_label(result.device, gpu), failure, color);
+    text += failure_lines(result.subject, device_label(result, gpu), failure, color);
   return text + closing_lines(result, gpu, color);
 }
 
 std::string closing_lines(const Result& result, const std::string& gpu, bool color) {
   const auto verdict = [&](std::string_view word, Color hue, const std::string& rest) {
     return heading(word, color ? std::optional(hue) : std::nullopt, result.subject,
-                   device_label(result.device, gpu), rest);
+                   device_label(result, gpu), rest);
   };
   std::string text = indented(result.failure_map);
   if (result.verdict == Verdict::not_run) text = verdict("not run", Color::yellow, result.reason);

@@ -25,7 +25,7 @@ std::string verdict_counts(const Report& report);
 /// "data-race, wrong-value".
 std::string kinds_of(const Failure& failure);
 /// "simulator", or "gpu: NVIDIA H100".
-std::string device_label(Device device, const std::string& gpu);
+std::string device_label(const Result& result, const std::string& gpu);
 
 enum class Color { red = 31, green = 32, yellow = 33 };
 std::string colored(std::string_view word, Color color);

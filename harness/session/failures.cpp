@@ -121,8 +121,9 @@ Failure to_failure(const Target& target, const Counterexample& counterexample) {
 }
 
 void log_failure(const Target& target, const Failure& failure) {
-  say(target.options, failure_lines(target.subject.name, device_label(target.device, target.gpu),
-                                    failure, target.options.style.color));
+  const Result so_far{.device = target.device, .modelled = target.ledger->modelled()};
+  say(target.options, failure_lines(target.subject.name, device_label(so_far, target.gpu), failure,
+                                    target.options.style.color));
 }
 
 void withhold_pass_unless_judged(Result& result, const std::string& reason) {
@@ -151,6 +152,8 @@ std::vector<std::string> judging_flags(const Options& options) {
   std::vector<std::string> flags;
   if (options.strict) flags.emplace_back("--strict");
   if (options.huge) flags.emplace_back("--huge");
+  for (const std::string& file : options.suppressions) flags.push_back("--suppressions=" + file);
+  if (!options.default_suppressions) flags.emplace_back("--no-default-suppressions");
   if (options.time_limit > 0) flags.push_back(fmt::format("--time-limit={}", options.time_limit));
   if (options.instruction_budget > 0)
     flags.push_back(fmt::format("--instruction-budget={}", options.instruction_budget));

@@ -47,16 +47,17 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
       result.contract = describe(subject.contract);
       result.reason = obstacle(subject, device);
       result.blocked = asked && device == Device::gpu && report_.gpu.empty();
+      const Target target{subject,    *operation_named(result.operation), device, options_, nullptr,
+                          report_.gpu};
       try {
         throw_if_interrupted();
         if (result.reason.empty()) {
-          examine(
-              {subject, *operation_named(result.operation), device, options_, nullptr, report_.gpu},
-              result);
+          examine(target, result);
         }
       } catch (const Interrupted&) {
         result.reason = "interrupted";
       }
+      target.ledger->add_to(result);
       publish(std::move(result));
     }
   }

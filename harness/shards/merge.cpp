@@ -143,6 +143,8 @@ Result join_results(std::vector<Piece>& pieces, std::size_t index, const fs::pat
     sum.blocked = sum.blocked || part.blocked;
     merge_into(sum.warnings, part.warnings);
     merge_into(sum.notes, part.notes);
+    merge_into(sum.modelled, part.modelled);
+    for (const auto& [entry, count] : part.suppressed) sum.suppressed[entry] += count;
     merge_into(sum.mutation, part.mutation);
     merge_into(sum.maps, part.maps);
     // Every case is kept. As in one run, a check lists only those that have a new cause.

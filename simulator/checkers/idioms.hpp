@@ -76,6 +76,15 @@ inline bool polls(const Access& access) { return access.has(use::polled | use::e
 /// Scenario: pointer_jumping_loses_no_update.
 inline bool jumps_pointers(const Access& load) { return load.has(use::followed); }
 
+/// Kokkos hands a team's scratch memory to the next team with a compare-and-swap and a plain store,
+/// and no fence. The races would be between the lines of the user's functor, where no suppression
+/// could tell them from faults. So the accesses of these two functions acquire and release.
+/// Scenario: kokkos_hands_scratch_memory_on.
+inline bool is_unfenced_lock(std::string_view function) {
+  return function == "Kokkos::Impl::cuda_get_scratch_index" ||
+         function == "Kokkos::Impl::cuda_release_scratch_index";
+}
+
 /// The access, with the order that the rows above give it.
 inline Access as_hardware_orders(Access access, const KernelTraits& kernel) {
   if (seeds_swap(access) && !access.order.is_strong()) access.order = {.scope = Scope::device};

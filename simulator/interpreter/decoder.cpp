@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "checkers/idioms.hpp"
 #include "instruments/mutants.hpp"
 #include "interpreter/launch.hpp"
 #include "interpreter/probes.hpp"
@@ -43,6 +44,7 @@ bool is_under_cuda_headers(std::string_view path) {
 // The names serve for a program that was built on another machine.
 bool is_library_file(std::string_view path) {
   const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  if (protocol::is_of_kokkos(path)) return false;
   return path.starts_with("/usr/include/") ||
          (has("/include/") && (has("/targets/") || has("/nvidia/cu") || has("/bin/../") ||
                                path.starts_with("/usr/local/cuda"))) ||
@@ -89,10 +91,24 @@ void Decoder::decode_statement() {
   try {
     if (std::ranges::none_of(families, [this](auto family) { return family(*this); })) refuse();
     if (!modifiers_.empty()) refuse(text(".", modifiers_.front(), " is not supported"));
+    order_if_in_lock(std::span(function_.code).subspan(first));
   } catch (const ptx::Error& error) {
     function_.code.resize(first);
     emit(stop_at_unsupported, Taint::handled, {}, {}).mode = function_.refusals.size();
     function_.refusals.emplace_back(error.what());
+  }
+}
+
+void Decoder::order_if_in_lock(std::span<Instruction> code) const {
+  const Location& here = kernel_.location(location_);
+  for (Instruction& instruction : code) {
+    MemoryAccess& access = instruction.access;
+    if (!access.action || access.action == Action::load || access.space == Space::shared ||
+        access.parameter)
+      continue;
+    if (!protocol::is_of_kokkos(here.file) || !idiom::is_unfenced_lock(here.function())) continue;
+    access.order = {
+        .scope = Scope::device, .acquires = access.action != Action::store, .releases = true};
   }
 }
 

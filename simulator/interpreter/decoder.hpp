@@ -92,6 +92,7 @@ class Decoder {
   Operand symbol_address(const ptx::Operand& written, unsigned bits, Space* space);
   void locate();
   void decode_statement();
+  void order_if_in_lock(std::span<Instruction> code) const;
   void emit_guard(std::uint32_t if_true, std::uint32_t if_false);
   std::uint32_t new_mark();
 

@@ -160,11 +160,15 @@ std::shared_ptr<const Finding> waiting_finding(const Shadow& shadow) {
   return finding;
 }
 
+constexpr std::string_view stored = "is stored to global memory";
+
 Finding finding_of(const Warp& warp, const Instruction& instruction, unsigned lane,
                    const Shadow& shadow, std::string_view use) {
   Symptom symptom = text("an undefined value ", use, "\n  ", describe_origin(warp, shadow));
   if (shadow.source == Shadow::memory) symptom.memory = locate(warp, shadow.address);
-  return finding_at(warp, instruction, lane, Kind::uninitialized, std::move(symptom));
+  Finding finding = finding_at(warp, instruction, lane, Kind::uninitialized, std::move(symptom));
+  finding.is_copy = use == stored && !shadow.computed;
+  return finding;
 }
 
 }  // namespace
@@ -214,15 +218,14 @@ void report_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
 
 void store_undefined(Warp& warp, const Instruction& instruction, unsigned lane,
                      const Shadow& shadow, Allocation& allocation, std::uint64_t offset) {
-  constexpr std::string_view use = "is stored to global memory";
   if (!settings().runs_cases || !allocation.is_scratch()) {
-    return report_undefined(warp, instruction, lane, shadow, use, Escapes::yes);
+    return report_undefined(warp, instruction, lane, shadow, stored, Escapes::yes);
   }
   auto finding = waiting_finding(shadow);
   if (!finding) {
     auto& of_line = warp.launch->undefined_stores[warp.location(instruction)];
     if (!of_line)
-      of_line = std::make_shared<Finding>(finding_of(warp, instruction, lane, shadow, use));
+      of_line = std::make_shared<Finding>(finding_of(warp, instruction, lane, shadow, stored));
     finding = of_line;
   }
   const unsigned bytes = instruction.access.element_bytes;

@@ -104,7 +104,6 @@ void move(cublasHandle_t handle, int64_t n, Values x, int64_t incx, Values y, in
 /// For a result on the host, the call waits.
 template <class T>
 void reduce_to(const Blas& b, Reduction what, const Dense& x, const Dense& y, T* result) {
-  require(result != nullptr);
   T* on_device = result;
   if (!b.scalars_on_device) {
     require_success(cudaMallocAsync(&on_device, sizeof(T), b.stream));
@@ -134,10 +133,10 @@ constexpr auto measure =
 void gemv(cublasHandle_t handle, cublasOperation_t operation, int64_t m, int64_t n, Values alpha,
           Values a, int64_t lda, Values x, int64_t incx, Values beta, Values y, int64_t incy) {
   const Blas& b = blas(handle);
+  if (m <= 0 || n <= 0) return;
   if (operation != CUBLAS_OP_N) std::swap(m, n);
   const Dense operand = matrix(a, operation, m, n, lda);
-  require(incx != 0 && incy != 0);
-  if (m == 0 || n == 0) return;
+
   b.launch(multiply_dense, m, b.scalar("alpha", alpha), use("A", operand), vector("x", x, n, incx),
            b.scalar("beta", beta), vector("y", y, m, incy));
 }

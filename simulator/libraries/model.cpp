@@ -78,7 +78,6 @@ Dense use(const char* argument, const Dense& dense) {
 }
 
 Scalar Context::scalar(const char* argument, Values pointer) const {
-  require(pointer.data != nullptr);
   if (!host().check_memory(argument, pointer.data, pointer.bytes_of(1), scalars_on_device,
                            pointer_mode(scalars_on_device))) {
     return {NAN};
@@ -87,7 +86,6 @@ Scalar Context::scalar(const char* argument, Values pointer) const {
 }
 
 void Context::give(const char* argument, void* to, const void* on_host, std::size_t bytes) const {
-  require(to != nullptr);
   if (!host().check_memory(argument, to, bytes, scalars_on_device, pointer_mode(scalars_on_device)))
     return;
   if (scalars_on_device) {

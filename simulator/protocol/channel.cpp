@@ -17,7 +17,8 @@ void serialize(auto& archive, DeviceSite& m) {
 }
 void serialize(auto& archive, HostSite& m) { archive(m.object, m.offsets, m.function); }
 void serialize(auto& archive, Finding& m) {
-  archive(m.kind, m.what, m.memory, m.kernel, m.sites, m.blamed, m.host, m.routine, m.process);
+  archive(m.kind, m.what, m.memory, m.kernel, m.sites, m.blamed, m.host, m.routine, m.process,
+          m.is_copy);
 }
 void serialize(auto& archive, Store& m) { archive(m.source, m.array, m.watched); }
 void serialize(auto& archive, NewerCode& m) { archive(m.target); }

@@ -45,6 +45,11 @@ std::string_view name_of(Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+bool is_of_kokkos(std::string_view file) {
+  return file.substr(file.rfind('/') + 1).starts_with("Kokkos_") ||
+         file.find("desul/atomics/") != std::string_view::npos;
+}
+
 std::string describe(const SourceLine& source) {
   const std::string line = std::to_string(source.line);
   return source.file.empty() ? "PTX line " + line + " (nvcc -lineinfo gives source lines)"

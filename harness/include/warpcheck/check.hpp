@@ -71,6 +71,9 @@ struct Options {
   LogStyle style;
   /// A subject's check ends at this many distinct failures.
   int most_failures = 5;
+  /// Files of findings to suppress; and whether those inside Kokkos are suppressed too.
+  std::vector<std::string> suppressions{};
+  bool default_suppressions = true;
 };
 
 /// Both write the reports and any failures to `options.out`. They throw std::runtime_error on bad

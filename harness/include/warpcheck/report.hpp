@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include <warpcheck/drawings.hpp>
 #include <warpcheck/measures.hpp>
 
@@ -32,6 +33,7 @@ enum class Kind {
   cuda_error,
   crash,
   hang,
+  misuse,
 };
 
 enum class Device { sim, gpu };
@@ -61,6 +63,12 @@ struct Finding {
   std::optional<std::array<std::uint32_t, 3>> thread{};
   /// The contract call under which it would be no fault, such as "rounds_to<float>()".
   std::string explained_by{};
+  /// The routine of cuSPARSE or cuBLAS whose call, at `file` and `line`, it is about.
+  std::string routine{};
+  /// The entry of a suppressions file that would suppress it.
+  std::string suppression{};
+  /// Under `run`: how many more kernels or processes have it at the same lines.
+  std::int64_t repeats = 0;
 };
 
 /// One case that fails, with every kind of finding that it shows.
@@ -103,6 +111,10 @@ struct Result {
   /// Of `run`: how the program itself ended, as a shell gives it.
   int program_status = 0;
   Unjudged unjudged{};
+  /// The libraries, such as "cuSPARSE", whose models ran in their place. It says nothing of those.
+  std::vector<std::string> modelled{};
+  /// How many findings and warnings each entry has suppressed.
+  std::map<std::string, std::int64_t> suppressed{};
 
   bool shows(Kind kind) const;
 };

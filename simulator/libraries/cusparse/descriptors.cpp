@@ -12,11 +12,6 @@ struct Handle : Context {
 
 Handle& handle_of(cusparseHandle_t handle) { return object<Handle>(handle, "handle"); }
 
-void destroy(cusparseHandle_t handle) {
-  handle_of(handle);
-  remove_object(handle);
-}
-
 void get_version(cusparseHandle_t handle, int* version) {
   handle_of(handle);
   at(version) = CUSPARSE_VERSION;
@@ -64,7 +59,7 @@ void get_pointer_mode(cusparseHandle_t handle, cusparsePointerMode_t* mode) {
 template <auto member, unsigned choices>
 constexpr auto setter = [](cusparseMatDescr_t descriptor, auto value) {
   require(static_cast<unsigned>(value) < choices);
-  object<Properties>(descriptor, "descrA").*member = value;
+  object<Properties>(descriptor, "descrA", Refusal::not_initialized).*member = value;
 };
 
 template <auto member>
@@ -84,7 +79,9 @@ constexpr auto create_blocks =
        cusparseOrder_t order) {
       require(rows >= 0 && cols >= 0 && blocks >= 0 && n_var > 0 && n_eqn > 0 &&
               base <= CUSPARSE_INDEX_BASE_ONE);
-      require(blocks == 0 || (row_ptr != nullptr && col_ind != nullptr && values != nullptr));
+      require(n_var == n_eqn &&
+              static_cast<double>(blocks) <= static_cast<double>(rows) * static_cast<double>(cols));
+      require(of_row_ptr == of_col_ind, Refusal::not_supported);
       constexpr bool by_columns = format == CUSPARSE_FORMAT_CSC;
       const Sparse stored{.block_rows = by_columns ? cols : rows,
                           .block_cols = by_columns ? rows : cols,
@@ -211,7 +208,6 @@ constexpr auto get_values = [](const void* descriptor, auto** values) {
 
 template <class Object>
 void set_values(const void* descriptor, void* values) {
-  require(values != nullptr);
   values_in(object<Object>(descriptor, "the descriptor")).data = values;
 }
 
@@ -286,7 +282,7 @@ bool transposes(cusparseOperation_t operation) {
 Models descriptor_models() {
   return {
       WARPCHECK_MODEL(cusparseCreate, creator<Handle>),
-      WARPCHECK_MODEL(cusparseDestroy, destroy),
+      WARPCHECK_MODEL(cusparseDestroy, destroyer<Handle>),
       WARPCHECK_MODEL(cusparseGetVersion, get_version),
       WARPCHECK_MODEL(cusparseGetProperty, get_property),
       WARPCHECK_MODEL(cusparseGetErrorName, describe<false>),

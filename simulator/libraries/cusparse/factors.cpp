@@ -23,7 +23,7 @@ struct Call {
   std::size_t workspace_bytes() const { return with_stamp(4 * (a.block_rows + a.blocks)); }
 
   void take_workspace(void* buffer) const {
-    require(buffer != nullptr && reinterpret_cast<std::uintptr_t>(buffer) % 128 == 0);
+    require(reinterpret_cast<std::uintptr_t>(buffer) % 128 == 0);
     handle.take_workspace("pBuffer", buffer, workspace_bytes());
   }
 
@@ -56,6 +56,7 @@ Call call_on(cusparseHandle_t handle, cusparseDirection_t direction, int block_r
              cusparseMatDescr_t descriptor, Values values, const int* row_ptr, const int* col_ind,
              int block_size, const void* info) {
   const Context& h = context(handle);
+  if (info == nullptr || block_size == 0) misuse("info is null, or the blocks are of size 0");
   const Properties& properties = object<Properties>(descriptor, "descrA");
   return {h, object<Info>(info, "info"),
           legacy_matrix(properties, direction, block_rows, block_rows, blocks, block_size, values,

@@ -48,10 +48,7 @@ Product generic(cusparseHandle_t handle, cusparseOperation_t operation, const vo
   const bool wide = is_double(type);
   require(c.values.is_wide == wide && b.values.is_wide == wide && (wide || !a.values.is_wide),
           Refusal::not_supported);
-  require(a.row_ptr.is_wide || !a.col_ind.is_wide, Refusal::not_supported);
-  if (matrix.format != CUSPARSE_FORMAT_CSR && matrix.format != CUSPARSE_FORMAT_CSC && !a.is_coo) {
-    require(a.n_var == a.n_eqn && a.n_var > 1 && !a.is_transposed, Refusal::not_supported);
-  }
+  require(a.n_var == 1 || !a.is_transposed, Refusal::not_supported);
   return {context(handle), {alpha, wide}, a, "vecX", b, {beta, wide}, "vecY", c};
 }
 
@@ -69,6 +66,8 @@ void preprocess(const Product& product, SparseMatrix& matrix, void* buffer) {
 
 /// A buffer that has been preprocessed for the matrix must be as it was left. Any other is scratch.
 void compute(const Product& product, SparseMatrix& matrix, void* buffer) {
+  const bool has_blocks = matrix.format > CUSPARSE_FORMAT_COO;
+  require(!has_blocks || product.a.n_var > 1, Refusal::not_supported);
   if (matrix.preprocessed && matrix.preprocessed->first == buffer) {
     product.handle.check_workspace("externalBuffer", *matrix.preprocessed);
   } else {

@@ -91,9 +91,9 @@ constexpr auto spgemm =
       require(!transposes(of_a) && !transposes(of_b), Refusal::not_supported);
       require(a.cols() == b.rows() && c.rows() == a.rows() && c.cols() == b.cols());
       for (const SparseMatrix* const matrix : {&a, &b, &std::as_const(c)}) {
-        require(matrix->format == CUSPARSE_FORMAT_CSR &&
-                    matrix->stored.values.is_wide == is_double(type),
-                Refusal::not_supported);
+        require(matrix->format == CUSPARSE_FORMAT_CSR, Refusal::not_supported);
+        if (matrix->stored.values.is_wide != is_double(type))
+          misuse("a matrix is not of the computeType");
       }
       if (h.scalar("beta", {beta, is_double(type)}).value != 0)
         host().report_lack("a beta other than 0");

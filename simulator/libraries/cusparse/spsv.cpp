@@ -40,7 +40,6 @@ const Analysis& analysis_of(const Context& handle, const Solver& solver) {
 void give_size(const Call& call, std::size_t* size) { at(size) = call.workspace_bytes(); }
 
 void run_analysis(const Call& call, void* buffer) {
-  require(buffer != nullptr);
   const Analysis& analysis = call.solver.analysis.emplace(
       Analysis{call.a, call.triangle,
                call.handle.stamp_workspace("externalBuffer", buffer, call.workspace_bytes())});

@@ -11,7 +11,7 @@ struct Call {
   void finish(std::size_t* size) const { at(size) = workspace_bytes(); }
 
   void finish(void* buffer) const {
-    require(buffer != nullptr && reinterpret_cast<std::uintptr_t>(buffer) % 128 == 0);
+    require(is_valid);
     if (!handle.take_workspace("pBuffer", buffer, workspace_bytes())) return;
     const Tridiagonal checked{use("dl", a.lower), use("d", a.diag), use("du", a.upper)};
     handle.launch(solve_tridiagonal, x.cols, checked, pivots, use(x_name, x),
@@ -19,6 +19,8 @@ struct Call {
   }
 
   const Context& handle;
+  /// Only the solver itself looks at that.
+  bool is_valid;
   Tridiagonal a;
   bool pivots;
   const char* x_name;
@@ -38,17 +40,27 @@ template <bool pivots>
 constexpr auto gtsv2 = [](cusparseHandle_t handle, int n, int columns, Values lower, Values diag,
                           Values upper, Values b, int ld, auto* last) {
   const Context& h = context(handle);
-  require(n >= 3 && columns >= 0 && ld >= n);
-  Call{h, diagonals(lower, diag, upper, {{}, n, columns}), pivots, "B", {b, n, columns, 1, ld}}
+  Call{h,
+       n >= 3 && columns >= 0 && ld >= n,
+       diagonals(lower, diag, upper, {{}, n, columns}),
+       pivots,
+       "B",
+       {b, n, columns, 1, ld}}
       .finish(last);
 };
 
 constexpr auto strided = [](cusparseHandle_t handle, int n, Values lower, Values diag, Values upper,
                             Values x, int batch, int stride, auto* last) {
   const Context& h = context(handle);
-  require(n >= 3 && batch > 0 && stride >= n);
+
   const Dense systems{x, n, batch, 1, stride};
-  Call{h, diagonals(lower, diag, upper, systems), false, "x", systems}.finish(last);
+  Call{h,
+       n >= 3 && batch > 0 && stride >= n,
+       diagonals(lower, diag, upper, systems),
+       false,
+       "x",
+       systems}
+      .finish(last);
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The driver's functions and errors, by name.
 #include <dlfcn.h>
 
+#include "checkers/linkage.hpp"
 #include "report/findings.hpp"
 #include "report/text.hpp"
 #include "runtime/driver/driver.hpp"
@@ -14,7 +15,6 @@ struct ErrorName {
 };
 
 constexpr ErrorName error_names[] = {
-#include "checkers/linkage.hpp"
 #include "driver_error_names.inc"
 };
 

@@ -20,6 +20,7 @@ inline bool statuses_differ = false;
 template <class Status>
 void note_status(Status wanted, Status given, const char* call) {
   if (given != wanted) std::printf("%s gives %d, not %d\n", call, given, wanted);
+  std::fflush(stdout);
   statuses_differ = statuses_differ || given != wanted;
 }
 

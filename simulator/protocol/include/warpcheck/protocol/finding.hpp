@@ -91,7 +91,12 @@ struct Finding {
   /// The routine of a modelled library that it is about, which `host` called.
   std::string routine;
   Process process;
+  /// It is an undefined value that was only moved, as padding is.
+  bool is_copy = false;
 };
+
+/// A header of Kokkos, whose kernels are the frame for the user's functors.
+bool is_of_kokkos(std::string_view file);
 
 std::string describe(const SourceLine& source);
 /// "offset 4 of shared array tile (128 bytes)".
