@@ -10,15 +10,16 @@ warpcheck_unit_test(gtest_test SOURCES gtest_test.cpp LIBRARIES warpcheck::warpc
 add_subdirectory(programs)
 warpcheck_unit_test(command_test
   SOURCES command_test.cpp compile_test.cpp ctest_test.cpp finding_fields_test.cpp judged_test.cpp
-    report_test.cpp run_test.cpp setup_test.cpp simulation_test.cpp unruly_test.cpp)
+    large_code_test.cpp models_test.cpp report_test.cpp run_test.cpp setup_test.cpp simulation_test.cpp
+    unruly_test.cpp)
 target_compile_definitions(command_test PRIVATE
   WARPCHECK_NVCC="${CMAKE_CUDA_COMPILER}" WARPCHECK_CTEST="${CMAKE_CTEST_COMMAND}")
 warpcheck_give_path(WARPCHECK_TESTS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}"
-  case_file_test.cpp command_test.cpp prepare_test.cpp report_test.cpp)
+  case_file_test.cpp command_test.cpp large_code_test.cpp models_test.cpp prepare_test.cpp report_test.cpp)
 warpcheck_give_path(WARPCHECK_UNRULY_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/programs/unruly_checks_tests.cmake"
   ctest_test.cpp)
 add_dependencies(command_test
   warpcheck_command warpcheck_module_reported warpcheck_module_unruly unruly_checks old_cards_checks
-  old_driver own_main scale scale_static)
+  warpcheck_module_calls_cusparse large_code old_driver own_main scale scale_static)
 set_tests_properties(Reports.TheBrowserFindsTheMapAndTheFailure Reports.JunitHasACaseForEachResult
   PROPERTIES SKIP_REGULAR_EXPRESSION "run ci/setup reports")

@@ -1,92 +1,17 @@
-// cuSPARSE, within the contracts that it documents.
-#include <cstdint>
-
-#include <warpcheck/kernels/cusparse.hpp>
-
-#include "views.hpp"
+// These are checks of NVIDIA's code, so the simulator's models must not stand in for it.
+#include "cusparse.hpp"
 
 namespace warpcheck::subjects {
 namespace {
 
-namespace cusparse = kernels::cusparse;
-using kernels::device_span;
-
-/// Made on first use, so that merely loading this module does not start cuSPARSE. It is never
-/// destroyed, as the CUDA runtime may be gone by then.
-const cusparse::Handle& handle() {
-  static const auto* const shared = new cusparse::Handle;
-  return *shared;
-}
-
-template <class T, class Index>
-Subject declare_spmv(const char* name) {
-  // bsrmv, which an older cuSPARSE needs for blocks, takes only 32-bit indices.
-  const bool takes_blocks = sizeof(Index) == 4 || cusparse::has_generic_bsr();
-  // The limit on rows keeps cases of 2^31 values from 32-bit indices, with which they are refused.
-  return spmv<T, Index>(name)
-      .needs_gpu()
-      .sizes(1, sizeof(Index) == 4 ? 500'000 : INT32_MAX)
-      .square_blocks()
-      .block_sizes(1, takes_blocks ? kernels::max_block_size : 1)
-      .any_block_order()
-      .any_index_base()
-      .alpha_beta()
-      .any_stream()
-      .run([](const auto& a) {
-        const auto matrix = matrix_of(a);
-        cusparse::Spmv<T>(handle(), matrix)
-            .multiply(a.alpha, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
-                      device_span(a.y, matrix.shape().rows(), "y"), a.stream);
-      });
-}
-
-template <class T>
-Subject declare_tridiagonal(const char* name) {
-  return tridiagonal<T>(name)
-      .needs_gpu()
-      .sizes(3, 4097)
-      .any_stride()
-      .in_place_or_not()
-      .any_stream()
-      .run([](const auto& a) {
-        const auto systems = systems_of(a);
-        const std::size_t size = systems.shape.extent();
-        cusparse::Tridiagonal<T>(handle(), systems)
-            .solve(device_span(a.rhs, size, "rhs"), device_span(a.x, size, "x"), a.stream);
-      });
-}
-
-#ifndef WARPCHECK_NO_CUSPARSE_ILU0
-template <class T>
-Subject declare_ilu0(const char* name) {
-  return ilu0<T, int>(name)
-      .needs_gpu()
-      .any_block_order()
-      .any_index_base()
-      .refuses_missing_diagonal()
-      .refuses_zero_pivot()
-      .relaxation()
-      .in_place_or_not()
-      .any_stream()
-      .set_up([](const auto& a) {
-        const auto matrix = matrix_of(a);
-        cusparse::Ilu0<T> factors(handle(), matrix, cusparse::Levels::used, a.stream);
-        factors.update(matrix.values(), a.stream);
-        return factors;
-      })
-      .update([](auto& factors, const auto& a) { factors.update(matrix_of(a).values(), a.stream); })
-      .apply(apply_preconditioner);
-}
-#endif
-
 const Subject subjects[] = {
-    declare_spmv<double, int>("cusparse_spmv_f64"),
-    declare_spmv<float, std::int64_t>("cusparse_spmv_f32"),
-    declare_tridiagonal<double>("cusparse_tridiagonal_f64"),
-    declare_tridiagonal<float>("cusparse_tridiagonal_f32"),
+    with_cusparse(spmv<double, int>("cusparse_spmv_f64").needs_gpu()),
+    with_cusparse(spmv<float, std::int64_t>("cusparse_spmv_f32").needs_gpu()),
+    with_cusparse(tridiagonal<double>("cusparse_tridiagonal_f64").needs_gpu()),
+    with_cusparse(tridiagonal<float>("cusparse_tridiagonal_f32").needs_gpu()),
 #ifndef WARPCHECK_NO_CUSPARSE_ILU0
-    declare_ilu0<double>("cusparse_ilu0_f64"),
-    declare_ilu0<float>("cusparse_ilu0_f32"),
+    with_cusparse(ilu0<double, int>("cusparse_ilu0_f64").needs_gpu()),
+    with_cusparse(ilu0<float, int>("cusparse_ilu0_f32").needs_gpu()),
 #endif
 };
 

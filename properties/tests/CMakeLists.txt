@@ -6,4 +6,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
 warpcheck_add_test(shipped SOURCES ../subjects/shipped.cpp ../subjects/cusparse.cpp
   LIBRARIES warpcheck::kernels warpcheck::kernels_cusparse)
 
+warpcheck_add_test(modelled SOURCES models.cpp LIBRARIES warpcheck::kernels_cusparse)
+
 add_subdirectory(subjects)

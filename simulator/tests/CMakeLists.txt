@@ -38,8 +38,9 @@ scenario_program(checks 75 scenarios/checks.cu)
 scenario_tests(checks
   scenarios/bounds.cuh scenarios/card.cuh scenarios/cases.cuh scenarios/counters.cuh
   scenarios/flags.cuh scenarios/hand_offs.cuh scenarios/host_calls.cuh scenarios/host_memory.cuh
-  scenarios/language.cuh scenarios/progress.cuh scenarios/races.cuh scenarios/runtime_facts.cuh
-  scenarios/runtime_rules.cuh scenarios/schedules.cuh scenarios/streams.cuh scenarios/undefined.cuh)
+  scenarios/kokkos.cuh scenarios/language.cuh scenarios/progress.cuh scenarios/races.cuh
+  scenarios/runtime_facts.cuh scenarios/runtime_rules.cuh scenarios/schedules.cuh scenarios/streams.cuh
+  scenarios/undefined.cuh)
 add_test(NAME Simulator.SameVerdictsWithoutAvx2 COMMAND run_scenarios checks)
 set_tests_properties(Simulator.SameVerdictsWithoutAvx2 PROPERTIES ENVIRONMENT WARPCHECK_PORTABLE=1)
 

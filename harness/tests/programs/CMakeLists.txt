@@ -18,6 +18,12 @@ add_executable(scale scale.cu)
 add_executable(scale_static scale.cu)
 set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 
+add_executable(large_code large_code.cu)
+
+warpcheck_add_module(calls_cusparse SOURCES calls_cusparse.cpp LIBRARIES CUDA::cusparse
+  DIRECTORY "${WARPCHECK_TEST_DIR}")
+target_compile_options(warpcheck_module_calls_cusparse PRIVATE -g)
+
 add_library(old_driver MODULE old_driver.cpp)
 target_link_libraries(old_driver PRIVATE CUDA::toolkit)
 set_target_properties(old_driver PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")

@@ -8,6 +8,7 @@
 #include "hand_offs.cuh"
 #include "host_calls.cuh"
 #include "host_memory.cuh"
+#include "kokkos.cuh"
 #include "language.cuh"
 #include "progress.cuh"
 #include "races.cuh"
