@@ -42,6 +42,18 @@ find_nvcc() {
 
 find_actionlint() { command -v actionlint || command -v "$actionlint_dir/bin/actionlint"; }
 
+# from_conda_forge FOLDER PACKAGE...: installs them there, unless that has been done.
+from_conda_forge() {
+  local installer
+  [[ ! -d $1/bin ]] || return 0
+  installer=$(type -P micromamba mamba conda | head -n 1) || true
+  if [[ -z $installer ]]; then
+    say "${*:2} come from conda-forge; install micromamba, mamba or conda"
+    exit 3
+  fi
+  "$installer" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+}
+
 # Lets tests and users' files be compiled with the fetched toolkit, if there is one.
 use_fetched_toolkit() {
   if [[ $(find_nvcc) == "$toolkit_dir/bin/nvcc" ]]; then

@@ -46,8 +46,9 @@ function(_warpcheck_wrap_suite)
   file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WrapTests.cmake.in" template)
   string(CONFIGURE "${template}" template @ONLY)
   file(GENERATE OUTPUT "${script}" CONTENT "${template}")
-  file(GENERATE OUTPUT "${lister}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
-    CONTENT "#!/bin/sh\nexec '$<TARGET_FILE:warpcheck::command>' suite-list -- \"$@\"\n")
+  file(GENERATE OUTPUT "${lister}"
+    CONTENT "#!/bin/sh\nexec '$<TARGET_FILE:warpcheck::command>' suite-list -- \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   _warpcheck_wrap_directory("${CMAKE_SOURCE_DIR}" "${script}")
 endfunction()
 
@@ -67,7 +68,7 @@ function(_warpcheck_wrap_directory directory script)
     endif()
     # For the line that called a library. A project's own level of debug information is kept.
     if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CUDA_FLAGS}" MATCHES "(^| )-g")
-      target_compile_options(${target} BEFORE PRIVATE "$<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:$<$<COMPILE_LANGUAGE:C,CXX>:-g1>$<$<COMPILE_LANGUAGE:CUDA>:-g>>")
+      target_compile_options(${target} BEFORE PRIVATE "$<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:$<$<COMPILE_LANGUAGE:C,CXX>:-g1>$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-g>>")
     endif()
     if(type STREQUAL "EXECUTABLE" AND TARGET warpcheck_command)
       add_dependencies(${target} warpcheck_command)

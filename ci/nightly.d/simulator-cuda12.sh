@@ -10,15 +10,8 @@ source "$(dirname "$0")/../environment.sh"
 work=$build_dir/simulator-cuda12
 toolkit=$work/toolkit
 
-if [[ ! -x $toolkit/bin/nvcc ]]; then
-  installer=$(type -P micromamba mamba conda | head -n 1) || true
-  if [[ -z $installer ]]; then
-    say "CUDA 12 comes from conda-forge; install micromamba, mamba or conda"
-    exit 3
-  fi
-  "$installer" create --yes --quiet --prefix "$toolkit" --override-channels --channel conda-forge \
-    cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static libcusparse-dev
-fi
+from_conda_forge "$toolkit" \
+  cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static libcusparse-dev libcublas-dev
 
 cmake -S "$root" -B "$work/build" -G Ninja "-DCMAKE_CUDA_COMPILER=$toolkit/bin/nvcc" \
   "-DCMAKE_CUDA_HOST_COMPILER=$(command -v "${CXX:-g++}")" \

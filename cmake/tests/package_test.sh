@@ -65,6 +65,7 @@ AWholeSuiteIsSimulatedAndSummarized() {
   succeeds cmake suite -DTHREADS=9
   exits 8 ctest --test-dir suite --output-on-failure
   printed "FAIL judged_by_output [simulator] out-of-bounds"
+  printed "scale.cu:7"
   echo '*:scale.cu' >known.supp
   succeeds cmake suite "-DSUPPRESSIONS=$PWD/known.supp"
   succeeds ctest --test-dir suite

@@ -15,16 +15,20 @@ using protocol::SourceLine;
 
 /// The line of an address and, if its function was inlined, that of each call.
 std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
-  Dwfl_Line* const row = dwfl_module_getsrc(module, address);
+  // clang writes no index of addresses, so each unit is asked.
+  Dwarf_Addr bias = 0;
+  Dwarf_Die* unit = dwfl_module_nextcu(module, nullptr, &bias);
+  while (unit != nullptr && dwarf_haspc(unit, address - bias) <= 0)
+    unit = dwfl_module_nextcu(module, unit, &bias);
+  Dwarf_Line* const row = dwarf_getsrc_die(unit, address - bias);
+  const char* const file = dwarf_linesrc(row, nullptr, nullptr);
   int line = 0;
-  const char* const file = dwfl_lineinfo(row, nullptr, &line, nullptr, nullptr, nullptr);
-  if (file == nullptr) return {};
-  const char* const compiled_in = dwfl_line_comp_dir(row);
+  if (file == nullptr || dwarf_lineno(row, &line) != 0) return {};
+  Dwarf_Attribute attribute;
+  const char* const compiled_in = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
   const std::filesystem::path folder = compiled_in != nullptr ? compiled_in : "";
   std::vector<SourceLine> lines = {{folder / file, static_cast<std::uint64_t>(line)}};
 
-  Dwarf_Addr bias = 0;
-  Dwarf_Die* const unit = dwfl_module_addrdie(module, address, &bias);
   Dwarf_Files* files = nullptr;
   Dwarf_Die* scopes = nullptr;
   if (dwarf_getsrcfiles(unit, &files, nullptr) != 0 ||
@@ -37,7 +41,6 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   const int depth = dwarf_getscopes_die(&innermost, &scopes);
   for (int i = 0; i < depth; ++i) {
     const auto number = [&](unsigned name) {
-      Dwarf_Attribute attribute;
       Dwarf_Word value = 0;
       dwarf_formudata(dwarf_attr(&scopes[i], name, &attribute), &value);
       return value;

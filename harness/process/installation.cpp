@@ -50,7 +50,8 @@ fs::path real_runtime() {
 }
 
 std::string nvcc() {
-  if (const char* given = std::getenv("CUDACXX")) return given;
+  const char* const given = std::getenv("CUDACXX");
+  if (given != nullptr && !fs::path(given).filename().string().starts_with("clang")) return given;
   // The runtime is in lib/, lib/TRIPLET/ or targets/TARGET/lib/ of its toolkit.
   fs::path folder = fs::canonical(real_runtime()).parent_path();
   for (int level = 0; level < 3; ++level) {

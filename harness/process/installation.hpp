@@ -33,7 +33,7 @@ std::filesystem::path module(const std::string& file_name);
 std::string missing(const std::filesystem::path& file);
 /// The shared CUDA runtime that this program is linked to.
 std::filesystem::path real_runtime();
-/// $CUDACXX, else that of the runtime's toolkit, else that of PATH.
+/// $CUDACXX unless it is clang, else that of the runtime's toolkit, else that of PATH.
 std::string nvcc();
 
 }  // namespace installation

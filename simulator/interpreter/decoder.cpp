@@ -45,7 +45,7 @@ bool is_under_cuda_headers(std::string_view path) {
 bool is_library_file(std::string_view path) {
   const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
   if (protocol::is_of_kokkos(path)) return false;
-  return path.starts_with("/usr/include/") ||
+  return path.starts_with("/usr/include/") || has("/lib/clang/") ||
          (has("/include/") && (has("/targets/") || has("/nvidia/cu") || has("/bin/../") ||
                                path.starts_with("/usr/local/cuda"))) ||
          is_under_cuda_headers(path);

@@ -14,7 +14,7 @@ void multiply(const warpcheck::SpmvArguments<double, int>& a, const double* one)
   cusparseCreateMatDescr(&general);
   cusparseDbsrmv(  // multiplies
       handle, CUSPARSE_DIRECTION_ROW, CUSPARSE_OPERATION_NON_TRANSPOSE, a.block_rows, a.block_cols,
-      a.nonzero_blocks, one, general, a.values, a.row_ptr, a.col_ind, a.n_var, a.x, &zero, a.y);
+      a.blocks, one, general, a.values, a.row_ptr, a.col_ind, a.n_var, a.x, &zero, a.y);
   cusparseDestroyMatDescr(general);
   cusparseDestroy(handle);
 }

@@ -1,5 +1,5 @@
 // From one format of a sparse matrix to another.
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 namespace warpcheck::models {
 namespace {

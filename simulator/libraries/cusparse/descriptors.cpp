@@ -1,4 +1,4 @@
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 #include <array>
 #include <cstring>

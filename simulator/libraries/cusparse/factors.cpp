@@ -1,6 +1,6 @@
 // The routines that keep their analysis in an info: bsrilu02, csrilu02 and bsrsv2. Their buffer is
 // only scratch, so one may serve them all.
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 namespace warpcheck::models {
 namespace {

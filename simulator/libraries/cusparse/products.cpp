@@ -1,5 +1,5 @@
 // A sparse matrix times dense vectors: bsrmv, SpMV and SpMM.
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 namespace warpcheck::models {
 namespace {

@@ -2,7 +2,7 @@
 // size. The second buffer holds the product until it is copied.
 #include <utility>
 
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 namespace warpcheck::models {
 namespace {

@@ -1,6 +1,6 @@
 // The generic triangular solve. Its analysis copies the matrix's values into the caller's buffer,
 // which must then last, and serve nothing else.
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 namespace warpcheck::models {
 namespace {

@@ -1,6 +1,6 @@
 // The tridiagonal solvers. Each has a twin that takes the same arguments, and gives the size of its
 // workspace.
-#include "cusparse/descriptors.hpp"
+#include "descriptors.hpp"
 
 namespace warpcheck::models {
 namespace {
