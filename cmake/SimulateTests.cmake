@@ -26,9 +26,17 @@ function(warpcheck_simulate_tests)
     string(APPEND options " [==[--suppressions=${file}]==]")
   endforeach()
 
+  # An imported target may be unknown in the top folder.
+  get_target_property(imported warpcheck::command IMPORTED)
+  set(command "$<TARGET_FILE:warpcheck::command>")
+  if(imported)
+    get_target_property(command warpcheck::command LOCATION)
+  endif()
+
   # A later call only changes the settings.
   get_property(was_called GLOBAL PROPERTY WARPCHECK_SUITE_OPTIONS SET)
   set_property(GLOBAL PROPERTY WARPCHECK_SUITE_OPTIONS "${options} ")
+  set_property(GLOBAL PROPERTY WARPCHECK_SUITE_COMMAND "${command}")
   set_property(GLOBAL PROPERTY WARPCHECK_SUITE_EXCLUDE "${arg_EXCLUDE}")
   if(NOT was_called)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _warpcheck_wrap_suite)
@@ -40,6 +48,7 @@ endfunction()
 
 function(_warpcheck_wrap_suite)
   get_property(options GLOBAL PROPERTY WARPCHECK_SUITE_OPTIONS)
+  get_property(command GLOBAL PROPERTY WARPCHECK_SUITE_COMMAND)
   get_property(excluded GLOBAL PROPERTY WARPCHECK_SUITE_EXCLUDE)
   set(lister "${CMAKE_BINARY_DIR}/CMakeFiles/warpcheck-list-tests")
   set(script "${CMAKE_BINARY_DIR}/CMakeFiles/warpcheck-suite.cmake")
@@ -47,7 +56,7 @@ function(_warpcheck_wrap_suite)
   string(CONFIGURE "${template}" template @ONLY)
   file(GENERATE OUTPUT "${script}" CONTENT "${template}")
   file(GENERATE OUTPUT "${lister}"
-    CONTENT "#!/bin/sh\nexec '$<TARGET_FILE:warpcheck::command>' suite-list -- \"$@\"\n"
+    CONTENT "#!/bin/sh\nexec '${command}' suite-list -- \"$@\"\n"
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   _warpcheck_wrap_directory("${CMAKE_SOURCE_DIR}" "${script}")
 endfunction()

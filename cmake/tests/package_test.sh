@@ -51,28 +51,37 @@ AWholeSuiteIsSimulatedAndSummarized() {
   succeeds cmake -S "$tests/suite" -B suite
   exits 8 ctest --test-dir suite --output-on-failure
   printed "no test called CUDA"
+  ! grep -q Warning "$log" || fail "CTest warned"
   printed "1 tests failed out of 4"
   succeeds ctest --test-dir suite -R host_only
 
   succeeds cmake suite -DTHREADS=8
   succeeds cmake --build suite
   succeeds ctest --test-dir suite --parallel 2 --verbose
-  printed "3 tests used CUDA, and ran in the simulator: 3 passed"
+  printed "5 tests used CUDA, and ran in the simulator: 4 passed, 0 failed, 1 not run"
   succeeds grep '"verdict": "pass"' suite/warpcheck-out/tests/in_a_script/report.json
   succeeds ctest --test-dir suite/more -R scales --verbose
   printed "1 test used CUDA"
 
   succeeds cmake suite -DTHREADS=9
+  rmdir suite/more/once
   exits 8 ctest --test-dir suite --output-on-failure
   printed "FAIL judged_by_output [simulator] out-of-bounds"
   printed "scale.cu:7"
+  printed "judged_by_output (Failed)"
+  exits 8 ctest --test-dir suite -R meant_to_fail
+  exits 8 ctest --test-dir suite --rerun-failed --output-on-failure
+  printed "FAIL meant_to_fail"
+  rmdir suite/more/once
+  exits 8 ctest --test-dir suite -R flaky --repeat until-pass:2 --output-on-failure
+  printed "1 passed, 1 failed"
   echo '*:scale.cu' >known.supp
   succeeds cmake suite "-DSUPPRESSIONS=$PWD/known.supp"
   succeeds ctest --test-dir suite
 
   succeeds cmake suite -DWARPCHECK_SIMULATE_TESTS=OFF
   succeeds ctest --test-dir suite --show-only
-  printed "Total Tests: 6"
+  printed "Total Tests: 8"
 }
 
 EachHeaderCompilesAloneAsCxx17() {

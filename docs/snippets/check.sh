@@ -11,7 +11,7 @@ cd "$1"
 unindented() { sed 's/^ *//'; }
 
 sources=()
-for folder in docs/snippets examples examples/solver cmake/tests/suite; do
+for folder in docs/snippets examples examples/solver cmake/tests/suite/more; do
   for file in "$folder"/{CMakeLists.txt,*.cpp,*.cu}; do
     if [[ $file == */CMakeLists.txt ]] || grep -qwF "${file##*/}" <(sed 's/#.*//' "$folder/CMakeLists.txt"); then
       sources+=($'\n'"$(unindented <"$file")"$'\n')

@@ -12,6 +12,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 
@@ -159,6 +160,11 @@ std::optional<WaitStatus> Child::ending(int milliseconds) const {
 }
 
 void Child::signal(int number) const { ::kill(pid_or_group(), number); }
+
+bool is_running(pid_t process) {
+  std::error_code gone;
+  return !std::filesystem::read_symlink(fmt::format("/proc/{}/exe", process), gone).empty();
+}
 
 Finished run_to_end(Command command) {
   const MemoryFile printed;

@@ -88,6 +88,9 @@ class Child {
   std::optional<Descriptor> lifeline_;
 };
 
+/// Of any process. One that has ended and has not been reaped is not.
+bool is_running(pid_t process);
+
 struct Finished {
   WaitStatus ending;
   /// Its standard output and error together.

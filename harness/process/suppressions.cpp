@@ -43,7 +43,8 @@ std::vector<Stack> stacks_of(const protocol::Finding& finding) {
   for (const protocol::DeviceSite& site : finding.sites) stacks.push_back(site.stack);
   if (stacks.empty()) {
     Stack& stack = stacks.emplace_back();
-    if (!finding.routine.empty()) stack.push_back({.function = finding.routine});
+    if (!finding.routine.empty())
+      stack.push_back({.function = finding.routine.substr(0, finding.routine.find("_v2"))});
     if (finding.host)
       stack.insert(stack.end(), finding.host->stack.begin(), finding.host->stack.end());
     if (finding.host && finding.host->stack.empty())

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <thread>
 
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
@@ -34,7 +35,8 @@ std::string source_key(const protocol::Finding& finding) {
 }
 
 std::string outcome_of(const Result& result) {
-  if (result.verdict == Verdict::pass) return "no finding";
+  if (result.verdict == Verdict::pass)
+    return "no finding" + (result.notes.empty() ? "" : "; " + result.notes.back());
   const std::string rest =
       (result.cases > 0 ? "not run to the end: " : "not run: ") + result.reason;
   if (result.verdict == Verdict::not_run) return rest;
@@ -57,7 +59,8 @@ Command simulated_command(const std::vector<std::string>& words, const Options& 
   return command;
 }
 
-WaitStatus ProgramRun::run(Command command) {
+WaitStatus ProgramRun::run(Command command, std::function<void()> after_finding) {
+  after_finding_ = std::move(after_finding);
   simulator_.attach(command, result_.device, options_.strict);
   const WaitStatus ending = watch(command);
   read_records();
@@ -89,8 +92,13 @@ WaitStatus ProgramRun::watch(const Command& command) {
   const auto start = std::chrono::steady_clock::now();
   bool interrupt_passed_on = false;
   for (;;) {
-    if (const std::optional<WaitStatus> ending = child->ending(50)) return *ending;
+    const std::optional<WaitStatus> ending = child->ending(50);
     read_records();
+    if (ending) {
+      std::erase_if(users_of_cuda_, std::not_fn(is_running));
+      if (users_of_cuda_.empty() || interrupt_signal() != 0) return *ending;
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
     if (interrupt_signal() != 0 && !std::exchange(interrupt_passed_on, true))
       child->signal(interrupt_signal());
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -109,7 +117,10 @@ void ProgramRun::read_records() {
   std::vector<protocol::Record> records = simulator_.read();
   ledger_.sift(records);
   for (const protocol::Record& record : records) {
-    if (std::holds_alternative<protocol::Active>(record)) ++result_.cases;
+    if (const auto* active = std::get_if<protocol::Active>(&record)) {
+      ++result_.cases;
+      users_of_cuda_.insert(active->process);
+    }
     if (const auto* found = std::get_if<protocol::Finding>(&record)) take(*found, false);
     if (const auto* warning = std::get_if<protocol::Warning>(&record)) take(*warning, true);
     if (const auto* cut = std::get_if<protocol::CutShort>(&record); cut && result_.reason.empty())
@@ -141,6 +152,8 @@ void ProgramRun::take(protocol::Finding found, bool is_warning) {
   const Finding finding = finding_of(found);
   result_.failures.push_back({{finding}, {"to suppress it: " + finding.suppression}});
   tell(name_of(finding.kind), finding.message + "\n" + result_.failures.back().description[0]);
+  result_.verdict = Verdict::fail;
+  if (after_finding_) after_finding_();
 }
 
 void ProgramRun::conclude(const WaitStatus& ending) {
@@ -158,7 +171,8 @@ void ProgramRun::conclude(const WaitStatus& ending) {
   } else if (!result_.blocked && ending.succeeded()) {
     // A kernel's fault that is suppressed, and that the program outlives, is what it meant to test.
     result_.verdict = Verdict::pass;
-    if (!result_.reason.empty()) result_.notes.push_back(std::exchange(result_.reason, ""));
+    if (!result_.reason.empty())
+      result_.notes.push_back("not run to the end: " + std::exchange(result_.reason, ""));
   } else if (!result_.blocked && ending.signal == 0) {
     // What it would have done had it not failed is not known.
     result_.reason = "the program failed: " + how_it_ended;

@@ -1,7 +1,9 @@
 // One run of a program, and of all that it starts, under the simulator's checks.
 #pragma once
 
+#include <functional>
 #include <map>
+#include <set>
 
 #include "process/ledger.hpp"
 #include "process/simulator_link.hpp"
@@ -18,8 +20,9 @@ class ProgramRun {
   ProgramRun(const std::string& name, Device device, const Options& options, bool quiet = false)
       : options_(options), quiet_(quiet), ledger_(options), result_{name, "run", device} {}
 
-  /// Prints each finding as it comes.
-  WaitStatus run(Command command);
+  /// Prints each finding as it comes, and then calls `after_finding`. A process that has used CUDA
+  /// is waited for, even if it outlives the program.
+  WaitStatus run(Command command, std::function<void()> after_finding = {});
 
   const Result& result() const { return result_; }
   /// It has called CUDA, or could not because of how it was built.
@@ -39,7 +42,9 @@ class ProgramRun {
   Ledger ledger_;
   SimulatorLink simulator_;
   Result result_;
+  std::function<void()> after_finding_;
   std::int32_t child_ = 0;
+  std::set<std::int32_t> users_of_cuda_;
   bool lacks_something_ = false;
   /// For the source lines of each finding, its place among the failures; a warning has none.
   std::map<std::string, std::optional<std::size_t>> folded_;

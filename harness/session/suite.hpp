@@ -14,7 +14,8 @@ int run_suite_test(const std::string& name, const std::vector<std::string>& word
                    const Options& options, std::uint64_t memory_limit);
 
 /// Joins the reports of the tests that this run of CTest has made. Fails if any has a finding or
-/// could not be simulated, whatever CTest made of that.
+/// could not be simulated, whatever CTest made of that. If it has run no test, as under
+/// --rerun-failed, the last verdict stands.
 int summarize_suite(const Options& options);
 
 /// Fails if no test of that summary has used CUDA.

@@ -89,6 +89,8 @@ TEST_F(LargeCode, ARunThatWasCutShortSaysSo) {
   EXPECT_EQ(work("trap sums"), 1);
   EXPECT_EQ(kinds(), "cuda-error");
   EXPECT_THAT(output, HasSubstr("1 finding; not run to the end"));
+  EXPECT_EQ(work_with("cuda-error:stop", "trap sums"), 0);
+  EXPECT_THAT(output, HasSubstr("no finding; not run to the end"));
 }
 
 TEST_F(LargeCode, ChildProcessesAreFollowedAndNamed) {
@@ -97,6 +99,13 @@ TEST_F(LargeCode, ChildProcessesAreFollowedAndNamed) {
   EXPECT_THAT(output, HasSubstr("./large_code sums"));
   EXPECT_EQ(kinds(), "data-race");
   EXPECT_EQ(result().at("findings").at(0).at("repeats"), 5);
+}
+
+TEST_F(LargeCode, AChildThatOutlivesItsParentIsWaitedFor) {
+  write("suite.sh",
+        R"(mkfifo started; "$TESTS/large_code" outlive sums >started & read _ <started)");
+  EXPECT_EQ(run("warpcheck run -- sh suite.sh"), 1) << output;
+  EXPECT_EQ(kinds(), "data-race");
 }
 
 TEST_F(LargeCode, ACheckCanBeOneTestOfASuite) {

@@ -32,6 +32,11 @@ TEST_F(RunCommand, NeverPassesAProgramWithTheStaticRuntime) {
   EXPECT_THAT(output, HasSubstr("-cudart shared"));
 }
 
+TEST_F(RunCommand, AProgramWithNoKernelIsChecked) {
+  EXPECT_EQ(run("warpcheck run -- \"$TESTS/no_kernel\""), 0) << output;
+  EXPECT_EQ(result().at("verdict"), "pass");
+}
+
 TEST_F(RunCommand, AProgramThatFailedIsNoPass) {
   EXPECT_EQ(run("warpcheck run -- \"$TESTS/scale\" 8 42"), 42);
   EXPECT_THAT(output, HasSubstr("the program failed: it exited with status 42"));

@@ -17,14 +17,17 @@ class Simulation : public Workspace {
       __device__ int ticket;
       __device__ volatile double quotients[40];
       __global__ void start() { ticket = 0; for (auto& q : quotients) q = 0; }
-      __global__ void divide(const double* rhs, const double* diag, double* x) {
+      __global__ void divide(const double* rhs, const double* diag, double* x, int batch) {
         const int s = blockIdx.x;
         )" + body + R"(
       }
       const auto subject = warpcheck::tridiagonal<double>("divide").sizes(1, 1).batches(1, 40)
         .run([](const auto& a) {
+          int multiprocessors = 0;
+          cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
           start<<<1, 1>>>();
-          divide<<<a.batch, 1>>>(a.rhs, a.diag, a.x);
+          divide<<<)" + shape +
+                           R"(>>>(a.rhs, a.diag, a.x, a.batch);
         });)");
   }
 
@@ -36,6 +39,8 @@ class Simulation : public Workspace {
   int replay() {
     return run("warpcheck replay warpcheck-out/failures/divide-1.json divide.cu --device sim");
   }
+
+  std::string shape = "a.batch, 1";
 };
 
 TEST_F(Simulation, AFailureThatNeedsShuffledBlocksSaysSoAndReplays) {
@@ -47,6 +52,29 @@ TEST_F(Simulation, AFailureThatNeedsShuffledBlocksSaysSoAndReplays) {
 
 TEST_F(Simulation, BlocksThatGoByTheirTicketPassInAnyOrder) {
   EXPECT_EQ(check("const int t = atomicAdd(&ticket, 1); x[t] = rhs[t] / diag[t];"), 0) << output;
+}
+
+TEST_F(Simulation, AFailureThatNeedsLanesApartSaysSoAndReplays) {
+  shape = "1, a.batch";
+  EXPECT_EQ(check(R"(const int t = threadIdx.x;
+    if (t % 2 == 1) for (int i = 0; i < t; ++i) quotients[t] = i;
+    x[atomicAdd(&ticket, 1)] = rhs[t] / diag[t];)"),
+            1)
+      << output;
+  EXPECT_THAT(output, ContainsRegex("it depends on the schedule: .*lanes"));
+  EXPECT_EQ(saved_case().at("schedule").at("divergent_lanes"), true);
+  EXPECT_EQ(replay(), 1) << output;
+}
+
+TEST_F(Simulation, AFaultThatNeedsALargeCardIsFoundAndReplayed) {
+  shape = "multiprocessors, 1";
+  EXPECT_EQ(check(R"(quotients[s] = 1;
+    for (int i = s; i < batch; i += gridDim.x) x[i] = rhs[i] / diag[i];)"),
+            1)
+      << output;
+  EXPECT_EQ(kinds(), "out-of-bounds");
+  EXPECT_EQ(saved_case().at("multiprocessors"), 132);
+  EXPECT_EQ(replay(), 1) << output;
 }
 
 TEST_F(Simulation, AStaleValueIsNamedAndReplayed) {

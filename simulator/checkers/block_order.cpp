@@ -208,6 +208,17 @@ void BlockOrder::observe(unsigned thread, const ReleaseClock& signal, Ordering o
   }
 }
 
+bool BlockOrder::covers(const VectorClock& clock, const ShadowCell& earlier,
+                        bool earlier_reads) const {
+  if (clock.empty()) return false;
+  const std::uint32_t block = earlier.thread / threads();
+  const std::uint64_t row = row_of(block, earlier.thread % threads() / warp_size);
+  const unsigned lane = earlier.thread % warp_size;
+  return earlier.time < clock.at(row, lane) ||
+         earlier.time < clock.at(row_of(block, warps_.size()), 0) ||
+         (earlier_reads && earlier.time < clock.at(row, warp_size + lane));
+}
+
 bool BlockOrder::is_ordered(const ShadowCell& earlier, bool earlier_reads, unsigned thread,
                             bool coherent) const {
   const Warp& state = warps_[thread / warp_size];
@@ -217,17 +228,11 @@ bool BlockOrder::is_ordered(const ShadowCell& earlier, bool earlier_reads, unsig
     if (earlier.time < state.synchronized.seen(lane, other_lane)) return true;
     if (earlier_reads && earlier.time < state.converged.seen(lane, other_lane)) return true;
   }
-  const std::uint32_t other_block = earlier.thread / threads();
-  const std::uint64_t row = row_of(other_block, earlier.thread % threads() / warp_size);
-  const auto covers = [&](const VectorClock& clock) {
-    return !clock.empty() &&
-           (earlier.time < clock.at(row, other_lane) ||
-            earlier.time < clock.at(row_of(other_block, warps_.size()), 0) ||
-            (earlier_reads && earlier.time < clock.at(row, warp_size + other_lane)));
-  };
   const auto sees = [&](const ThreadClocks& clocks) {
-    return covers(clocks.known) ||
-           (coherent && (covers(clocks.observed[0]) || covers(clocks.observed[1])));
+    const auto has = [&](const VectorClock& clock) {
+      return covers(clock, earlier, earlier_reads);
+    };
+    return has(clocks.known) || (coherent && (has(clocks.observed[0]) || has(clocks.observed[1])));
   };
   return (state.lanes && sees(state.lanes->clocks[lane])) || sees(shared_);
 }
@@ -259,6 +264,14 @@ VectorClock BlockOrder::told_to(unsigned thread) const {
 
 bool BlockOrder::tells_of(const VectorClock& told, std::uint32_t other) const {
   return told.at(row_of(other / threads(), other % threads() / warp_size), other % warp_size) != 0;
+}
+
+bool BlockOrder::tells_of_block(const VectorClock& told, std::uint32_t other) const {
+  const std::uint32_t first = other - other % threads();
+  for (std::uint32_t thread = first; thread < first + threads() && !told.empty(); ++thread) {
+    if (tells_of(told, thread)) return true;
+  }
+  return false;
 }
 
 }  // namespace warpcheck::sim

@@ -77,6 +77,10 @@ class BlockOrder {
   VectorClock told_to(unsigned thread) const;
   /// Whether that holds any release by a thread of the grid.
   bool tells_of(const VectorClock& told, std::uint32_t other) const;
+  /// The same for any thread of that one's block.
+  bool tells_of_block(const VectorClock& told, std::uint32_t other) const;
+  /// Whether a thread that had acquired the clock would follow the access.
+  bool covers(const VectorClock& clock, const ShadowCell& earlier, bool earlier_reads) const;
 
  private:
   /// Arrays of two are for block scope and device scope.

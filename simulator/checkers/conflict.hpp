@@ -41,6 +41,7 @@ enum class Hazard : std::uint8_t {
   // Between strong accesses; see strong_races.hpp.
   hand_off,
   late_write,
+  no_wait,
   lost_update,
   lockstep,
 };

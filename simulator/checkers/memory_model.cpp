@@ -54,6 +54,11 @@ bool MemoryModel::publishes(const Access& access) const {
          (access.order.releases || block(access.by.seat).has_fenced(access.by.warp));
 }
 
+const VectorClock& MemoryModel::released_at(const Access& access, Address word) {
+  const ReleaseClock& released = released_.table_for(access)[word];
+  return access.is_shared ? released.within_block : released.device_wide;
+}
+
 void MemoryModel::after(const Access& access) {
   BlockOrder& order = seats_[access.by.seat].order;
   const bool passes_on = publishes(access);

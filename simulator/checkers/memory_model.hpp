@@ -23,6 +23,8 @@ class MemoryModel {
 
   /// Whether a write passes anything on, so that the next lane's update may learn of it.
   bool publishes(const Access& access) const;
+  /// What an acquiring read of the word would learn. The access has just released there.
+  const VectorClock& released_at(const Access& access, Address word);
   bool has_published() const { return has_published_; }
   const BlockOrder& block(unsigned seat) const { return seats_[seat].order; }
 

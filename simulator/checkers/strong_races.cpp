@@ -32,6 +32,8 @@ void StrongRaces::on(const BlockStart& start) {
   if (intended_) intended_->on(start);
   if (start.seat >= open_updates_.size()) open_updates_.resize(start.seat + 1);
   open_updates_[start.seat].clear();
+  last_flags_.resize(open_updates_.size());
+  last_flags_[start.seat].clear();
 }
 
 void StrongRaces::on(const Access& access, std::vector<Conflict>& conflicts) {
@@ -59,7 +61,9 @@ void StrongRaces::on(const Access& access, std::vector<Conflict>& conflicts) {
                  .acquires = access.has(use::tested) && !idiom::claims_work(access),
                  .releases = access.writes() && (kernel_.flag_sizes & access.element_bytes) != 0};
   if (meant.order.acquires) intended_->before(meant);
-  if (meant.order.releases) intended_->after(meant);
+  if (!meant.order.releases) return;
+  intended_->after(meant);
+  note_releases(meant);
 }
 
 bool StrongRaces::is_ordered(const Touch& touch, const ShadowCell& earlier,
@@ -70,15 +74,30 @@ bool StrongRaces::is_ordered(const Touch& touch, const ShadowCell& earlier,
                idiom::needs_no_acquire_fence(access));
 }
 
-void StrongRaces::suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier) {
+void StrongRaces::suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier,
+                          Reader reader) {
   auto& suspicion = touch.word.suspicion;
   // A late write is the weakest of them: more may yet excuse it.
-  if (suspicion && (suspicion->hazard != Hazard::late_write || hazard == Hazard::late_write))
+  if (suspicion &&
+      (suspicion->conflict.hazard != Hazard::late_write || hazard == Hazard::late_write))
     return;
-  suspicion = std::make_unique<Conflict>(
-      Conflict{hazard, touch.address, earlier, {touch.stamp, touch.access.writes()}});
   const bool may_be_no_read = touch.access.adds_zero && touch.word.written_by != Action::store;
-  touch.word.zero_update_in = may_be_no_read ? std::optional(touch.access.base) : std::nullopt;
+  suspicion = std::make_unique<Suspicion>(
+      Suspicion{{hazard, touch.address, earlier, {touch.stamp, touch.access.writes()}},
+                std::move(reader),
+                may_be_no_read ? std::optional(touch.access.base) : std::nullopt});
+}
+
+StrongRaces::Released& StrongRaces::last_flag_of(const Touch& touch) {
+  std::vector<Released>& flags = last_flags_[touch.access.by.seat];
+  const unsigned thread = touch.access.by.thread(touch.lane);
+  if (thread >= flags.size()) flags.resize(thread + 1);
+  return flags[thread];
+}
+
+StrongRaces::Reader StrongRaces::reader_of(const Touch& touch) {
+  const Threads& by = touch.access.by;
+  return {intended_->block(by.seat).told_to(by.thread(touch.lane)), last_flag_of(touch)};
 }
 
 void StrongRaces::check_hand_off(const Touch& touch, const ShadowCell& write) {
@@ -86,42 +105,51 @@ void StrongRaces::check_hand_off(const Touch& touch, const ShadowCell& write) {
   if (word.is_flag || idiom::polls(touch.access) || is_ordered(touch, write, false)) return;
   if (touch.access.is_shared && touch.access.action == Action::load &&
       word.written_by == Action::store && writes_an_array(write)) {
-    return suspect(Hazard::lockstep, touch, {write, true});
+    return suspect(Hazard::lockstep, touch, {write, true}, {});
   }
   // Who has tested a word reads no older value from it afterwards.
   if (!intended_ || word.tested_since_write) return;
   const BlockOrder& meant = intended_->block(touch.access.by.seat);
   const unsigned thread = touch.access.by.thread(touch.lane);
   if (meant.follows(write, false, thread, false)) {
-    suspect(Hazard::hand_off, touch, {write, true});
-  } else if (touch.access.action == Action::load &&
-             meant.tells_of(meant.told_to(thread), write.thread)) {
-    suspect(Hazard::late_write, touch, {write, true});
+    suspect(Hazard::hand_off, touch, {write, true}, {});
+  } else if (touch.access.action == Action::load && word.changes == 1) {
+    suspect(Hazard::late_write, touch, {write, true}, reader_of(touch));
   }
 }
 
 void StrongRaces::check_read(const Touch& touch) {
   const Access& access = touch.access;
   Word& word = touch.word;
-  if (access.has(use::tested)) {
-    if (!word.tested_since_write && !has_lane(access.stale, touch.lane)) note_tested_flag(word);
-    word.tested_since_write = true;
-  }
   if (access.action == Action::load && idiom::jumps_pointers(access)) close_update(touch);
+  const bool was_known = word.is_tested && word.is_flag == idiom::polls(access);
   if (idiom::polls(access)) {
     word.is_flag = word.polled_since_write = true;
   } else if (access.action == Action::load) {
     word.read = touch.stamp;
-    if (intended_ && word.changes == 0) {
-      word.told_to_reader = intended_->block(access.by.seat).told_to(access.by.thread(touch.lane));
-    }
+    if (intended_ && word.changes == 0) word.reader = reader_of(touch);
+  }
+  if (!access.has(use::tested)) return;
+  word.is_tested = word.tested_since_write = true;
+  if (!intended_) return;
+  if (!word.released) word.released = std::make_shared<VectorClock>();
+  last_flag_of(touch) = word.released;
+  if (!was_known) note_signal(word);
+}
+
+void StrongRaces::note_releases(const Access& access) {
+  for (const unsigned lane : Each(access.by.lanes)) {
+    Word& word = words_.table_for(access)[access.address(lane)];
+    if (!word.released) word.released = std::make_shared<VectorClock>();
+    word.released->join(intended_->released_at(access, access.address(lane)));
+    // Any update of a counter may be the one that a waiting thread needs.
+    if (word.is_tested || access.action != Action::store) note_signal(word);
   }
 }
 
-void StrongRaces::note_tested_flag(const Word& word) {
-  if (!intended_ || word.write.time == 0) return;
-  Time& last = last_signals_[word.write.thread / warp_size];
-  last = std::max(last, word.write.time);
+void StrongRaces::note_signal(const Word& word) {
+  signalled_.join(*word.released);
+  if (word.is_flag && word.written_by == Action::store) awaited_.join(*word.released);
 }
 
 void StrongRaces::check_write(const Touch& touch, std::vector<Conflict>& conflicts) {
@@ -148,10 +176,11 @@ void StrongRaces::check_write(const Touch& touch, std::vector<Conflict>& conflic
   }
   if (stores && changes && !is_ordered(touch, word.read, true)) {
     if (access.is_shared) {
-      suspect(Hazard::lockstep, touch, {word.read, false});
-    } else if (intended_ &&
-               intended_->block(access.by.seat).tells_of(word.told_to_reader, touch.stamp.thread)) {
-      suspect(Hazard::late_write, touch, {word.read, false});
+      suspect(Hazard::lockstep, touch, {word.read, false}, {});
+    } else if (intended_ && word.changes == 0 &&
+               !intended_->block(access.by.seat)
+                    .follows(word.read, true, access.by.thread(touch.lane), false)) {
+      suspect(Hazard::late_write, touch, {word.read, false}, word.reader);
     }
   }
 
@@ -164,11 +193,10 @@ void StrongRaces::check_write(const Touch& touch, std::vector<Conflict>& conflic
   word.write = touch.stamp;
   word.written_by = access.action;
   word.is_updated = !stores || ranked.has_value();
+  word.writes = std::min(word.writes + 1, 2);
   word.changes = std::min(word.changes + changes, 2);
   word.tested_since_write = word.polled_since_write = false;
-  word.told_to_reader = {};
-  // Any update of a counter may be the one that a waiting thread needs.
-  if (!stores && (kernel_.flag_sizes & access.element_bytes) != 0) note_tested_flag(word);
+  word.reader = {};
 }
 
 void StrongRaces::open_update(const Access& load) {
@@ -201,26 +229,45 @@ bool StrongRaces::writes_an_array(const ShadowCell& store) const {
   return line != lines_.end() && line->second.writes_an_array;
 }
 
-/// Whether a suspicion has outlasted all that could excuse it.
-bool StrongRaces::holds(const Word& word) const {
-  if (!word.suspicion || word.is_flag) return false;
-  const auto& [hazard, address, earlier, later] = *word.suspicion;
+/// That of a suspicion which has outlasted all that could excuse it.
+std::optional<Hazard> StrongRaces::hazard_of(const Word& word) const {
+  if (!word.suspicion || word.is_flag) return std::nullopt;
+  const auto& [hazard, address, earlier, later] = word.suspicion->conflict;
   const ShadowCell& write = earlier.writes ? earlier.access : later.access;
-  if (hazard == Hazard::lockstep) return writes_an_array(write);
-  if (hazard == Hazard::late_write) {
-    const auto signal = last_signals_.find(write.thread / warp_size);
-    return word.changes == 1 && word.written_by == Action::store && signal != last_signals_.end() &&
-           signal->second < write.time;
-  }
+  if (hazard == Hazard::late_write) return hazard_of_unflagged_read(word, write);
   // A line that adds zero only now and then is no read.
-  return !word.zero_update_in ||
-         !lines_.at(later.access.location).changed.contains(*word.zero_update_in);
+  const std::optional<Address>& array = word.suspicion->zero_update_in;
+  const bool holds = hazard == Hazard::lockstep
+                         ? writes_an_array(write)
+                         : !array || !lines_.at(later.access.location).changed.contains(*array);
+  return holds ? std::optional(hazard) : std::nullopt;
+}
+
+/// Chaotic relaxation, a status and a guess that is checked afterwards all read with no order too.
+/// But the first writes again, the second is tested, and the third has looked at its flag.
+std::optional<Hazard> StrongRaces::hazard_of_unflagged_read(const Word& word,
+                                                            const ShadowCell& write) const {
+  if (word.changes != 1 || word.written_by != Action::store) return std::nullopt;
+  const BlockOrder& grid = intended_->block(0);
+  const auto& [told, last_flag] = word.suspicion->reader;
+  if (!grid.covers(signalled_, write, false)) {
+    const bool went_by_a_flag =
+        grid.tells_of(told, write.thread) ||
+        (!word.is_tested && word.writes == 1 && grid.tells_of_block(told, write.thread));
+    return went_by_a_flag ? std::optional(Hazard::late_write) : std::nullopt;
+  }
+  const bool has_looked =
+      grid.tells_of(told, write.thread) || (last_flag && grid.covers(*last_flag, write, false));
+  const bool is_handed_over =
+      !word.is_tested && word.writes == 1 && grid.covers(awaited_, write, false);
+  return is_handed_over && !has_looked ? std::optional(Hazard::no_wait) : std::nullopt;
 }
 
 void StrongRaces::conclude(PerWord<Word>::Table& words, std::vector<Conflict>& conflicts) const {
   const auto first = std::ssize(conflicts);
   for (const auto& [address, word] : words) {
-    if (holds(word)) conflicts.push_back(*word.suspicion);
+    if (const std::optional<Hazard> hazard = hazard_of(word))
+      conflicts.emplace_back(word.suspicion->conflict).hazard = *hazard;
   }
   std::ranges::sort(conflicts.begin() + first, conflicts.end(), {}, [](const Conflict& conflict) {
     return std::tuple(conflict.later.access.time, conflict.later.access.thread, conflict.address);

@@ -1,15 +1,18 @@
 // Races between volatile, relaxed and atomic accesses. PTX allows these any order, so they are no
-// data races; but four patterns of them are faults all the same.
+// data races; but five patterns of them are faults all the same.
 //
 //   Hand-off     A word is written, a flag is set, and a thread that has seen the flag uses the
 //                word, with no fence that would keep the first two in order.
-//   Late write   A word is written once, after the last flag of its writer, and read by a thread
-//                that went by that writer's flag.
+//   Late write   A word is written once, no flag follows that write, and it is read by a thread
+//   that
+//                went by a flag of the writer or of the writer's block.
+//   No wait      A word is written once and handed over by a flag that others poll, and it is read
+//                by a thread that has not looked at that flag.
 //   Lost update  A thread loads a word and stores what it made of that, and another thread's update
 //                is not ordered with the two.
 //   Lockstep     Threads pass values through an array in shared memory with no barrier between.
 //
-// The first two compare the launch's order with the one that its author intended: that in which
+// The first three compare the launch's order with the one that its author intended: that in which
 // every flag's write releases and every tested read acquires.
 #pragma once
 
@@ -39,6 +42,24 @@ class StrongRaces {
   void on(const LaunchExit& exit, std::vector<Conflict>& conflicts);
 
  private:
+  /// All that the writes of one word have released, in the intended order. It grows.
+  using Released = std::shared_ptr<VectorClock>;
+
+  /// What a thread went by when it read a word.
+  struct Reader {
+    VectorClock told;
+    /// Of the flag that it had tested last. Null if there was none.
+    Released last_flag;
+  };
+
+  struct Suspicion {
+    /// A late write stands for a missing wait too, until the launch shows which it is.
+    Conflict conflict;
+    Reader reader;
+    /// The array, if it rests on taking an update that added zero for a read.
+    std::optional<Address> zero_update_in;
+  };
+
   struct Word {
     ShadowCell write{};
     /// If that was an atomic update, the last one before it by another thread.
@@ -46,19 +67,20 @@ class StrongRaces {
     Action written_by = Action::store;
     /// The write is a store that completes an update, or else an atomic update.
     bool is_updated = false;
-    /// The writes that have changed it, counted up to 2.
+    /// The writes, and those of them that have changed it, each counted up to 2.
+    std::uint8_t writes = 0;
     std::uint8_t changes = 0;
+    bool is_tested = false;
     bool is_flag = false;
     bool tested_since_write = false;
     bool polled_since_write = false;
     /// The last that was no poll.
     ShadowCell read{};
-    /// What its thread had been told, while the word has not been written.
-    VectorClock told_to_reader;
+    /// Of that read, while the word has not been written.
+    Reader reader;
+    Released released;
     /// It counts only if the word does not turn out to be a flag.
-    std::unique_ptr<Conflict> suspicion;
-    /// The array, if it rests on taking an update that added zero for a read.
-    std::optional<Address> zero_update_in;
+    std::unique_ptr<Suspicion> suspicion;
   };
 
   /// A load that a store of the same thread may make an update of.
@@ -80,15 +102,19 @@ class StrongRaces {
   };
 
   bool is_ordered(const Touch& touch, const ShadowCell& earlier, bool earlier_reads) const;
-  static void suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier);
+  static void suspect(Hazard hazard, const Touch& touch, Conflict::Side earlier, Reader reader);
+  Reader reader_of(const Touch& touch);
+  Released& last_flag_of(const Touch& touch);
   void check_read(const Touch& touch);
   void check_hand_off(const Touch& touch, const ShadowCell& write);
   void check_write(const Touch& touch, std::vector<Conflict>& conflicts);
-  void note_tested_flag(const Word& word);
+  void note_releases(const Access& access);
+  void note_signal(const Word& word);
   void open_update(const Access& load);
   std::optional<bool> close_update(const Touch& store);
   bool writes_an_array(const ShadowCell& store) const;
-  bool holds(const Word& word) const;
+  std::optional<Hazard> hazard_of(const Word& word) const;
+  std::optional<Hazard> hazard_of_unflagged_read(const Word& word, const ShadowCell& write) const;
   void conclude(PerWord<Word>::Table& words, std::vector<Conflict>& conflicts) const;
 
   KernelTraits kernel_;
@@ -97,8 +123,12 @@ class StrongRaces {
   PerWord<Word> words_;
   /// By seat and warp; the latest first.
   std::vector<std::vector<OpenUpdates>> open_updates_;
-  /// For each warp of the grid, when it last wrote a flag that another thread may go by.
-  std::unordered_map<std::uint32_t, Time> last_signals_;
+  /// By seat and thread.
+  std::vector<std::vector<Released>> last_flags_;
+  /// All that the launch has released through tested words and counters; and through stores to
+  /// polled words.
+  VectorClock signalled_;
+  VectorClock awaited_;
 
   /// What the writes of one source line have done.
   struct Line {

@@ -111,7 +111,11 @@ std::string describe_hazard(Hazard hazard, const std::string& place) {
                   "fence of enough scope stands between the write and the flag");
     case Hazard::late_write:
       return text("a thread reads ", place,
-                  " on the word of a flag, but the write comes after that flag");
+                  " on the word of a flag, but the write comes after that flag, "
+                  "or no barrier stands between the writer and the thread that sets the flag");
+    case Hazard::no_wait:
+      return text("a flag hands ", place,
+                  " over, but a thread reads it without having waited for that flag");
     case Hazard::lost_update:
       return text("an update of ", place,
                   " can be lost: a load and a store are no atomic operation, "

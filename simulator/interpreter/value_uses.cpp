@@ -1,6 +1,7 @@
 // Finds what becomes of the values that a kernel reads, by following them through its functions.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "interpreter/control_flow.hpp"
 #include "interpreter/flow_graph.hpp"
@@ -143,6 +144,7 @@ class UseFinder {
       const BasicBlock& block = part.blocks[index];
       const Node runs = part.runs + index;
       const Node branch = part.branches + index;
+      counters_ = counters_of(part, index);
       for (const Instruction& instruction : part.code_of(block)) connect(part, instruction, runs);
       for (const Operand condition : part.code_of(block).back().used_sources()) {
         graph_.connect(part.node(condition), branch);
@@ -158,6 +160,23 @@ class UseFinder {
     for (std::size_t i = 0; i < unread_parameters_.size(); ++i) {
       if (unread_parameters_[i]) graph_.add_use(part.parameters + i, use::matters);
     }
+  }
+
+  /// The registers that the last block of a loop steps on from their own value in the round before.
+  static std::set<std::uint32_t> counters_of(const Part& part, std::uint32_t index) {
+    std::set<std::uint32_t> counters;
+    const BasicBlock& block = part.blocks[index];
+    if (std::ranges::none_of(block.successors, [&](std::uint32_t to) { return to <= index; }))
+      return counters;
+    for (const Instruction& step : part.code_of(block)) {
+      if (step.access.action || step.destination_count == 0) continue;
+      const std::uint32_t result = step.destinations[0].slot;
+      for (const Operand source : step.used_sources()) {
+        if (std::ranges::count(part.values.merges, std::pair{result, source.slot}) > 0)
+          counters.insert(result);
+      }
+    }
+    return counters;
   }
 
   /// The branches that leave a loop with a strong read.
@@ -193,11 +212,14 @@ class UseFinder {
       const bool with_constant = part.is_constant(sources[0]) || part.is_constant(sources[1]);
       own |= use::matters | use::bounded | (with_constant ? 0 : use::ranked);
     }
+    const auto is_counter = [&](Operand source) { return counters_.contains(source.slot); };
+    const bool counts = instruction.compares_size && std::ranges::any_of(sources, is_counter);
     for (const Operand source : sources) {
       if (part.is_constant(source)) continue;
       graph_.add_use(part.node(source), own);
       for (const Operand result : instruction.used_destinations()) {
-        graph_.connect(part.node(source), part.node(result));
+        graph_.connect(part.node(source), part.node(result),
+                       counts && !is_counter(source) ? Via::bound : Via::data);
       }
     }
   }
@@ -321,6 +343,8 @@ class UseFinder {
   std::vector<Node> updates_;
   /// Of the function that is being connected.
   std::vector<bool> unread_parameters_;
+  /// Of the block that is being connected.
+  std::set<std::uint32_t> counters_;
 };
 
 }  // namespace

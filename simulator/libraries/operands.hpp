@@ -90,6 +90,8 @@ struct Sparse {
   bool is_transposed = false;
   /// For messages: 'A' or 'B'.
   char letter = 'A';
+  /// The generic routines go by the count of entries as well as by the offsets.
+  bool offsets_span_all = false;
 };
 
 struct Triangle {

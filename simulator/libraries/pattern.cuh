@@ -22,7 +22,11 @@ struct Blocks {
 
 __device__ inline Blocks blocks_of(const Sparse& a, int64_t block_row) {
   const Blocks row{a.row_ptr[block_row] - a.base, a.row_ptr[block_row + 1] - a.base};
-  if (0 <= row.begin && row.begin <= row.end && row.end <= a.blocks) return row;
+  const bool leaves_entries_out =
+      (block_row == 0 && row.begin != 0) || (block_row + 1 == a.block_rows && row.end != a.blocks);
+  if (0 <= row.begin && row.begin <= row.end && row.end <= a.blocks &&
+      !(a.offsets_span_all && leaves_entries_out))
+    return row;
   printf("offsets %ld and %ld of matrix %c are %ld and %ld, but must ascend from %d to %ld",
          block_row, block_row + 1, a.letter, row.begin + a.base, row.end + a.base, a.base,
          a.blocks + a.base);

@@ -28,7 +28,19 @@ __global__ void multiply_by_entries(Scalar alpha, Sparse a, Dense b, Scalar beta
   });
 }
 
+static __device__ void check_order(const Sparse& a) {
+  for (int64_t row = 0; row < a.block_rows; ++row) {
+    const Blocks blocks = blocks_of(a, row);
+    for (int64_t at = blocks.begin + 1; at < blocks.end; ++at) {
+      if (a.col_ind[at] < a.col_ind[at - 1])
+        printf("the columns of row %ld of matrix %c do not ascend", row + a.base, a.letter);
+    }
+  }
+}
+
 __global__ void count_terms(Sparse a, Sparse b, int64_t* count) {
+  check_order(a);
+  check_order(b);
   int64_t terms = 0;
   for_each_entry(a, [&](int64_t /*row*/, int64_t k, int64_t /*at*/) {
     const Blocks row = blocks_of(b, k);

@@ -8,7 +8,7 @@ namespace warpcheck::protocol {
 
 // The members that travel.
 void serialize(auto& /*archive*/, Hello& /*hello*/) {}
-void serialize(auto& /*archive*/, Active& /*active*/) {}
+void serialize(auto& archive, Active& m) { archive(m.process); }
 void serialize(auto& archive, SourceLine& m) { archive(m.file, m.line, m.function); }
 void serialize(auto& archive, Process& m) { archive(m.id, m.command); }
 void serialize(auto& archive, MemoryPlace& m) { archive(m.array, m.offset, m.region); }

@@ -67,7 +67,7 @@ void* bind_function(const char* symbol) {
   const std::string_view name = symbol;
   const bool registers = name.starts_with("__cudaRegister") ||
                          name == "__cudaUnregisterFatBinary" || name == "__cudaInitModule";
-  if (!registers && active_process.exchange(getpid()) == 0) send_record(protocol::Active{});
+  if (!registers && active_process.exchange(getpid()) == 0) send_record(protocol::Active{getpid()});
   const bool of_driver = name.starts_with("cu") && std::isupper(name[2]) != 0;
   if (!of_driver && !name.starts_with("cuda") && !name.starts_with("__cuda"))
     return bind_library_function(symbol);

@@ -75,6 +75,12 @@ scenario_program(driver_api 75 scenarios/driver.cu)
 target_link_options(simulator_driver_api PRIVATE "LINKER:--allow-shlib-undefined")
 target_link_libraries(simulator_driver_api PRIVATE warpcheck_driver)
 scenario_tests(driver_api scenarios/driver.cu)
+if(TARGET CUDA::nvrtc)
+  scenario_program(compiled_at_run_time 75 scenarios/nvrtc.cu)
+  target_link_options(simulator_compiled_at_run_time PRIVATE "LINKER:--allow-shlib-undefined")
+  target_link_libraries(simulator_compiled_at_run_time PRIVATE warpcheck_driver ${CUDA_nvrtc_LIBRARY})
+  scenario_tests(compiled_at_run_time scenarios/nvrtc.cu)
+endif()
 
 # One kernel, built in a way that the simulator can check and in two that it cannot.
 add_library(simulator_kernel_code OBJECT scenarios/one_kernel.cu)

@@ -1,4 +1,4 @@
-# A project with tests of every sort, which knows of warpcheck only by its last lines.
+# A project with tests of every sort, which knows of warpcheck only where it finds the package.
 cmake_minimum_required(VERSION 3.22)
 project(suite LANGUAGES CXX CUDA)
 enable_testing()
@@ -9,7 +9,6 @@ add_test(NAME skipped COMMAND sh -c "exit 77")
 set_tests_properties(skipped PROPERTIES SKIP_RETURN_CODE 77)
 if(THREADS)
   add_subdirectory(more)
+else()
+  find_package(warpcheck REQUIRED COMPONENTS simulate_tests)
 endif()
-
-find_package(warpcheck REQUIRED)
-warpcheck_simulate_tests(EXCLUDE "^left_alone$" SUPPRESSIONS ${SUPPRESSIONS})

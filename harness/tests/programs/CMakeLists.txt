@@ -19,6 +19,8 @@ add_executable(scale_static scale.cu)
 set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 
 add_executable(large_code large_code.cu)
+add_executable(no_kernel no_kernel.cpp)
+target_link_libraries(no_kernel PRIVATE CUDA::cudart)
 
 warpcheck_add_module(calls_cusparse SOURCES calls_cusparse.cpp LIBRARIES CUDA::cusparse
   DIRECTORY "${WARPCHECK_TEST_DIR}")

@@ -1,6 +1,8 @@
 // What a large code does to `warpcheck run`. Each argument names a piece of work. The tests look
 // for the comments at the ends of lines.
 
+#include <unistd.h>
+
 #include <string>
 
 namespace Kokkos {
@@ -39,6 +41,14 @@ __global__ void stop() { __trap(); }
 
 }  // namespace app
 
+/// Tells the parent that it has started, and waits until that is long gone.
+void outlive_parent() {
+  const pid_t parent = getppid();
+  close(STDOUT_FILENO);
+  while (getppid() == parent) usleep(1000);
+  usleep(200'000);
+}
+
 int main(int argc, char** argv) {
   using namespace app;
   using Long = ExecutionPolicyWithALongName<char, short, int, long, float, double>;
@@ -47,6 +57,7 @@ int main(int argc, char** argv) {
   cudaMemset(cells, 0, 3 * sizeof(int));
   for (int i = 1; i < argc; ++i) {
     const std::string work = argv[i];
+    if (work == "outlive") outlive_parent();
     if (work == "sums") {
       sum<ExecutionPolicyWithALongName<Long, Long, Long>><<<2, 1>>>(cells);
       sum<float><<<2, 1>>>(cells);

@@ -226,6 +226,7 @@ cusparseStatus_t status_of(Refusal refusal) {
 Sparse SparseMatrix::after(cusparseOperation_t operation) const {
   Sparse operand = stored;
   operand.is_transposed = stored.is_transposed != transposes(operation);
+  operand.offsets_span_all = true;
   return operand;
 }
 

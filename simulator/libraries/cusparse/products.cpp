@@ -7,6 +7,8 @@ namespace {
 /// C = alpha A B + beta C, as a call gives it.
 struct Product {
   void compute() const {
+    if (b.values.data == c.values.data && b.values.data != nullptr)
+      misuse(std::string(b_name) + " and " + c_name + " are the same array");
     const bool by_rows = !a.is_coo && !a.is_transposed;
     const Scalar read_alpha = handle.scalar("alpha", alpha);
     const Scalar read_beta = handle.scalar("beta", beta);

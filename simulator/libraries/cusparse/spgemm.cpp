@@ -78,6 +78,13 @@ void copy(const Call& call) {
                      use(call.c, 'C'));
 }
 
+double value_of(const Context& handle, const Scalar& scalar) {
+  const Values& pointer = scalar.on_device;
+  if (pointer.data == nullptr) return scalar.value;
+  return pointer.is_wide ? handle.download(static_cast<const double*>(pointer.data))
+                         : handle.download(static_cast<const float*>(pointer.data));
+}
+
 template <auto step>
 constexpr auto spgemm =
     [](cusparseHandle_t handle, cusparseOperation_t of_a, cusparseOperation_t of_b,
@@ -95,13 +102,13 @@ constexpr auto spgemm =
         if (matrix->stored.values.is_wide != is_double(type))
           misuse("a matrix is not of the computeType");
       }
-      if (h.scalar("beta", {beta, is_double(type)}).value != 0)
+      if (value_of(h, h.scalar("beta", {beta, is_double(type)})) != 0)
         host().report_lack("a beta other than 0");
       step(Call{h,
                 object<Progress>(descriptor, "spgemmDescr"),
                 {alpha, is_double(type)},
-                a.stored,
-                b.stored,
+                a.after(of_a),
+                b.after(of_b),
                 c.stored},
            rest...);
     };

@@ -3,6 +3,7 @@
 
 #include "checkers/linkage.hpp"
 #include "report/findings.hpp"
+#include "report/host_caller.hpp"
 #include "report/text.hpp"
 #include "runtime/driver/driver.hpp"
 
@@ -78,6 +79,10 @@ void get_entry_point(const char* name, void** function, std::uint64_t flags, int
 }
 
 void refuse_private_table(const void** /*table*/, const CUuuid* /*id*/) {
+  // NVRTC asks for the driver's cache of compiled code, and does without.
+  const std::optional<protocol::HostSite> caller = host_caller();
+  require(!caller || caller->object.find("libnvrtc") == std::string::npos,
+          CUDA_ERROR_NOT_SUPPORTED);
   check_linkage();
   cannot_run(
       "the program asks the driver for a private table, as the static CUDA runtime does; link it "

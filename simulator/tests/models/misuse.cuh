@@ -37,6 +37,21 @@ SCENARIO(offsets_of_another_base, finds("misuse")) {
   OK(cusparseXcsr2coo(Sparse(), row_ptr, 3, 2, row_ind, faulty ? from_0 : CUSPARSE_INDEX_BASE_ONE));
 }
 
+SCENARIO(offsets_end_before_the_last_entry, finds("misuse")) {
+  mentions("must ascend from 0 to 7");
+  const Matrix<> a;
+  const Vector<double> x{1, 2, 3}, y(3, 3);
+  const int end = 7 - faulty;
+  CHECK(cudaMemcpy(a.row_ptr.get() + 3, &end, sizeof end, cudaMemcpyHostToDevice));
+  Spmv<double>{Sparse(), a.id, x, y}.run();
+}
+
+SCENARIO(product_in_place, finds("misuse")) {
+  mentions("vecX and vecY are the same array");
+  const Vector<double> x{1, 2, 3}, y(3, 3);
+  Spmv<double>{Sparse(), Matrix<>().id, x, faulty ? x : y}.run();
+}
+
 SCENARIO(undefined_input, finds("uninitialized")) {
   mentions("in the argument vecY");
   const Vector<double> x{1, 2, 3}, y(3, 3);
@@ -145,6 +160,14 @@ SCENARIO(product_copied_before_it_is_computed, finds("misuse")) {
   const Spgemm<double> square;
   const auto first = square.with_buffer(cusparseSpGEMM_workEstimation);
   if (faulty) square.call(cusparseSpGEMM_copy);
+}
+
+SCENARIO(factors_with_unsorted_columns, finds("misuse")) {
+  mentions("the columns of row 0 of matrix A do not ascend");
+  const Spgemm<double> square;
+  const int columns[] = {faulty, !faulty};
+  CHECK(cudaMemcpy(square.a.col_ind, columns, sizeof columns, cudaMemcpyHostToDevice));
+  square.with_buffer(cusparseSpGEMM_workEstimation);
 }
 
 SCENARIO(result_used_from_another_stream, finds("stream-race")) {

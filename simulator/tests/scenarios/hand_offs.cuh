@@ -40,6 +40,73 @@ SCENARIO(fence_must_come_before_the_flag, finds("data-race")) {
   solve_with(faulty ? Fence::after_the_flag : Fence::device);
 }
 
+/// A block for each row. Its last thread computes, and its first sets the flag.
+__global__ void solve_by_blocks(bool has_barrier, volatile int* ready, volatile double* x) {
+  const unsigned row = blockIdx.x;
+  if (threadIdx.x + 1 == blockDim.x) {
+    while (row > 0 && ready[row - 1] == 0) {
+    }
+    x[row] = row > 0 ? x[row - 1] + 1 : 1;
+  }
+  __threadfence();
+  if (has_barrier) __syncthreads();
+  if (threadIdx.x == 0) ready[row] = 1;
+}
+
+SCENARIO(flag_of_another_thread_needs_a_barrier, finds("data-race")) {
+  mentions("no barrier stands between the writer and the thread that sets the flag");
+  const Ints ready(8, 0);
+  const DeviceArray<double> x(8, 0.0);
+  solve_by_blocks<<<8, 64>>>(!faulty, ready, x);
+  EXPECT(x.at(7) == 8);
+}
+
+enum class Wait { first, after_the_read, for_another_row, with_a_guess };
+
+__global__ void solve_after(Wait wait, volatile int* ready, volatile double* x) {
+  const int row = static_cast<int>(blockIdx.x);
+  const int awaited = row - (wait == Wait::for_another_row ? 2 : 1);
+  double before = row > 0 && wait == Wait::after_the_read ? x[row - 1] : 0;
+  for (bool is_ready = awaited < 0; !is_ready;) {
+    is_ready = ready[awaited] != 0;
+    if (wait == Wait::with_a_guess) before = x[row - 1];
+  }
+  if (row > 0 && (wait == Wait::first || wait == Wait::for_another_row)) before = x[row - 1];
+  x[row] = before + 1;
+  __threadfence();
+  ready[row] = 1;
+}
+
+inline void solve_after(Wait wait) {
+  mentions("without having waited for that flag");
+  const Ints ready(24, 0);
+  const DeviceArray<double> x(24, 0.0);
+  solve_after<<<24, 1>>>(wait, ready, x);
+  EXPECT(x.at(23) == 24);
+}
+
+SCENARIO(read_must_come_after_the_wait, finds("data-race")) {
+  solve_after(faulty ? Wait::after_the_read : Wait::with_a_guess);
+}
+
+SCENARIO(wait_must_be_for_the_right_flag, finds("data-race")) {
+  solve_after(faulty ? Wait::for_another_row : Wait::first);
+}
+
+__global__ void sum_row(bool has_barrier, const int* row_ptr, const int* values, int* sums) {
+  __shared__ volatile int bounds[2];
+  const int lane = static_cast<int>(threadIdx.x);
+  if (lane < 2) bounds[lane] = row_ptr[lane];
+  if (has_barrier) __syncwarp();
+  for (int k = bounds[0] + lane; k < bounds[1]; k += 32) sums[lane] += values[k];
+}
+
+SCENARIO(bound_of_a_loop_is_no_poll, finds("data-race")) {
+  const Ints row_ptr(std::vector{0, 96}), values(96, 1), sums(32, 0);
+  sum_row<<<1, 32>>>(!faulty, row_ptr, values, sums);
+  EXPECT(sums.at(31) == 3);
+}
+
 __global__ void hand_over(bool flag_first, volatile int* flag, volatile int* data, int* out) {
   if (blockIdx.x == 0) {
     if (!flag_first) *data = 7;

@@ -52,7 +52,9 @@ inline constexpr const char* watched_offset = "WARPCHECK_WATCHED_OFFSET";
 struct Hello {};
 
 /// The process has made its first call to the runtime.
-struct Active {};
+struct Active {
+  std::int32_t process = 0;
+};
 
 /// Like a finding, but fails nothing.
 struct Warning : Finding {};
