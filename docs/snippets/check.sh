@@ -3,7 +3,7 @@
 #
 # Fails unless each block of C++, CUDA or CMake in the README, the manual and the example's README
 # stands, line for line but for indentation, in a file that the tests build: the CMakeLists.txt of
-# docs/snippets/ or examples/, or a source that one of them names.
+# docs/snippets/, examples/ or the tests' suite, or a source that one of them names.
 set -euo pipefail
 shopt -s globstar nullglob
 cd "$1"
@@ -11,7 +11,8 @@ cd "$1"
 unindented() { sed 's/^ *//'; }
 
 sources=()
-for folder in docs/snippets examples examples/solver cmake/tests/suite/more; do
+for list in {docs/snippets,examples/**,cmake/tests/suite/**}/CMakeLists.txt; do
+  folder=${list%/*}
   for file in "$folder"/{CMakeLists.txt,*.cpp,*.cu}; do
     if [[ $file == */CMakeLists.txt ]] || grep -qwF "${file##*/}" <(sed 's/#.*//' "$folder/CMakeLists.txt"); then
       sources+=($'\n'"$(unindented <"$file")"$'\n')

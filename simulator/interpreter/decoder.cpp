@@ -99,17 +99,19 @@ void Decoder::decode_statement() {
   }
 }
 
-void Decoder::order_if_in_lock(std::span<Instruction> code) const {
+void Decoder::order_if_in_lock(std::span<Instruction> code) {
   const Location& here = kernel_.location(location_);
+  if (!protocol::is_of_kokkos(here.file) || !idiom::is_unfenced_lock(here.function())) return;
   for (Instruction& instruction : code) {
     MemoryAccess& access = instruction.access;
     if (!access.action || access.action == Action::load || access.space == Space::shared ||
         access.parameter)
       continue;
-    if (!protocol::is_of_kokkos(here.file) || !idiom::is_unfenced_lock(here.function())) continue;
     access.order = {
         .scope = Scope::device, .acquires = access.action != Action::store, .releases = true};
   }
+  // With -G, the atomic operation is a function of its own.
+  if (opcode() == "call") emit_fence(*this, {.order = {.scope = Scope::device, .acquires = true}});
 }
 
 // The user wants to hear of their own lines. A library's count only where there are none.

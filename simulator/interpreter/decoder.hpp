@@ -92,7 +92,7 @@ class Decoder {
   Operand symbol_address(const ptx::Operand& written, unsigned bits, Space* space);
   void locate();
   void decode_statement();
-  void order_if_in_lock(std::span<Instruction> code) const;
+  void order_if_in_lock(std::span<Instruction> code);
   void emit_guard(std::uint32_t if_true, std::uint32_t if_false);
   std::uint32_t new_mark();
 
@@ -149,5 +149,7 @@ void emit_move(Decoder& decoder, Operand destination, Operand source);
 Operand emit_half(Decoder& decoder, Operand whole, unsigned half);
 void emit_join(Decoder& decoder, Operand whole, Operand low, Operand high);
 Operand emit_not(Decoder& decoder, Operand predicate);
+
+void emit_fence(Decoder& decoder, const MemoryAccess& access);
 
 }  // namespace warpcheck::sim

@@ -24,8 +24,6 @@ FlowGraph::Solution FlowGraph::uses() const {
     switch (edge.via) {
       case Via::data:
         return of_target;
-      case Via::bound:
-        return of_target & ~use::polled;
       case Via::control:
         return of_target & through_control;
       case Via::argument:

@@ -16,8 +16,6 @@ class FlowGraph {
   enum class Via : std::uint8_t {
     /// The value goes into the other.
     data,
-    /// The same, as the end of a loop that counts up to it, and so does not poll it.
-    bound,
     /// It decides whether the other is computed.
     control,
     /// It is given to a function.

@@ -1,11 +1,11 @@
 // Finds what becomes of the values that a kernel reads, by following them through its functions.
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "interpreter/control_flow.hpp"
 #include "interpreter/flow_graph.hpp"
 #include "interpreter/layout.hpp"
+#include "interpreter/loop_bounds.hpp"
 #include "interpreter/single_assignment.hpp"
 
 namespace warpcheck::sim {
@@ -144,7 +144,6 @@ class UseFinder {
       const BasicBlock& block = part.blocks[index];
       const Node runs = part.runs + index;
       const Node branch = part.branches + index;
-      counters_ = counters_of(part, index);
       for (const Instruction& instruction : part.code_of(block)) connect(part, instruction, runs);
       for (const Operand condition : part.code_of(block).back().used_sources()) {
         graph_.connect(part.node(condition), branch);
@@ -162,33 +161,27 @@ class UseFinder {
     }
   }
 
-  /// The registers that the last block of a loop steps on from their own value in the round before.
-  static std::set<std::uint32_t> counters_of(const Part& part, std::uint32_t index) {
-    std::set<std::uint32_t> counters;
-    const BasicBlock& block = part.blocks[index];
-    if (std::ranges::none_of(block.successors, [&](std::uint32_t to) { return to <= index; }))
-      return counters;
-    for (const Instruction& step : part.code_of(block)) {
-      if (step.access.action || step.destination_count == 0) continue;
-      const std::uint32_t result = step.destinations[0].slot;
-      for (const Operand source : step.used_sources()) {
-        if (std::ranges::count(part.values.merges, std::pair{result, source.slot}) > 0)
-          counters.insert(result);
-      }
-    }
-    return counters;
-  }
-
-  /// The branches that leave a loop with a strong read.
+  /// The branches that leave a loop with a strong read, other than that of its own bound.
   void mark_polls(const Part& part, std::uint32_t head, std::uint32_t end) {
     const BasicBlock whole{part.blocks[head].first, part.blocks[end - 1].end};
-    if (!reads_strongly(part, part.code_of(whole))) return;
+    const std::span<const Instruction> code = part.code_of(whole);
+    if (!reads_strongly(part, code)) return;
+    const Registers bounds =
+        bounds_of_loop(std::span(part.function.code).subspan(whole.first, code.size()));
     const auto is_outside = [&](std::uint32_t block) { return block < head || block >= end; };
+    std::vector<std::uint32_t> exits;
+    bool polls = false;
     for (std::uint32_t block = head; block < end; ++block) {
-      if (std::ranges::any_of(part.blocks[block].successors, is_outside)) {
-        graph_.add_use(part.branches + block, use::polled);
+      const bool leaves = std::ranges::any_of(part.blocks[block].successors, is_outside);
+      if (leaves) exits.push_back(block);
+      for (const Instruction& read : part.code_of(part.blocks[block])) {
+        const bool is_bound = leaves && read.access.action == Action::load &&
+                              bounds.contains(part.values.originals[read.destinations[0].slot]);
+        polls = polls || (!is_bound && reads_strongly(part, {&read, 1}));
       }
     }
+    if (!polls) return;
+    for (const std::uint32_t block : exits) graph_.add_use(part.branches + block, use::polled);
   }
 
   void connect(const Part& part, const Instruction& instruction, Node runs) {
@@ -212,14 +205,11 @@ class UseFinder {
       const bool with_constant = part.is_constant(sources[0]) || part.is_constant(sources[1]);
       own |= use::matters | use::bounded | (with_constant ? 0 : use::ranked);
     }
-    const auto is_counter = [&](Operand source) { return counters_.contains(source.slot); };
-    const bool counts = instruction.compares_size && std::ranges::any_of(sources, is_counter);
     for (const Operand source : sources) {
       if (part.is_constant(source)) continue;
       graph_.add_use(part.node(source), own);
       for (const Operand result : instruction.used_destinations()) {
-        graph_.connect(part.node(source), part.node(result),
-                       counts && !is_counter(source) ? Via::bound : Via::data);
+        graph_.connect(part.node(source), part.node(result));
       }
     }
   }
@@ -343,8 +333,6 @@ class UseFinder {
   std::vector<Node> updates_;
   /// Of the function that is being connected.
   std::vector<bool> unread_parameters_;
-  /// Of the block that is being connected.
-  std::set<std::uint32_t> counters_;
 };
 
 }  // namespace

@@ -202,10 +202,14 @@ void decode_fence(Decoder& d) {
   const auto order = d.take_any({"acquire", "release", "acq_rel", "sc"});
   MemoryAccess access{.order = {.acquires = order != 1U, .releases = order != 0U}};
   if (!take_scope(d, access)) d.refuse();
-  d.emit(fence, Taint::handled, {}, {}).access = access;
+  emit_fence(d, access);
 }
 
 }  // namespace
+
+void emit_fence(Decoder& decoder, const MemoryAccess& access) {
+  decoder.emit(fence, Taint::handled, {}, {}).access = access;
+}
 
 bool decode_atomic(Decoder& decoder) {
   const std::string_view opcode = decoder.opcode();

@@ -107,6 +107,22 @@ SCENARIO(bound_of_a_loop_is_no_poll, finds("data-race")) {
   EXPECT(sums.at(31) == 3);
 }
 
+/// Each lane moves on once the one before it has, and never stands still.
+__global__ void follow_in_a_wave(int steps) {
+  __shared__ volatile int done[32];
+  const unsigned lane = threadIdx.x;
+  done[lane] = 0;
+  __syncwarp();
+  for (int step = 1; step <= steps;) {
+    if (lane == 0 || done[lane - 1] >= step) done[lane] = step++;
+  }
+}
+
+SCENARIO(counter_that_waits_for_a_word_polls_it, runs_clean()) {
+  follow_in_a_wave<<<1, 32>>>(5);
+  CHECK(cudaDeviceSynchronize());
+}
+
 __global__ void hand_over(bool flag_first, volatile int* flag, volatile int* data, int* out) {
   if (blockIdx.x == 0) {
     if (!flag_first) *data = 7;
