@@ -70,7 +70,8 @@ Trial Runner::run_on(const Card& card, const Case& calls, std::vector<PreparedCa
     judged = judged || trial.state == Trial::State::passed;
     if (trial.state == Trial::State::passed || trial.state == Trial::State::unjudged) continue;
     // An object that is left over would be destroyed in the next case, and its faults with it.
-    trial.cost_a_worker = trial.cost_a_worker || !ends_case || calls[first].problem->huge();
+    const bool leaves_an_object = !ends_case && target_.contract().has("set_up");
+    trial.cost_a_worker = trial.cost_a_worker || leaves_an_object || calls[first].problem->huge();
     break;
   }
   if (trial.cost_a_worker) workers_.clear();

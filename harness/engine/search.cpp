@@ -36,7 +36,8 @@ class Search {
         plan_(plan),
         handle_(handle),
         last_wanted_(plan.size()),
-        spare_workers_(target.device == Device::gpu ? 8 : 200),
+        workers_for_map_(target.device == Device::gpu ? 8 : 100),
+        spare_workers_(2 * workers_for_map_),
         outcomes_(plan.size()) {}
 
   SearchResult run() {
@@ -93,6 +94,10 @@ class Search {
       if (!goes_on) last_wanted_ = found.position;
     }
     if (found.trial.cost_a_worker) --spare_workers_;
+    if (spare_workers_ == workers_for_map_ && found.position < last_wanted_) {
+      result_.short_of_workers = true;
+      last_wanted_ = found.position;
+    }
     // Each further hang would take its whole limit.
     if (spare_workers_ > 0 && !found.trial.kinds().contains(Kind::hang)) return;
     result_.cut_short = true;
@@ -196,6 +201,7 @@ class Search {
   std::set<std::size_t> running_;
   /// Those that wait for their turn.
   std::map<std::size_t, FoundFailure> failures_;
+  int workers_for_map_;
   int spare_workers_;
   std::vector<std::optional<Outcome>> outcomes_;
   std::set<std::string> warned_;

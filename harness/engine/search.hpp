@@ -28,6 +28,8 @@ struct SearchResult {
   PassMaps sample_maps;
   /// A hang, or failures that cost too many workers, ended it before the end of the map.
   bool cut_short = false;
+  /// Failures have cost so many workers that the rest are kept for the map.
+  bool short_of_workers = false;
   /// Cases that the shard has, and that did not run because of failures.
   int64_t skipped = 0;
   /// Kept for a plan of one case.

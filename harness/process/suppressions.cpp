@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <sstream>
 #include <warpcheck/protocol/names.hpp>

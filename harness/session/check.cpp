@@ -76,9 +76,12 @@ class SubjectCheck {
     }
     result_.maps = found.maps;
     if (found.skipped > 0) {
-      result_.notes.push_back(fmt::format(
-          "{} did not run, {}", counted(found.skipped, "later case"),
-          found.cut_short ? "after a hang or many crashes" : "as --max-failures was reached"));
+      const char* const why = found.cut_short ? "after a hang or many crashes"
+                              : found.short_of_workers
+                                  ? "as many failures have each needed a new worker"
+                                  : "as --max-failures was reached";
+      result_.notes.push_back(
+          fmt::format("{} did not run, {}", counted(found.skipped, "later case"), why));
     }
     const auto place = passing_place(found.sample_maps, reporter_.last_failure());
     if (place && !result_.failure_map.empty()) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -37,8 +38,7 @@ std::string source_key(const protocol::Finding& finding) {
 std::string outcome_of(const Result& result) {
   if (result.verdict == Verdict::pass)
     return "no finding" + (result.notes.empty() ? "" : "; " + result.notes.back());
-  const std::string rest =
-      (result.cases > 0 ? "not run to the end: " : "not run: ") + result.reason;
+  std::string rest = (result.cases > 0 ? "not run to the end: " : "not run: ") + result.reason;
   if (result.verdict == Verdict::not_run) return rest;
   return counted(std::ssize(result.failures), "finding") +
          (result.reason.empty() ? "" : "; " + rest);

@@ -20,6 +20,7 @@ warpcheck_give_path(WARPCHECK_UNRULY_SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/program
   ctest_test.cpp)
 add_dependencies(command_test
   warpcheck_command warpcheck_module_reported warpcheck_module_unruly unruly_checks old_cards_checks
-  warpcheck_module_calls_cusparse large_code no_kernel old_driver own_main scale scale_static)
+  warpcheck_module_calls_cusparse large_code no_kernel old_driver own_main reused_address
+  scale scale_static unmapping_card)
 set_tests_properties(Reports.TheBrowserFindsTheMapAndTheFailure Reports.JunitHasACaseForEachResult
   PROPERTIES SKIP_REGULAR_EXPRESSION "run ci/setup reports")

@@ -88,5 +88,13 @@ TEST_F(RunCommand, ADriverOlderThanThePtxIsNoFinding) {
   EXPECT_EQ(kinds(), "");
 }
 
+TEST_F(RunCommand, OnAGpuTheHostMayBeGivenTheAddressOfFreedMemory) {
+  const std::string program = R"(warpcheck run -- env WARPCHECK_DEVICE=gpu \
+    WARPCHECK_REAL_RUNTIME="$TESTS/unmapping_card.so" "$TESTS/reused_address")";
+  EXPECT_EQ(run(program + " reuse"), 0) << output;
+  EXPECT_EQ(run(program), 1) << output;
+  EXPECT_EQ(kinds(), "use-after-free");
+}
+
 }  // namespace
 }  // namespace warpcheck

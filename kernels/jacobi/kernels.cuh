@@ -68,7 +68,7 @@ __global__ void invert(Inversion<T> a) {
   const bool zero_pivot = team.invert(own);
   if (!active) return;
   T* const inverse = team.block_at(a.inverses, row) + first;
-  for (int c = 0; c < team.n(); ++c) inverse[c * stride] = own[c];
+  for (int c = 0, at = 0; c < team.n(); ++c, at += stride) inverse[at] = own[c];
   if (zero_pivot) atomicMin(a.first_zero_pivot, row);
 }
 

@@ -24,7 +24,10 @@ struct RowInMemory {
   int stride;
   bool wanted;
 
-  __device__ T operator[](int c) const { return wanted ? first[c * stride] : T{0}; }
+  __device__ T operator[](int c) const {
+    const int at = c * stride;
+    return wanted ? first[at] : T{0};
+  }
 };
 
 /// Calls `use` with the N of the kernels for this block size.
@@ -90,7 +93,7 @@ class BlockTeam {
     Row row;
     for (int c = 0; c < n(); ++c) row[c] = 0;
     if (wanted) {
-      for (int c = 0; c < n(); ++c) row[c] = first[c * stride];
+      for (int c = 0, at = 0; c < n(); ++c, at += stride) row[c] = first[at];
     }
     return row;
   }

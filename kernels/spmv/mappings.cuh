@@ -58,7 +58,7 @@ struct SquareBlocks {
                                     Lane lane, Index first, int left, int step, Sums& sums) {
     constexpr int depth = Tuned::depth;
     const Index* col_ind = a.col_ind + first;
-    const T* values = a.values + std::uint64_t{first} * (N * N) + lane.rank * width;
+    const T* values = a.values + std::uint64_t{first} * N * N + lane.rank * width;
     const T* x = a.x + lane.rank % parts * width;
 #pragma unroll 1
     for (; left > 0;

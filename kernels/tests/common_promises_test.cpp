@@ -87,12 +87,12 @@ class OffsetsAtScale : public testing::Test {
 TEST_F(OffsetsAtScale, BlocksLiePastTwoToThe31) {
   for (const int n : {8, 32}) {
     // A is twice the identity, but for its last entry.
-    const int rows = two_to_31 / (n * n) + 1;
+    const int rows = two_to_31 / n / n + 1;
     std::vector<int> counting(rows + 1);
     std::iota(counting.begin(), counting.end(), 0);
     const DeviceVector<int> indices(counting);
     const BlockShape shape{rows, rows, rows, n, n};
-    std::vector<float> block(n * n);
+    std::vector<float> block(static_cast<std::size_t>(n) * n);
     for (int r = 0; r < n; ++r) block[r * n + r] = 2;
     DeviceVector<float> values(shape.values());
     repeat(block, values);

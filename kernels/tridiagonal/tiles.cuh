@@ -53,7 +53,7 @@ class Transposer {
 
   /// This thread owns `count` elements, up to Count, from `offset` of each array.
   __device__ Transposer(Cell<Method, Count>* cells, std::int64_t offset, unsigned count)
-      : staging_(cells[threadIdx.x / warp_size * warp_size].values),
+      : staging_(cells[threadIdx.x - threadIdx.x % warp_size].values),
         range_(offset * range_scale + count) {}
 
   /// What the thread does not own is filled with equations that say x = 0.
@@ -164,7 +164,7 @@ __global__ void __launch_bounds__(Method::max_threads) solve_tiles(Tiles<Method>
   // The second pass runs backwards, to begin with what the first has left in the cache.
   const unsigned cta = a.pass == Pass::expand ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   std::int64_t system = std::int64_t{cta} * a.teams + team;
-  std::int64_t first = rank * Count;
+  std::int64_t first = std::int64_t{rank} * Count;
   if (a.pass != Pass::whole) {
     system = cta / a.system_tiles;
     first += std::int64_t{cta % a.system_tiles} * a.team_size.value * Count;

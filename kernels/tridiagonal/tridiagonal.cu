@@ -17,7 +17,9 @@ constexpr int min_thread_tiles = 2;
 
 template <class Method>
 std::int64_t system_tiles(std::int64_t n) {
-  return n <= Method::max_threads * long_chunk ? 1 : ceil_div(n, tile_threads * long_chunk);
+  return n <= Method::max_threads * long_chunk
+             ? 1
+             : ceil_div(n, std::int64_t{tile_threads} * long_chunk);
 }
 
 template <class Method>
@@ -43,7 +45,7 @@ void launch_tiles(const Tiles<Method>& tiles, std::int64_t ctas, cudaStream_t st
 /// The number of teams that leaves the fewest lanes idle, in a CTA of about 128 threads.
 int teams_per_cta(int team_size) {
   const auto busy_share = [=](int teams) {
-    return 1.0 * teams * team_size / whole_warps(teams * team_size);
+    return 1.0 * teams * team_size / whole_warps(std::int64_t{teams} * team_size);
   };
   int best = std::max(128 / team_size, 1);
   for (const int threads : {96, 160, 192}) {

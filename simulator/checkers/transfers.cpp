@@ -1,5 +1,8 @@
 #include "checkers/transfers.hpp"
 
+#include <unistd.h>
+
+#include <cerrno>
 #include <set>
 
 #include "checkers/host_heap.hpp"
@@ -27,6 +30,12 @@ void report(Kind found, std::string_view call, std::string_view argument,
        .host = host_caller()});
 }
 
+/// The system says whether it could read a name there, and reads no more than the page.
+bool is_readable(Address address) {
+  const auto* const page = static_cast<const char*>(pointer_to(address / page_bytes * page_bytes));
+  return page != nullptr && (access(page, F_OK) == 0 || errno != EFAULT);
+}
+
 bool is_unfreed(const Allocation& allocation) {
   return !allocation.freed && allocation.serial != 0 && allocation.kind != MemoryKind::registered;
 }
@@ -42,11 +51,14 @@ bool check_transfer(std::string_view call, std::string_view direction, const Tra
   const Allocation* allocation = nullptr;
   std::optional<Allocation> heap_block;
   if (actual == MemoryKind::pageable) {
+    // A real card gives the addresses of freed memory back, and the host may be given them next.
+    const bool is_hosts = query != nullptr && (!holder || holder->freed) && is_readable(end.first);
+    if (is_hosts) holder = nullptr;
     if (!holder) allocation = space.find_named_pageable(end.first);
-    if (!holder && allocation == nullptr) holder = space.find_near(end.first);
+    if (!holder && allocation == nullptr && !is_hosts) holder = space.find_near(end.first);
     if (holder) allocation = holder.get();
-    if (allocation == nullptr && (heap_block = find_heap_block(end.first)))
-      allocation = &*heap_block;
+    if (allocation == nullptr) heap_block = find_heap_block(end.first);
+    if (heap_block) allocation = &*heap_block;
     if (allocation != nullptr) actual = allocation->kind;
   }
 

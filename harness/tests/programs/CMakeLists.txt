@@ -21,14 +21,19 @@ set_target_properties(scale_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 add_executable(large_code large_code.cu)
 add_executable(no_kernel no_kernel.cpp)
 target_link_libraries(no_kernel PRIVATE CUDA::cudart)
+add_executable(reused_address reused_address.cpp)
+target_link_libraries(reused_address PRIVATE CUDA::cudart)
 
 warpcheck_add_module(calls_cusparse SOURCES calls_cusparse.cpp LIBRARIES CUDA::cusparse
   DIRECTORY "${WARPCHECK_TEST_DIR}")
 target_compile_options(warpcheck_module_calls_cusparse PRIVATE -g)
 
-add_library(old_driver MODULE old_driver.cpp)
-target_link_libraries(old_driver PRIVATE CUDA::toolkit)
-set_target_properties(old_driver PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+# Stand-ins for the real runtime.
+foreach(runtime old_driver unmapping_card)
+  add_library(${runtime} MODULE ${runtime}.cpp)
+  target_link_libraries(${runtime} PRIVATE CUDA::toolkit)
+  set_target_properties(${runtime} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
+endforeach()
 
 # A library that could not be simulated as its project builds it. Its test runs only if
 # warpcheck_add_test mends that.

@@ -162,7 +162,8 @@ SCENARIO(solvers_refuse_bad_arguments, runs_clean()) {
                                       a.col_ind, 1, info, levels, scratch);
   };
   STATUS(invalid, analysis(-1, buffer));
-  STATUS(invalid, analysis(3, buffer.get() + 8));
+  STATUS(invalid, analysis(3, buffer.get() + 1));
+  STATUS(success, analysis(3, buffer.get() + 8));
   STATUS(success, analysis(3, buffer));
 #endif
   EXPECT(!statuses_differ);
