@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 int main(int argc, char** /*argv*/) {
-  constexpr std::size_t bytes = 4096;
+  constexpr size_t bytes = 4096;
   void* live = nullptr;
   void* freed = nullptr;
   cudaMalloc(&live, bytes);

@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr std::size_t page = 4096;
+constexpr size_t page = 4096;
 
 }  // namespace
 
