@@ -61,7 +61,11 @@ __global__ void reverse_octet(const Octet* __restrict__ in, Octet* out) {
 SCENARIO(eight_values_at_once, finds("misaligned")) {
   const DeviceArray<float> in(std::vector<float>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}), out(8);
   // Only the newer targets have loads of 32 bytes, which need that alignment.
-  const int shift = !faulty ? 0 : __CUDA_ARCH_LIST__ >= 1000 ? 16 : 2;
+#if __CUDA_ARCH_LIST__ >= 1000
+  const int shift = faulty ? 16 : 0;
+#else
+  const int shift = faulty ? 2 : 0;
+#endif
   reverse_octet<<<1, 1>>>(reinterpret_cast<Octet*>(reinterpret_cast<char*>(in.get()) + shift),
                           reinterpret_cast<Octet*>(out.get()));
   EXPECT(out.at(0) == 7 && out.at(7) == 0);

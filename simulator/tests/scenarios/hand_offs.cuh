@@ -262,7 +262,8 @@ __global__ void write_then_read(bool through_cache, int* cells, int* out) {
   if (through_cache) {
     out[threadIdx.x] = __ldg(other);
   } else {
-    out[threadIdx.x] = __ldcg(other);
+    // This is __ldcg, which clang does not declare.
+    asm volatile("ld.global.cg.s32 %0, [%1];" : "=r"(out[threadIdx.x]) : "l"(other) : "memory");
   }
 }
 
