@@ -40,8 +40,8 @@ std::vector<std::string> split(const std::string& text, std::string_view separat
 
 /// One for each thread that the finding is about, or else that of host code.
 std::vector<Stack> stacks_of(const protocol::Finding& finding) {
-  std::vector<Stack> stacks;
-  for (const protocol::DeviceSite& site : finding.sites) stacks.push_back(site.stack);
+  std::vector<Stack> stacks(finding.sites.size());
+  std::ranges::transform(finding.sites, stacks.begin(), &protocol::DeviceSite::stack);
   if (stacks.empty()) {
     Stack& stack = stacks.emplace_back();
     if (!finding.routine.empty())
