@@ -6,7 +6,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>" "$<$<COMPILE_LANGUAGE:CUDA>
 
 add_executable(run_scenarios run_scenarios.cpp)
 target_link_libraries(run_scenarios PRIVATE warpcheck_protocol)
-target_compile_definitions(run_scenarios PRIVATE WARPCHECK_PTXAS="${CUDAToolkit_BIN_DIR}/ptxas")
+cmake_path(REPLACE_FILENAME CMAKE_CUDA_COMPILER ptxas OUTPUT_VARIABLE ptxas)
+target_compile_definitions(run_scenarios PRIVATE WARPCHECK_PTXAS="${ptxas}")
 add_dependencies(run_scenarios warpcheck_simulator)
 
 add_library(scenario_main OBJECT scenarios/main.cpp)
