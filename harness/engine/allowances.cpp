@@ -31,13 +31,14 @@ constexpr std::array<Allowance, 6> allowances = {{
      [](Contract& c) { c.features.insert("normwise"); }, false},
     {magnitudes_call, "it passes when magnitudes are near 1, as with a floor on pivots",
      [](Contract& c) { c.magnitudes = ordinary; }, false},
-    {"rounds_to<float>()", "the error is that of rounding to float",
+    {"rounds_to<float>()", "the error is within that of rounding to float",
      [](Contract& c) { c.features.insert("rounds_to<float>"); }},
-    {"rounds_to<__half>()", "the error is that of rounding to half",
+    {"rounds_to<__half>()", "the error is within that of rounding to half",
      [](Contract& c) { c.features.insert("rounds_to<__half>"); }},
-    {"rounds_to<__nv_bfloat16>()", "the error is that of rounding to bfloat16",
+    {"rounds_to<__nv_bfloat16>()", "the error is within that of rounding to bfloat16",
      [](Contract& c) { c.features.insert("rounds_to<__nv_bfloat16>"); }},
-    {"rounds_to(step)", "the error is that of blocks stored in 8 bits, or a step of 1.0 / 127",
+    {"rounds_to(step)",
+     "the error is within that of blocks stored in 8 bits, or a step of 1.0 / 127",
      [](Contract& c) { c.storage_step = 1.0 / 127; }},
 }};
 
@@ -86,17 +87,25 @@ class Allowed {
 
   bool passes_a_sample() {
     constexpr int probes = 80;
+    // Rounding needs no structure to show. A fault in how rows depend on each other does.
+    constexpr int64_t few_rows = 2;
     int needed = 0;
+    int small = 0;
+    int needed_by_small = 0;
     for (Recipe& recipe : random_recipes(all_dimensions(target_), 0, probes)) {
       recipe.values["sequence"] = single;
       recipe.values["most_work"] = 2'000;
       const Case probe = realize(target_, recipe);
       const Trial trial = runner_.run(probe);
       if (std::ranges::any_of(trial.findings, is_about_values)) return false;
-      if (trial.output && fit_of(plain_.contract(), *probe[0].problem, trial) == Fit::wrong)
-        ++needed;
+      if (!trial.output) continue;
+      const bool needs_it = fit_of(plain_.contract(), *probe[0].problem, trial) == Fit::wrong;
+      const bool is_small = probe[0].problem->extents().size <= few_rows;
+      needed += needs_it;
+      small += is_small;
+      needed_by_small += needs_it && is_small;
     }
-    return !allowance_.pervasive || needed >= probes / 8;
+    return !allowance_.pervasive || (needed >= probes / 8 && (small < 8 || needed_by_small > 0));
   }
 
  private:

@@ -1,5 +1,8 @@
 #include "engine/known_failures.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace warpcheck {
 namespace {
 
@@ -29,6 +32,21 @@ Kind kind_as_seen(const Finding& finding) {
   return finding.kind == Kind::misrouted ? Kind::wrong_value : finding.kind;
 }
 
+std::vector<Finding> with_overflow_as_wrong_value(std::vector<Finding> findings) {
+  for (Finding& finding : findings) {
+    if (finding.kind == Kind::non_finite) finding.kind = Kind::wrong_value;
+  }
+  return findings;
+}
+
+/// Values have grown towards the end of their range, so any that are not finite have passed it.
+bool has_blown_up(const Trial& trial) {
+  const auto is_vast = [](double value) {
+    return std::isfinite(value) && std::abs(value) > 0x1p100;
+  };
+  return trial.output && std::ranges::any_of(*trial.output, is_vast);
+}
+
 }  // namespace
 
 bool are_alike(const Finding& a, const Finding& b) {
@@ -54,11 +72,9 @@ bool KnownFailures::is_new(const Case& calls, const Trial& trial) {
 
   Trial rest = trial;
   for (const std::string& call : allowances_) allow_for(call, target_.contract(), calls, rest);
-  std::vector<Finding> seen = rest.findings;
   // With such magnitudes, a known wrong value may well overflow.
-  for (Finding& finding : seen) {
-    if (extreme && finding.kind == Kind::non_finite) finding.kind = Kind::wrong_value;
-  }
+  const std::vector<Finding> seen =
+      extreme ? with_overflow_as_wrong_value(rest.findings) : rest.findings;
   if (has_new_cause(rest.findings, traits) && has_new_cause(seen, traits)) return true;
   // It looks like a known fault, but a floor on pivots would be another.
   if (!extreme) return false;
@@ -70,8 +86,11 @@ bool KnownFailures::is_new(const Case& calls, const Trial& trial) {
 bool KnownFailures::add(const Counterexample& found, const Case& seen) {
   Traits needs = traits_of(found.calls);
   // One that did not repeat has not been shrunk, so what it needs is not known.
+  const std::optional<Traits> traits = found.intermittent ? std::nullopt : std::optional(needs);
+  const std::vector<Finding>& findings = found.trial.findings;
   const bool is_new =
-      has_new_cause(found.trial.findings, found.intermittent ? std::nullopt : std::optional(needs));
+      has_new_cause(findings, traits) &&
+      (!has_blown_up(found.trial) || has_new_cause(with_overflow_as_wrong_value(findings), traits));
   // Earlier calls that it needs may have been those of other cases, as they may be again.
   const Traits had = traits_of(seen);
   std::erase_if(needs, [&](const auto& need) { return found.intermittent || !had.contains(need); });

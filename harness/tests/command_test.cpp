@@ -43,6 +43,7 @@ TEST_F(Command, NoCaseIsNoPass) {
 
 TEST_F(Command, APreloadThatFailedIsNoPass) {
   write("broken/lib/warpcheck/libsimulator.so", "not a library");
+  write("broken/lib/warpcheck/libdriver.so", "not a library");
   EXPECT_EQ(run("WARPCHECK_PREFIX=broken " + check_unruly + "--subject right --device sim"), 3);
   EXPECT_THAT(output, HasSubstr("the simulator was not preloaded"));
 }
@@ -58,7 +59,7 @@ TEST_F(Command, AFileIsCompiledWithItsFlagsFromAPrefixWithASpace) {
   EXPECT_EQ(run(R"(mkdir -p 'my libs' moved/bin moved/lib/warpcheck
     c++ -shared -fPIC divide.cpp -o 'my libs/libdivide.so'
     cp -r "$TESTS/../include" moved; cp "$TESTS/../bin/warpcheck" moved/bin
-    cp "$TESTS/../lib/warpcheck/libsimulator.so" moved/lib/warpcheck
+    cp "$TESTS"/../lib/warpcheck/lib{simulator,driver}.so moved/lib/warpcheck
     moved/bin/warpcheck check -I 'my headers' 'my kernel.cu' '-DNAME="named"' -L 'my libs' -ldivide --device sim)"),
             0)
       << output;

@@ -83,6 +83,7 @@ TEST_F(Doctor, AMissingHostCompilerIsNamed) {
 
 TEST_F(Doctor, ASimulatorThatIsThereButDoesNotLoadIsNamed) {
   write("broken/lib/warpcheck/libsimulator.so", "not a library");
+  write("broken/lib/warpcheck/libdriver.so", "not a library");
   EXPECT_EQ(doctor("WARPCHECK_PREFIX=broken"), 3);
   EXPECT_THAT(output, ContainsRegex("FAIL +simulator +the simulator was not preloaded"));
   EXPECT_THAT(output, ContainsRegex("FAIL +headers"));
@@ -98,7 +99,7 @@ TEST_F(Doctor, ADriverOlderThanTheToolkitIsNamed) {
 
 TEST_F(Doctor, CusparseIsOptional) {
   EXPECT_EQ(run(R"(mkdir -p prefix/lib/warpcheck; cp -r "$TESTS"/../{include,share} prefix
-    cp "$TESTS/../lib/warpcheck/libsimulator.so" prefix/lib/warpcheck
+    cp "$TESTS"/../lib/warpcheck/lib{simulator,driver}.so prefix/lib/warpcheck
     echo 'not a library' >prefix/lib/warpcheck/cusparse.so)"),
             0);
   EXPECT_EQ(doctor("WARPCHECK_PREFIX=prefix"), 0) << output;

@@ -45,7 +45,13 @@ TEST_F(ByDesign, BlocksMayBeStoredInBfloat16) {
   expect_passed(warpcheck::check(options_for("faulty_kernels", "design_bfloat16_as_half_ilu0"))
                     .results.at(0));
 }
-TEST_F(ByDesign, BlocksMayBeQuantized) { expect_storage_allowed("8_bits", "rounds_to(step)"); }
+TEST_F(ByDesign, BlocksMayBeQuantized) {
+  expect_allowed("8_bits_spmv", "rounds_to(step)");
+  // The same margin covers 8 bits, and the narrowest call that passes is the one that is named.
+  expect_allowed("8_bits_ilu0", "rounds_to<__half>()");
+  expect_passed(
+      warpcheck::check(options_for("faulty_kernels", "design_8_bits_as_half_ilu0")).results.at(0));
+}
 
 TEST_F(ByDesign, ASubjectIsHeldToTheTypeThatItNames) {
   expect_caught({{"design_half_said_to_be_float", Kind::wrong_value, "say .rounds_to<__half>()"}});

@@ -120,6 +120,7 @@ void declare_rounding() {
   declare_storage("8_bits", in_8_bits, [](auto s) { return s.rounds_to(1.0 / 127); });
 
   ilu0("bfloat16_as_half_ilu0").rounds_to<__half>().run(HostIlu0{.store = rounding(8, -126, 128)});
+  ilu0("8_bits_as_half_ilu0").rounds_to<__half>().run(HostIlu0{.store = in_8_bits});
   spmv("half_said_to_be_float").rounds_to<float>().run(multiplying(rounding(11, -14, 16)));
   spmv("float_and_underrun").run([=](const auto& a) {
     multiplying(in_float)(a);
