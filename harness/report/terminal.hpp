@@ -24,7 +24,7 @@ std::string summary(const Report& report);
 std::string verdict_counts(const Report& report);
 /// "data-race, wrong-value".
 std::string kinds_of(const Failure& failure);
-/// "simulator", or "gpu: NVIDIA H100".
+/// "simulator", "simulator, cuSPARSE modelled", or "gpu: NVIDIA H100".
 std::string device_label(const Result& result, const std::string& gpu);
 
 enum class Color { red = 31, green = 32, yellow = 33 };

@@ -4,8 +4,7 @@
 //   Hand-off     A word is written, a flag is set, and a thread that has seen the flag uses the
 //                word, with no fence that would keep the first two in order.
 //   Late write   A word is written once, no flag follows that write, and it is read by a thread
-//   that
-//                went by a flag of the writer or of the writer's block.
+//                that went by a flag of the writer or of the writer's block.
 //   No wait      A word is written once and handed over by a flag that others poll, and it is read
 //                by a thread that has not looked at that flag.
 //   Lost update  A thread loads a word and stores what it made of that, and another thread's update

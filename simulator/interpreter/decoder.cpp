@@ -100,18 +100,21 @@ void Decoder::decode_statement() {
 }
 
 void Decoder::order_if_in_lock(std::span<Instruction> code) {
-  const Location& here = kernel_.location(location_);
-  if (!protocol::is_of_kokkos(here.file) || !idiom::is_unfenced_lock(here.function())) return;
+  // Asked last, since it demangles a name.
+  const auto is_in_lock = [&] {
+    const Location& here = kernel_.location(location_);
+    return protocol::is_of_kokkos(here.file) && idiom::is_unfenced_lock(here.function());
+  };
   for (Instruction& instruction : code) {
     MemoryAccess& access = instruction.access;
-    if (!access.action || access.action == Action::load || access.space == Space::shared ||
-        access.parameter)
-      continue;
+    const bool writes = access.action && access.action != Action::load;
+    if (!writes || access.space == Space::shared || access.parameter || !is_in_lock()) continue;
     access.order = {
         .scope = Scope::device, .acquires = access.action != Action::store, .releases = true};
   }
   // With -G, the atomic operation is a function of its own.
-  if (opcode() == "call") emit_fence(*this, {.order = {.scope = Scope::device, .acquires = true}});
+  if (opcode() == "call" && is_in_lock())
+    emit_fence(*this, {.order = {.scope = Scope::device, .acquires = true}});
 }
 
 // The user wants to hear of their own lines. A library's count only where there are none.

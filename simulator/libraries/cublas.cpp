@@ -136,7 +136,6 @@ void gemv(cublasHandle_t handle, cublasOperation_t operation, int64_t m, int64_t
   if (m <= 0 || n <= 0) return;
   if (operation != CUBLAS_OP_N) std::swap(m, n);
   const Dense operand = matrix(a, operation, m, n, lda);
-
   b.launch(multiply_dense, m, b.scalar("alpha", alpha), use("A", operand), vector("x", x, n, incx),
            b.scalar("beta", beta), vector("y", y, m, incy));
 }

@@ -52,7 +52,6 @@ constexpr auto gtsv2 = [](cusparseHandle_t handle, int n, int columns, Values lo
 constexpr auto strided = [](cusparseHandle_t handle, int n, Values lower, Values diag, Values upper,
                             Values x, int batch, int stride, auto* last) {
   const Context& h = context(handle);
-
   const Dense systems{x, n, batch, 1, stride};
   Call{h,
        n >= 3 && batch > 0 && stride >= n,
