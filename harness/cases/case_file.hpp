@@ -11,8 +11,13 @@
 namespace warpcheck {
 
 struct SavedCase {
-  const Operation* operation;
   Case calls;
+  /// In the place of the calls, if their operation is not known: the case as it stands in the file.
+  std::string unread{};
+
+  bool is_of(const Operation& operation) const {
+    return !calls.empty() && &calls[0].problem.operation() == &operation;
+  }
 };
 
 struct CaseFile {
@@ -30,12 +35,21 @@ struct CaseFile {
   bool known_failure = false;
   /// What the fault does on hardware is undefined, so no test asks for it there.
   bool simulator_only = false;
+  /// The mathematics is the subject's, so `export` needs its source.
+  bool own_reference = false;
   std::vector<SavedCase> cases;
 };
 
-/// Both throw an InputError that names `source` or the file, the field and the cause.
-CaseFile parse_case_file(std::string_view text, const std::string& source);
-CaseFile read_case_file(const std::filesystem::path& file);
+enum class UnknownOperations { refused, kept };
+
+/// Both throw an InputError that names `source` or the file, the field and the cause. The
+/// operations must outlive the cases.
+CaseFile parse_case_file(std::string_view text, const std::string& source,
+                         const Operations& operations = built_in_operations(),
+                         UnknownOperations unknown = UnknownOperations::refused);
+CaseFile read_case_file(const std::filesystem::path& file,
+                        const Operations& operations = built_in_operations(),
+                        UnknownOperations unknown = UnknownOperations::refused);
 
 /// Parsing it gives every number back, to the bit.
 std::string to_text(const CaseFile& file);

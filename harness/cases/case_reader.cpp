@@ -3,6 +3,7 @@
 #include "cases/case_file.hpp"
 #include "cases/files.hpp"
 #include "cases/json_fields.hpp"
+#include "cases/problem_fields.hpp"
 #include "formats/input_error.hpp"
 #include "text/join.hpp"
 
@@ -41,18 +42,18 @@ void read_placement(JsonFields& fields, const Operation& operation, Call& call) 
   };
   const Json* const memory = fields.find("memory");
   if (memory != nullptr && memory->is_string()) {
-    for (const std::string& array : operation.arrays())
+    for (const std::string& array : operation.array_names())
       call.memory[array] = memory_from(fields, "memory");
   } else if (memory != nullptr) {
     JsonFields kinds = fields.nested(*memory, "memory");
-    for (const std::string& array : operation.arrays()) {
+    for (const std::string& array : operation.array_names()) {
       if (kinds.has(array)) call.memory[array] = memory_from(kinds, array);
     }
     kinds.refuse_unknown();
   }
   if (const Json* const json = fields.find("offsets")) {
     JsonFields offsets = fields.nested(*json, "offsets");
-    for (const std::string& array : operation.arrays()) {
+    for (const std::string& array : operation.array_names()) {
       if (const int64_t offset = offsets.integer(array, {0, 1024}, 0)) call.offsets[array] = offset;
     }
     offsets.refuse_unknown();
@@ -82,7 +83,7 @@ InvalidArgument read_invalid_argument(JsonFields fields) {
 std::set<std::string> read_moved(JsonFields& fields, const Operation& operation) {
   std::set<std::string> moved;
   if (!fields.has("moved")) return moved;
-  const std::vector<std::string> arrays = operation.arrays();
+  const std::vector<std::string> arrays = operation.array_names();
   for (const Json& item : fields.require("moved", Json::value_t::array)) {
     if (!item.is_string() || std::ranges::count(arrays, item.get<std::string>()) == 0) {
       fields.fail("moved", fmt::format("{} is not one of {}", item.dump(), join(arrays, ", ")));
@@ -93,7 +94,7 @@ std::set<std::string> read_moved(JsonFields& fields, const Operation& operation)
 }
 
 Call read_call(JsonFields& fields, const Operation& operation) {
-  Call call{operation.read(fields)};
+  Call call{read_problem(fields, operation)};
   read_placement(fields, operation, call);
   call.no_apply = fields.flag("no_apply");
   call.multiprocessors = fields.integer("multiprocessors", {1, 1024}, small_card);
@@ -107,17 +108,22 @@ Call read_call(JsonFields& fields, const Operation& operation) {
 }
 
 /// A later call has the fields of the one before it, except those that it gives or makes null.
-SavedCase read_case(const Json& json, JsonFields fields) {
+SavedCase read_case(const Json& json, JsonFields fields, const Operations& operations,
+                    UnknownOperations unknown) {
   const std::string name = fields.require("operation", Json::value_t::string);
-  SavedCase saved{operation_named(name)};
-  if (saved.operation == nullptr) {
+  const auto operation = operation_named(name, operations);
+  if (!operation && unknown == UnknownOperations::kept) return {.unread = json.dump()};
+  if (!operation) {
     std::vector<std::string> known;
-    for (const Operation* operation : operations()) known.push_back(operation->name());
-    fields.fail("operation", fmt::format("is \"{}\", not one of {}", name, join(known, ", ")));
+    for (const auto& each : operations) known.push_back(each->name);
+    fields.fail("operation", fmt::format("is \"{}\", not one of {}; for an operation of your own, "
+                                         "name the file that declares it too",
+                                         name, join(known, ", ")));
   }
+  SavedCase saved;
   const Json later =
       fields.has("then") ? fields.require("then", Json::value_t::array) : Json::array();
-  saved.calls.push_back(read_call(fields, *saved.operation));
+  saved.calls.push_back(read_call(fields, *operation));
   fields.refuse_unknown();
 
   Json merged = json;
@@ -134,9 +140,9 @@ SavedCase read_case(const Json& json, JsonFields fields) {
     if (known == step_names.end()) {
       call_fields.fail("step", fmt::format("must be one of {}", join(step_names, ", ")));
     }
-    saved.calls.push_back(read_call(call_fields, *saved.operation));
+    saved.calls.push_back(read_call(call_fields, *operation));
     saved.calls.back().step = static_cast<Step>(known - step_names.begin());
-    saved.calls.back().moved = read_moved(call_fields, *saved.operation);
+    saved.calls.back().moved = read_moved(call_fields, *operation);
     saved.calls.back().no_wait = call_fields.flag("no_wait");
     if (saved.calls.back().step == Step::back && !predecessors(saved.calls).back()) {
       call_fields.fail("step", "is back, but no earlier step beside has set an object aside");
@@ -168,7 +174,8 @@ std::vector<Kind> read_findings(JsonFields& fields) {
 
 }  // namespace
 
-CaseFile parse_case_file(std::string_view text, const std::string& source) {
+CaseFile parse_case_file(std::string_view text, const std::string& source,
+                         const Operations& operations, UnknownOperations unknown) {
   const Json json = parse_json(text, source);
   if (!json.is_object()) throw InputError(source + ": must hold one JSON object");
   int64_t elements_left = JsonFields::most_unlisted + std::ssize(text);
@@ -187,18 +194,21 @@ CaseFile parse_case_file(std::string_view text, const std::string& source) {
       read_type(fields, "index_type", {Scalar::i32, Scalar::i64, Scalar::u32, Scalar::u64}),
       read_findings(fields),
       fields.flag("known_failure"),
-      fields.flag("simulator_only")};
+      fields.flag("simulator_only"),
+      fields.flag("own_reference")};
   for (const Json& item : fields.require("cases", Json::value_t::array)) {
-    file.cases.push_back(
-        read_case(item, fields.nested(item, fmt::format("cases[{}]", file.cases.size()))));
+    file.cases.push_back(read_case(item,
+                                   fields.nested(item, fmt::format("cases[{}]", file.cases.size())),
+                                   operations, unknown));
   }
   if (file.cases.empty()) fields.fail("cases", "is empty");
   fields.refuse_unknown();
   return file;
 }
 
-CaseFile read_case_file(const std::filesystem::path& file) {
-  return parse_case_file(text_of(file), file.string());
+CaseFile read_case_file(const std::filesystem::path& file, const Operations& operations,
+                        UnknownOperations unknown) {
+  return parse_case_file(text_of(file), file.string(), operations, unknown);
 }
 
 }  // namespace warpcheck

@@ -5,11 +5,12 @@
 #include <string>
 
 #include "cases/json_numbers.hpp"
-#include "model/fields.hpp"
+#include "model/arguments.hpp"
 
 namespace warpcheck {
 
-class JsonFields final : public FieldReader {
+/// A field without a fallback is required. Every fault throws an InputError that names the field.
+class JsonFields {
  public:
   /// Elements that a file may have beyond those it lists, so that a wrong size cannot exhaust
   /// memory.
@@ -20,13 +21,15 @@ class JsonFields final : public FieldReader {
   JsonFields(const Json& object, std::string place, int64_t& elements_left)
       : object_(object), place_(std::move(place)), elements_left_(elements_left) {}
 
-  bool has(const std::string& name) override { return find(name) != nullptr; }
-  bool flag(const std::string& name) override;
-  int64_t integer(const std::string& name, Range range, std::optional<int64_t> fallback) override;
-  double real(const std::string& name, double fallback) override;
-  std::vector<int64_t> integers(const std::string& name) override;
-  std::vector<double> reals(const std::string& name, int64_t size, int64_t period) override;
-  [[noreturn]] void fail(const std::string& name, const std::string& cause) override;
+  bool has(const std::string& name) { return find(name) != nullptr; }
+  bool flag(const std::string& name);
+  int64_t integer(const std::string& name, Range range, std::optional<int64_t> fallback = {});
+  double real(const std::string& name, double fallback);
+  std::vector<int64_t> integers(const std::string& name);
+  /// A list of `size` numbers, or an object that gives some of them by index. A list of `period`
+  /// numbers is repeated.
+  std::vector<double> reals(const std::string& name, int64_t size, int64_t period);
+  [[noreturn]] void fail(const std::string& name, const std::string& cause);
 
   /// Empty if it is absent.
   std::string text(const std::string& name);

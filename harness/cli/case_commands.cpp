@@ -27,16 +27,18 @@ void add_keep(Commands& commands) {
 
 void add_export(Commands& commands) {
   const auto case_file = std::make_shared<std::string>();
-  std::string& out = commands.options().out;
+  Options& options = commands.options();
   CLI::App& app =
       commands.add("export", "Write a case as Matrix Market files and a stand-alone reproducer",
-                   "cases/odd_blocks/case.json --out for-upstream", [&out, case_file] {
-                     const std::string stem = export_cases(*case_file, out);
+                   "cases/odd_blocks/case.json --out for-upstream", [&options, case_file] {
+                     const std::string stem = export_cases(*case_file, options);
                      std::cout << indented("wrote " + stem + "*.cu and " + stem + "-*.mtx", 0);
                      return exit_status::passed;
                    });
   app.add_option("case", *case_file, "A case file")->required();
-  app.add_option("--out", out, "The folder to write to")->capture_default_str();
+  commands.add_sources(app);
+  app.get_option("files")->description("Those of the subject, if it has a reference of its own");
+  app.add_option("--out", options.out, "The folder to write to")->capture_default_str();
 }
 
 }  // namespace

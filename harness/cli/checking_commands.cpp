@@ -102,7 +102,7 @@ void add_suite(Commands& commands) {
 void add_list(Commands& commands) {
   const Options& options = commands.options();
   commands.add_sources(commands.add("list", "List subjects", "my_kernel.cu", [&] {
-    for (const SubjectInfo& subject : find_subjects(Modules(options), options.subjects)) {
+    for (const SubjectInfo& subject : find_subjects(Modules(options), options)) {
       const char* const gpu = subject.contract.has("needs_gpu") ? "\tneeds a GPU" : "";
       std::cout << indented(subject.name + "\t" + subject.contract.operation + gpu, 0);
     }

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "engine/own_mathematics.hpp"
 #include "formats/input_error.hpp"
 #include "model/text.hpp"
 #include "process/installation.hpp"
@@ -41,6 +42,8 @@ int command_line(int argc, char** argv) {
   try {
     status = run_command(argc, argv);
   } catch (const InputError& error) {
+    status = complain(error, exit_status::bad_input);
+  } catch (const BadReference& error) {
     status = complain(error, exit_status::bad_input);
   } catch (const std::bad_alloc&) {
     status = complain(std::runtime_error("out of memory"), exit_status::could_not_run);

@@ -57,7 +57,7 @@ std::vector<SubjectInfo> subjects_for(const CaseFile& file, std::vector<SubjectI
   if (named != subjects.end()) return {*named};
   std::erase_if(subjects, [&](const SubjectInfo& subject) {
     return std::ranges::none_of(file.cases, [&](const SavedCase& saved) {
-      return saved.operation->name() == subject.contract.operation &&
+      return saved.is_of(*subject.operation) &&
              prepare(fitted(saved.calls, subject.contract), subject.contract).index() == 0;
     });
   });
@@ -88,7 +88,7 @@ class Script {
     std::string name = path.filename() == "case.json" ? path.parent_path().filename() : path.stem();
     CaseFile file;
     try {
-      file = read_case_file(path);
+      file = read_case_file(path, operations_of(subjects));
     } catch (const InputError&) {
       file = {};
     }
@@ -132,7 +132,7 @@ std::string ctest_script(const std::string& prefix, const std::vector<std::strin
                          const Options& options) {
   if (declared_subjects().empty()) throw CannotRun("the program declares no subject");
   const Modules modules(options);
-  const std::vector<SubjectInfo> subjects = find_subjects(modules, {});
+  const std::vector<SubjectInfo> subjects = find_subjects(modules, options);
   Script script(prefix, options);
   for (const SubjectInfo& subject : subjects) script.add_subject(subject);
   for (const fs::path& file : case_files_in(case_paths)) script.add_case(file, subjects);
@@ -141,15 +141,16 @@ std::string ctest_script(const std::string& prefix, const std::vector<std::strin
 
 int run_ctest_test(const std::string& case_file, Options options) {
   options.huge = switched_on("WARPCHECK_HUGE");
-  const CaseFile file = case_file.empty() ? CaseFile{} : read_case_file(case_file);
+  const CaseFile file =
+      case_file.empty() ? CaseFile{}
+                        : read_case_file(case_file, built_in_operations(), UnknownOperations::kept);
   const Report report = case_file.empty() ? check(options) : replay(case_file, options);
   const int status = report.exit_status();
   if (!report.no_gpu.empty()) return switched_on("WARPCHECK_REQUIRE_GPU") ? status : skipped_status;
 
   const bool all_huge =
-      !file.cases.empty() && std::ranges::all_of(file.cases, [](const SavedCase& saved) {
-        return saved.calls.back().problem->huge();
-      });
+      !file.cases.empty() &&
+      std::ranges::all_of(file.cases, [](const SavedCase& saved) { return is_huge(saved.calls); });
   if (all_huge && !(options.huge && options.devices == Devices::gpu)) return skipped_status;
   if (!file.known_failure || status == exit_status::could_not_run) return status;
   if (status == exit_status::finding) {

@@ -7,37 +7,100 @@
 #include "cli/reproducer.hpp"
 #include "formats/input_error.hpp"
 #include "formats/matrix_market.hpp"
+#include "operands/description.hpp"
+#include "session/subjects.hpp"
+#include "worker/registry.hpp"
 
 namespace warpcheck {
 namespace {
 
-/// Under a contract that covers the case, in the types that it was found with.
-std::pair<Case, std::vector<PreparedCall>> lay_out(const CaseFile& file, const SavedCase& saved,
-                                                   const std::string& source) {
-  Contract contract{saved.operation->name(), file.value_type, file.index_type};
+/// A contract that covers the case as it is laid out, in the types that it was found with.
+Contract widest_contract(const CaseFile& file, const Problem& problem) {
+  const Operation& operation = problem.operation();
+  Contract contract{operation.name, file.value_type, file.index_type};
   contract.limits["block_sizes"] = {1, 1024};
   contract.accepted = any_memory;
-  std::string reason;
-  for (const Features& features : saved.operation->widest_features()) {
-    contract.features = features;
-    contract.features.insert({"empty_problems", "unaligned_pointers", "any_stream",
-                              "refuses_null_pointers", "refuses_invalid_sizes",
-                              "refuses_invalid_pattern"});
-    Case calls = fitted(saved.calls, contract);
-    // The reproducer is a function, which it calls and waits for.
-    for (Call& call : calls) call.no_wait = call.no_apply = false;
-    auto prepared = prepare(calls, contract);
-    if (prepared.index() == 0) return {std::move(calls), std::move(std::get<0>(prepared))};
-    reason = std::get<Expectation>(prepared).reason;
+  contract.features = {"any_stream",
+                       "empty_problems",
+                       "halo",
+                       "ignores_corners",
+                       "refuses_invalid_pattern",
+                       "refuses_invalid_sizes",
+                       "refuses_missing_diagonal",
+                       "refuses_null_pointers",
+                       "refuses_singular",
+                       "refuses_zero_pivot",
+                       "tall_matrices",
+                       "unaligned_pointers",
+                       "unsorted_columns"};
+  for (const auto* operands : {&operation.flags, &operation.strides, &operation.scalars}) {
+    for (const Operand& operand : *operands) contract.features.insert(operand["freed_by"]);
   }
-  throw InputError(fmt::format("{}: has no expected result: {}", source, reason));
+  for (const std::string& flag : problem.flags) contract.features.insert(operation[flag]["always"]);
+  contract.features.erase("");
+  return contract;
+}
+
+std::pair<Case, std::vector<PreparedCall>> lay_out(Contract contract, Case calls,
+                                                   const std::string& source) {
+  calls = fitted(std::move(calls), contract);
+  // The reproducer is a function, which it calls and waits for.
+  for (Call& call : calls) call.no_wait = call.no_apply = false;
+  auto prepared = prepare(calls, contract);
+  if (prepared.index() != 0) {
+    contract.features.insert(calls[0].problem.operation().widest_call);
+    contract.features.erase("");
+    prepared = prepare(calls, contract);
+  }
+  if (const auto* left_out = std::get_if<Expectation>(&prepared))
+    throw InputError(fmt::format("{}: has no expected result: {}", source, left_out->reason));
+  return {std::move(calls), std::move(std::get<0>(prepared))};
+}
+
+/// The one that the file names or, failing that, the first of its operation.
+const SubjectInfo& author_of(const CaseFile& file, const SavedCase& saved,
+                             const std::vector<SubjectInfo>& subjects, const std::string& source) {
+  const SubjectInfo* found = nullptr;
+  for (const SubjectInfo& subject : subjects) {
+    if (!subject.contract.own_mathematics || !saved.is_of(*subject.operation)) continue;
+    if (found == nullptr || subject.name == file.subject) found = &subject;
+  }
+  if (found != nullptr) return *found;
+  throw InputError(source + ": its subject has a reference of its own; name that source file too");
+}
+
+void write_matrix_market(const std::string& stem, const Problem& problem,
+                         const Expectation& expected) {
+  const Operation& operation = problem.operation();
+  const auto file = [&](const std::string& name) { return fmt::format("{}-{}.mtx", stem, name); };
+  if (operation.as_matrix) formats::write_matrix(file("A"), operation.as_matrix(problem));
+  for (const Operand& a : operation.matrices)
+    formats::write_matrix(file(a.name.empty() ? "A" : a.name), problem.matrix(a.name));
+  for (const Operand& array : operation.arrays) {
+    if (problem.has(array.name) && !is_in_shown_matrix(operation, array))
+      formats::write_vector(file(array.name), problem[array.name]);
+  }
+  for (const Output& output : expected.outputs) {
+    if (output.count == 0 || output.operand->has("judged")) continue;
+    const std::string name =
+        expected.outputs.size() > 1 ? "expected-" + output.operand->name : "expected";
+    const auto entries = std::span(expected.solution.value).subspan(output.first, output.count);
+    BlockMatrix result = output.pattern;
+    result.values.assign(entries.begin(), entries.end());
+    output.is_sparse() ? formats::write_matrix(file(name), result)
+                       : formats::write_vector(file(name), result.values);
+  }
 }
 
 }  // namespace
 
-std::filesystem::path export_cases(const std::filesystem::path& case_file,
-                                   const std::filesystem::path& folder) {
-  const CaseFile file = read_case_file(case_file);
+std::filesystem::path export_cases(const std::filesystem::path& case_file, const Options& options) {
+  std::optional<Modules> modules;
+  std::vector<SubjectInfo> subjects;
+  if (!options.files.empty() || !declared_subjects().empty())
+    subjects = find_subjects(modules.emplace(options), options);
+  const CaseFile file = read_case_file(case_file, operations_of(subjects));
+  const std::filesystem::path folder = options.out;
   std::filesystem::path stem =
       folder / file_stem(file.name.empty() ? case_file.stem().string() : file.name);
   const auto numbered = [](const std::string& text, const char* word, std::size_t i,
@@ -45,23 +108,20 @@ std::filesystem::path export_cases(const std::filesystem::path& case_file,
     return count == 1 ? text : fmt::format("{}-{}{}", text, word, i + 1);
   };
   for (std::size_t c = 0; c < file.cases.size(); ++c) {
-    const auto [calls, prepared] = lay_out(file, file.cases[c], case_file);
-    if (std::ranges::any_of(calls, [](const Call& call) { return call.problem->huge(); })) {
+    const Problem& first = file.cases[c].calls[0].problem;
+    const Contract contract = file.own_reference || !first.operation().expect
+                                  ? author_of(file, file.cases[c], subjects, case_file).contract
+                                  : widest_contract(file, first);
+    const auto [calls, prepared] = lay_out(contract, file.cases[c].calls, case_file);
+    if (is_huge(calls)) {
       throw InputError(case_file.string() +
                        ": is a recipe for a huge case, and too large to export");
     }
     const std::string case_stem = numbered(stem, "case", c, file.cases.size());
-    write_atomically(case_stem + ".cu", reproducer(file, prepared));
+    write_atomically(case_stem + ".cu", reproducer(file, contract, first.operation(), prepared));
     for (std::size_t i = 0; i < calls.size(); ++i) {
-      const std::string call_stem = numbered(case_stem, "call", i, calls.size());
-      const Operands operands = calls[i].problem->operands();
-      formats::write_matrix(call_stem + "-A.mtx", operands.a);
-      for (const Operands::Vector& vector : operands.vectors) {
-        formats::write_vector(fmt::format("{}-{}.mtx", call_stem, vector.name), vector.values);
-      }
-      const auto& expected = prepared[i].expectation.solution.value;
-      if (!expected.empty())
-        formats::write_vector(call_stem + "-expected.mtx", {expected.begin(), expected.end()});
+      write_matrix_market(numbered(case_stem, "call", i, calls.size()), calls[i].problem,
+                          prepared[i].expectation);
     }
   }
   return stem;

@@ -3,11 +3,12 @@
 
 #include <filesystem>
 
+#include <warpcheck/check.hpp>
+
 namespace warpcheck {
 
-/// Writes Matrix Market files for each call and a reproducer for each case, into `folder`, and
+/// Writes Matrix Market files for each call and a reproducer for each case, into `options.out`, and
 /// returns the stem that their names share. Throws InputError.
-std::filesystem::path export_cases(const std::filesystem::path& case_file,
-                                   const std::filesystem::path& folder);
+std::filesystem::path export_cases(const std::filesystem::path& case_file, const Options& options);
 
 }  // namespace warpcheck

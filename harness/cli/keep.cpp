@@ -15,7 +15,7 @@ std::filesystem::path keep(const KeepOptions& options) {
                     "does not begin with '-'",
                     options.name));
   }
-  CaseFile file = read_case_file(options.failure);
+  CaseFile file = read_case_file(options.failure, built_in_operations(), UnknownOperations::kept);
   file.name = options.name;
   file.known_failure = options.known_failure;
   if (!options.url.empty()) file.url = options.url;

@@ -10,6 +10,7 @@ namespace warpcheck {
 
 /// A CUDA program that holds the calls' data and expected results, with an empty `launch` function
 /// whose argument has the fields of a subject's.
-std::string reproducer(const CaseFile& file, const std::vector<PreparedCall>& calls);
+std::string reproducer(const CaseFile& file, const Contract& contract, const Operation& operation,
+                       const std::vector<PreparedCall>& calls);
 
 }  // namespace warpcheck

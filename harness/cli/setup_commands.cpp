@@ -24,8 +24,9 @@ void add_new(Commands& commands) {
     return exit_status::passed;
   });
   std::string names;
-  for (const Operation* known : operations()) names += ", " + std::string(known->name());
-  app.add_option("operation", *operation, "One of " + names.substr(2))->required();
+  for (const auto& known : built_in_operations()) names += known->name + ", ";
+  app.add_option("operation", *operation, "One of " + names + "or operation for your own")
+      ->required();
   app.add_option("file", *file, "By default my_OPERATION.cu; it must not exist");
 }
 

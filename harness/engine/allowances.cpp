@@ -4,8 +4,10 @@
 
 #include <cmath>
 
-#include "engine/random_recipes.hpp"
+#include "engine/expect.hpp"
 #include "engine/recipes.hpp"
+#include "model/random_recipes.hpp"
+#include "operands/scaling.hpp"
 
 namespace warpcheck {
 namespace {
@@ -51,11 +53,12 @@ enum class Fit { wrong, right, not_judged };
 
 Fit fit_of(const Contract& contract, const Problem& problem, const Trial& trial) {
   const Expectation expectation = expectation_of(problem, contract);
-  const reference::Solution& solution = expectation.solution;
+
   if (expectation.demand != Expectation::Demand::result) return Fit::not_judged;
   const auto is_finite = [](double value) { return std::isfinite(value); };
-  if (!trial.output || !std::ranges::all_of(*trial.output, is_finite)) return Fit::wrong;
-  return problem.mismatch(contract, solution, "", *trial.output) ? Fit::wrong : Fit::right;
+  if (!trial.output || trial.beyond_bounds || !std::ranges::all_of(*trial.output, is_finite))
+    return Fit::wrong;
+  return mismatch_of(problem, contract, expectation, *trial.output) ? Fit::wrong : Fit::right;
 }
 
 /// The subject, as if it made the call.
@@ -76,8 +79,9 @@ class Allowed {
     const Contract& contract = subject_.contract;
     Random random(0);
     for (int i = 0; i < probes; ++i) {
-      const ProblemPtr other = call.problem->varied(contract, Part::matrix, random);
-      const Case probe{{.problem = other->scaled_into(contract.magnitudes.value_or(ordinary)),
+      const Problem other =
+          plain_.operation.generator->redraw(call.problem, contract, Part::matrix, random);
+      const Case probe{{.problem = scaled_into(other, contract.magnitudes.value_or(ordinary)),
                         .memory = call.memory}};
       if (std::ranges::any_of(runner_.run(fitted(probe, contract)).findings, is_about_values))
         return false;
@@ -99,8 +103,8 @@ class Allowed {
       const Trial trial = runner_.run(probe);
       if (std::ranges::any_of(trial.findings, is_about_values)) return false;
       if (!trial.output) continue;
-      const bool needs_it = fit_of(plain_.contract(), *probe[0].problem, trial) == Fit::wrong;
-      const bool is_small = probe[0].problem->extents().size <= few_rows;
+      const bool needs_it = fit_of(plain_.contract(), probe[0].problem, trial) == Fit::wrong;
+      const bool is_small = probe[0].problem.extents().size <= few_rows;
       needed += needs_it;
       small += is_small;
       needed_by_small += needs_it && is_small;
@@ -112,7 +116,8 @@ class Allowed {
   const Target& plain_;
   const Allowance& allowance_;
   SubjectInfo subject_;
-  Target target_{subject_, plain_.operation, plain_.device, plain_.options};
+  Target target_{subject_, plain_.operation, plain_.device, plain_.options,
+                 std::make_shared<Ledger>(plain_.ledger->suppressions())};
   Runner runner_{target_};
 };
 
@@ -120,17 +125,17 @@ class Allowed {
 
 bool has_extreme_magnitudes(const Case& calls) {
   return std::ranges::any_of(
-      calls, [](const Call& call) { return !ordinary.covers(magnitudes_of(*call.problem)); });
+      calls, [](const Call& call) { return !ordinary.covers(magnitudes_of(call.problem)); });
 }
 
 void Allowances::name_for(const Case& calls, Trial& trial) {
-  if (std::ranges::none_of(trial.findings, is_about_values) || calls.back().problem->huge()) return;
+  if (std::ranges::none_of(trial.findings, is_about_values) || calls.back().problem.huge()) return;
   const Call& call = calls[trial.call()];
-  const Extents extents = call.problem->extents();
+  const Extents extents = call.problem.extents();
   const int64_t largest_block = std::max<int64_t>({extents.n_var, extents.n_eqn, 3});
   const auto explains = [&](const Allowance& allowance) {
     // A narrow type has a narrow range too.
-    const Fit fit = fit_of(allowance.added_to(target_.contract()), *call.problem, trial);
+    const Fit fit = fit_of(allowance.added_to(target_.contract()), call.problem, trial);
     if (fit == Fit::wrong || (fit == Fit::not_judged && !has_extreme_magnitudes(calls)))
       return false;
     const auto [sample, is_new] = samples_.try_emplace({allowance.call, largest_block}, true);
@@ -153,7 +158,7 @@ void allow_for(const std::string& call, const Contract& contract, const Case& ca
   if (std::ranges::none_of(trial.findings, is_about_values)) return;
   const Contract allowed =
       std::ranges::find(allowances, call, &Allowance::call)->added_to(contract);
-  if (fit_of(allowed, *calls[trial.call()].problem, trial) != Fit::wrong)
+  if (fit_of(allowed, calls[trial.call()].problem, trial) != Fit::wrong)
     std::erase_if(trial.findings, is_about_values);
 }
 

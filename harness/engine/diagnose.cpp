@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "engine/allowances.hpp"
+#include "operands/placement.hpp"
 
 namespace warpcheck {
 namespace {
@@ -16,16 +17,17 @@ void probe_wrong_value(const Target& target, Counterexample& counterexample) {
   // A probe of a subject that is erratic, or keeps state, would say nothing of this call.
   if (wrong == trial.findings.end() || !trial.output) return;
   if (counterexample.intermittent || counterexample.calls.size() > 1) return;
+  if (!target.operation.diagnose || target.contract().own_mathematics) return;
 
   Runner runner(target);
-  const Probe probe = [&](const ProblemPtr& problem) {
+  const Probe probe = [&](const Problem& problem) {
     Case calls = counterexample.calls;
     calls.back().problem = problem;
     return runner.run(calls).output;
   };
-  const Problem& problem = *counterexample.calls.back().problem;
+  const Problem& problem = counterexample.calls.back().problem;
   if (auto cause =
-          problem.diagnose(target.contract(), trial.expectation.solution, *trial.output, probe)) {
+          target.operation.diagnose(problem, trial.expectation.solution, *trial.output, probe)) {
     wrong->kind = cause->kind;
     wrong->message = cause->message;
   }
@@ -49,7 +51,7 @@ std::string short_path(const std::filesystem::path& file) {
 /// The stores of the last call, with one entry of its output watched.
 std::vector<protocol::Store> stores_of(const Target& target, const Case& calls, const Array& output,
                                        int64_t entry) {
-  const int64_t stored = entry / output.used * output.stride + entry % output.used;
+  const int64_t stored = output.stored_index(entry);
   const Instruments watch{
       {{protocol::variable::watched_array, output.name},
        {protocol::variable::watched_offset, std::to_string(stored * size_of(output.type))}}};
@@ -70,12 +72,16 @@ void find_source_lines(const Target& target, Counterexample& counterexample) {
   };
   if (target.device != Device::sim || std::ranges::none_of(trial.findings, lacks_line)) return;
 
-  const Arguments arguments = counterexample.calls.back().problem->arguments(target.contract());
-  const Array& output = arguments.output();
+  const Arguments arguments = arguments_of(counterexample.calls.back().problem, target.contract());
   const std::vector<std::size_t> wrong = trial.wrong_entries();
-  const auto entry = static_cast<int64_t>(wrong.empty() ? 0 : wrong[0]);
+  const std::size_t entry = wrong.empty() ? 0 : wrong[0];
+  // A sparse result is not stored as its entries are numbered.
+  const Output* const output = wrong.empty() ? nullptr : &trial.expectation.output_of(entry);
+  const bool watches = output != nullptr && !output->is_sparse();
   const std::vector<protocol::Store> stores =
-      stores_of(target, counterexample.calls, output, entry);
+      watches ? stores_of(target, counterexample.calls, arguments.at(output->array()),
+                          static_cast<int64_t>(entry - output->first))
+              : stores_of(target, counterexample.calls, arguments.arrays.back(), 0);
 
   // Of the lines that qualify, the one that was reached last.
   const auto place = [&](Finding& finding, auto what, auto qualifies) {
@@ -92,13 +98,14 @@ void find_source_lines(const Target& target, Counterexample& counterexample) {
       place(finding, its_array, [&](const auto& store) { return store.array == finding.array; });
     }
     if (!is_about_output(finding.kind)) continue;
-    const bool watched = !wrong.empty() && is_about_entry(finding.kind, trial, entry);
+    const bool watched =
+        watches && finding.array == output->array() && is_about_entry(finding.kind, trial, entry);
     place(
-        finding, [&](const auto&) { return fmt::format("{}[{}]", output.name, entry); },
+        finding, [&](const auto&) { return trial.expectation.name_of(entry); },
         [&](const auto& store) { return watched && store.watched; });
     place(
-        finding, [&](const auto&) { return (watched ? "the rest of " : "") + output.name; },
-        [&](const auto& store) { return store.array == output.name; });
+        finding, [&](const auto&) { return (watched ? "the rest of " : "") + finding.array; },
+        [&](const auto& store) { return !store.array.empty() && store.array == finding.array; });
     place(
         finding, [](const auto&) { return "the subject's own memory"; },
         [](const auto& store) { return store.array.empty(); });

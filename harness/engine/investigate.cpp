@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/shrink.hpp"
+#include "operands/placement.hpp"
 #include "process/log.hpp"
 
 namespace warpcheck {
@@ -38,12 +39,12 @@ class Budget {
 /// A subject that returns at once from an empty problem has not been shown to lack a check.
 bool spoils_empty_problem(const Call& call, const Contract& contract) {
   return call.invalid_argument &&
-         std::ranges::any_of(call.problem->arguments(contract).arrays,
+         std::ranges::any_of(arguments_of(call.problem, contract).arrays,
                              [](const Array& array) { return array.bytes.empty(); });
 }
 
 int64_t block_area(const Case& calls) {
-  const Extents extents = calls.back().problem->extents();
+  const Extents extents = calls.back().problem.extents();
   return extents.n_var * extents.n_eqn;
 }
 
@@ -89,7 +90,7 @@ class Investigation {
   void find_smallest_blocks(const Plan& plan, std::size_t position) {
     const Call failing = counterexample_.calls.back();
     const int64_t area = block_area(counterexample_.calls);
-    if (area <= 1 || failing.problem->huge() || plan[position].recipe.values.empty()) return;
+    if (area <= 1 || failing.problem.huge() || plan[position].recipe.values.empty()) return;
     std::multimap<int64_t, Case> candidates;
     const auto offer = [&](Case calls) {
       if (block_area(calls) < area) candidates.emplace(block_area(calls), std::move(calls));
@@ -98,9 +99,10 @@ class Investigation {
       const bool has_run = &planned <= &plan[position] && target_.options.shard.count == 1;
       if (planned.recipe.use == Recipe::Use::map && !has_run) offer(planned.make());
     }
-    const std::vector<Recipe> recipes = target_.operation.with_smaller_blocks(
-        target_.contract(), plan[position].recipe, failing.problem->extents());
-    for (const Recipe& recipe : recipes) {
+    for (const int64_t side : target_.contract().block_sizes()) {
+      if (side * side >= area) break;
+      Recipe recipe = plan[position].recipe;
+      recipe.values["n_var"] = recipe.values["n_eqn"] = side;
       Case calls = realize(target_, recipe);
       calls.back().invalid_argument = failing.invalid_argument;
       offer(std::move(calls));
@@ -115,7 +117,7 @@ class Investigation {
 
   void shrink_counterexample(bool fresh_workers) {
     // A huge problem is a small one already, behind filler.
-    if (counterexample_.calls.back().problem->huge()) return;
+    if (counterexample_.calls.back().problem.huge()) return;
     Budget budget(target_.device, counterexample_.calls);
     const long double least_error = least_error_to_keep();
     shrink(counterexample_.calls, [&](const Case& calls) {
@@ -142,7 +144,7 @@ class Investigation {
   }
 
   void show_progress(const Budget& budget) {
-    const Extents extents = counterexample_.calls.back().problem->extents();
+    const Extents extents = counterexample_.calls.back().problem.extents();
     progress_.show(fmt::format("shrinking, now {} = {}; {}% of the budget is spent",
                                extents.size_name, extents.size,
                                std::min<int64_t>(budget.percent_spent(), 100)));

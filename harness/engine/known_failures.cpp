@@ -6,21 +6,6 @@
 namespace warpcheck {
 namespace {
 
-/// A case file leaves out each field that has its default, so the names of the rest tell what a
-/// problem has.
-class FieldNames final : public FieldWriter {
- public:
-  std::set<std::string> names;
-
-  void flag(const std::string& name, bool value) override {
-    if (value) names.insert(name);
-  }
-  void integer(const std::string& name, int64_t) override { names.insert(name); }
-  void real(const std::string& name, double) override { names.insert(name); }
-  void integers(const std::string&, const std::vector<int64_t>&) override {}
-  void reals(const std::string&, const std::vector<double>&) override {}
-};
-
 /// The line of a finding about the output is where it is stored, which says little of the fault.
 bool has_line(const Finding& finding) {
   return !finding.file.empty() && !is_about_output(finding.kind) &&
@@ -103,18 +88,25 @@ bool KnownFailures::add(const Counterexample& found, const Case& seen) {
 
 KnownFailures::Traits KnownFailures::traits_of(const Case& calls) const {
   const Call& call = calls.back();
-  FieldNames fields;
-  call.problem->write(fields);
-  fields.flag("earlier calls", calls.size() > 1);
-  fields.flag("offsets", !call.offsets.empty());
-  fields.flag("busy stream", call.busy_stream);
-  fields.flag("null when empty", call.null_when_empty);
-  fields.flag("large card", call.multiprocessors != small_card);
-  fields.flag("liberties", call.schedule.takes_liberties());
-  if (call.invalid_argument) fields.flag("invalid " + call.invalid_argument->argument, true);
+  const Problem& problem = call.problem;
+  Traits traits(problem.flags.begin(), problem.flags.end());
+  const auto add = [&](const std::string& trait, bool has_it) {
+    if (has_it) traits.insert(trait);
+  };
+  for (const auto& [stride, padding] : problem.padding) add(stride, padding > 0);
+  for (const auto& [scalar, value] : problem.scalars)
+    add(scalar, value != usual_value(target_.operation[scalar], {}));
+  add("filler", problem.huge());
+  add("earlier calls", calls.size() > 1);
+  add("offsets", !call.offsets.empty());
+  add("busy stream", call.busy_stream);
+  add("null when empty", call.null_when_empty);
+  add("large card", call.multiprocessors != small_card);
+  add("liberties", call.schedule.takes_liberties());
+  if (call.invalid_argument) add("invalid " + call.invalid_argument->argument, true);
   for (const auto& [array, kind] : call.memory)
-    fields.flag("other memory", kind != target_.contract().usual_memory(array));
-  return std::move(fields.names);
+    add("other memory", kind != target_.contract().usual_memory(array));
+  return traits;
 }
 
 bool KnownFailures::has_new_cause(const std::vector<Finding>& findings,

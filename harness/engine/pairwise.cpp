@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <set>
+#include "model/random.hpp"
 
 namespace warpcheck {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/operation.hpp"
+#include "model/recipe.hpp"
 
 namespace warpcheck {
 

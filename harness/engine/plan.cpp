@@ -1,7 +1,8 @@
 #include "engine/plan.hpp"
 
 #include "engine/pairwise.hpp"
-#include "engine/random_recipes.hpp"
+#include "model/random_recipes.hpp"
+#include "operands/placement.hpp"
 
 namespace warpcheck {
 namespace {
@@ -21,12 +22,13 @@ class Planner {
       add_lifetimes();
       add_call_orders();
       std::ranges::stable_sort(plan_, {}, [&](const PlannedCase& planned) {
-        return target_.operation.work(target_.contract(), planned.recipe);
+        return target_.operation.generator->work(target_.contract(), planned.recipe);
       });
     }
     for (int i = 0; i < options.seeds; ++i) add_random(options.seed + i);
     if (options.huge && target_.device == Device::gpu) {
-      for (const Recipe& recipe : target_.operation.huge_sweep(target_.contract())) add(recipe);
+      for (const Recipe& recipe : target_.operation.generator->huge_sweep(target_.contract()))
+        add(recipe);
     }
     return std::move(plan_);
   }
@@ -44,7 +46,7 @@ class Planner {
 
   void add_sweep() {
     Random random(0);
-    for (Recipe& recipe : target_.operation.sweep(target_.contract())) {
+    for (Recipe& recipe : target_.operation.generator->sweep(target_.contract())) {
       if (recipe.use == Recipe::Use::giant && target_.contract().has("short_sweep")) continue;
       if (recipe.use == Recipe::Use::randomized) recipe = randomized(recipe, dimensions_, random);
       add(recipe);
@@ -63,7 +65,7 @@ class Planner {
     }
     for (const Memory kind : memory_kinds) {
       Recipe recipe;
-      for (const std::string& array : target_.operation.arrays()) {
+      for (const std::string& array : target_.operation.array_names()) {
         if (!includes(target_.contract().accepts(array), kind)) continue;
         recipe.values[memory_of(array)] = static_cast<int64_t>(kind);
       }
@@ -74,6 +76,8 @@ class Planner {
   void add_random(std::uint64_t seed) {
     for (Recipe& recipe : random_recipes(dimensions_, seed, target_.options.random_cases)) {
       const bool several_calls = recipe.get("sequence", single) != single;
+      if (several_calls && recipe.get("seed", 0) % 2 == 0)
+        recipe.values["sequence"] = drawn_commands;
       recipe.values["most_work"] = several_calls ? most_pairwise_work : most_random_work;
       add(recipe);
     }
@@ -82,7 +86,8 @@ class Planner {
   void add_with_options(const Recipe& plain) {
     Recipe recipe{plain.values};
     const Contract& contract = target_.contract();
-    if (contract.has("set_up") && target_.operation.work(contract, plain) <= most_repeated_work) {
+    if (contract.has("set_up") &&
+        target_.operation.generator->work(contract, plain) <= most_repeated_work) {
       Recipe updated = recipe;
       updated.values["sequence"] = by_update;
       add(updated);
@@ -126,12 +131,12 @@ class Planner {
   void add_invalid_patterns(const Recipe& large) {
     const Contract& contract = target_.contract();
     if (!contract.has("refuses_invalid_pattern") ||
-        target_.operation.work(contract, large) > most_repeated_work)
+        target_.operation.generator->work(contract, large) > most_repeated_work)
       return;
     Recipe valid{large.values};
     valid.values["seed"] = 0;
     for (const InvalidArgument& invalid_argument :
-         realize(target_, valid).front().problem->invalid_arguments()) {
+         invalid_arguments_of(realize(target_, valid).front().problem)) {
       if (invalid_argument.index > 1) add(valid, invalid_argument);
     }
   }
@@ -141,8 +146,8 @@ class Planner {
     const Contract& contract = target_.contract();
     const Recipe valid{{{"seed", 0}}};
     std::vector<InvalidArgument> invalid_arguments =
-        realize(target_, valid).front().problem->invalid_arguments();
-    for (const std::string& array : target_.operation.arrays()) {
+        invalid_arguments_of(realize(target_, valid).front().problem);
+    for (const std::string& array : target_.operation.array_names()) {
       invalid_arguments.push_back({array});
       for (const Memory kind : memory_kinds) {
         if (includes(contract.accepts(array), kind) || !contract.has("refuses_other_memory"))

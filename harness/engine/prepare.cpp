@@ -1,6 +1,8 @@
 #include "engine/prepare.hpp"
 
 #include <fmt/core.h>
+#include "engine/expect.hpp"
+#include "operands/placement.hpp"
 
 namespace warpcheck {
 namespace {
@@ -76,16 +78,16 @@ std::string invalidate(const InvalidArgument& invalid_argument, const Contract& 
   }
   if (array == nullptr || array->part != Part::pattern || *index < 0 || *index >= array->size())
     return {};
-  std::ranges::copy(pack(array->type, std::span(&*value, 1)),
+  std::ranges::copy(pack(array->type, Vector{static_cast<double>(*value)}),
                     &array->bytes[*index * size_of(array->type)]);
   return fmt::format("{}[{}] is {}", name, *index, *value);
 }
 
 PreparedCall prepare(const Call& call, const Contract& contract) {
-  PreparedCall prepared{{}, expectation_of(*call.problem, contract)};
+  PreparedCall prepared{{}, expectation_of(call.problem, contract)};
   if (prepared.expectation.is_outside()) return prepared;
 
-  prepared.request.arguments = call.problem->arguments(contract);
+  prepared.request.arguments = arguments_of(call.problem, contract);
   prepared.request.step = call.step;
   prepared.request.busy_stream = call.busy_stream;
   prepared.request.schedule = call.schedule;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/case.hpp"
+#include "model/expectation.hpp"
 #include "worker/messages.hpp"
 
 namespace warpcheck {

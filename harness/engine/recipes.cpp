@@ -1,16 +1,17 @@
 #include "engine/recipes.hpp"
 
+#include "engine/commands.hpp"
+#include "operands/placement.hpp"
+#include "operands/scaling.hpp"
+
 namespace warpcheck {
 namespace {
-
-/// More than a counter of 8 bits, or any usual ring of buffers, holds.
-constexpr int many_calls = 300;
 
 std::string offset_of(const std::string& array) { return "offset of " + array; }
 
 Call first_call(const Target& target, const Recipe& recipe, Random& random) {
-  Call call{target.operation.expand(target.contract(), recipe, random)};
-  for (const std::string& array : target.operation.arrays()) {
+  Call call{target.operation.generator->draw(target.contract(), recipe, random)};
+  for (const std::string& array : target.operation.array_names()) {
     if (const auto kind = recipe.get(memory_of(array), 0))
       call.memory[array] = static_cast<Memory>(kind);
     if (const auto offset = recipe.get(offset_of(array), 0)) call.offsets[array] = offset;
@@ -34,91 +35,84 @@ class Sequencer {
       : target_(target),
         recipe_(recipe),
         random_(recipe.get("seed", 0)),
-        call_(first_call(target, recipe, random_)),
-        calls_{call_} {}
+        objects_{first_call(target, recipe, random_)},
+        calls_(objects_) {}
 
   Case calls() && {
-    switch (recipe_.get("sequence", single)) {
-      case new_patterns:
-        then(Step::again, Part::pattern);
-        break;
-      case new_values:
-        apply(), update(), update(), apply();
-        break;
-      case by_update:
-        then(Step::fresh, Part::matrix);
-        calls_[0].step = Step::update;
-        std::swap(calls_[0], calls_[1]);
-        break;
-      case new_addresses:
-        move_each_vector();
-        break;
-      case twin_objects:
-        set_beside(twin());
-        break;
-      case unlike_objects:
-        set_beside(unlike());
-        break;
-      case few_new_values:
-        for (int i = 0; i < 3; ++i) then(Step::update, call_.problem->perturbed(random_));
-        break;
-      case back_to_back:
-        apply().no_wait = true;
-        apply().no_wait = true;
-        if (target_.contract().has("update")) then(Step::update, Part::vectors).no_wait = true;
-        break;
-      case early_update:
-        calls_[0].no_apply = true;
-        update();
-        break;
-      case updates_in_a_row:
-        calls_[0].no_apply = true;
-        apply();
-        update().no_apply = true;
-        update();
-        break;
-      case many_applies:
-        for (int i = 0; i < many_calls; ++i) apply();
-        break;
-      case many_updates:
-        for (int i = 0; i < many_calls; ++i) update();
-        break;
-      default:
-        break;
+    const int64_t sequence = recipe_.get("sequence", single);
+    for (const ObjectCommand command :
+         commands_of(sequence, target_.contract(), recipe_.get("seed", 0)))
+      obey(command);
+    if (sequence == by_update) {
+      then(Step::fresh, Part::matrix);
+      calls_[0].step = Step::update;
+      std::swap(calls_[0], calls_[1]);
     }
     return std::move(calls_);
   }
 
  private:
-  Call& then(Step step, ProblemPtr problem) {
-    call_.step = step;
-    call_.problem = std::move(problem);
-    return calls_.emplace_back(call_);
+  void obey(ObjectCommand command) {
+    using enum ObjectCommand;
+    switch (command) {
+      case apply:
+      case apply_at_once:
+        then(Step::apply, Part::vectors).no_wait = command == apply_at_once;
+        break;
+      case move_vectors:
+        move_each_vector();
+        break;
+      case update:
+        then(Step::update, Part::matrix);
+        break;
+      case update_at_once:
+        then(Step::update, Part::vectors).no_wait = true;
+        break;
+      case update_one_value:
+        then(Step::update, target_.operation.generator->nudge(objects_.back().problem, random_));
+        break;
+      case leave_unapplied:
+        calls_.back().no_apply = true;
+        break;
+      case new_pattern:
+        then(Step::again, Part::pattern);
+        break;
+      case set_up_twin:
+        objects_.push_back(objects_.back());
+        then(Step::beside, Part::pattern);
+        break;
+      case set_up_stranger:
+        then(Step::beside, objects_.emplace_back(stranger()).problem);
+        break;
+      case go_back:
+        objects_.pop_back();
+        then(Step::back, Part::vectors);
+        break;
+    }
+  }
+
+  Call& then(Step step, Problem problem) {
+    objects_.back().step = step;
+    objects_.back().problem = std::move(problem);
+    return calls_.emplace_back(objects_.back());
   }
 
   Call& then(Step step, Part part) {
-    return then(step, call_.problem->varied(target_.contract(), part, random_));
+    return then(step, target_.operation.generator->redraw(objects_.back().problem,
+                                                          target_.contract(), part, random_));
   }
-
-  Call& apply() { return then(Step::apply, Part::vectors); }
-  Call& update() { return then(Step::update, Part::matrix); }
 
   void move_each_vector() {
-    const Contract& contract = target_.contract();
-    const Arguments arguments = call_.problem->fitted(contract)->arguments(contract);
-    for (const Array& array : arguments.arrays) {
-      if (array.part == Part::vectors) apply().moved = {array.name};
+    const Problem problem = fitted({objects_.back()}, target_.contract())[0].problem;
+    std::set<std::string> outputs;
+    for (const Array& array : arguments_of(problem, target_.contract()).arrays) {
+      if (array.part == Part::vectors) then(Step::apply, Part::vectors).moved = {array.name};
+      if (array.role != Role::input) outputs.insert(array.name);
     }
-    update().moved = {arguments.output().name};
+    then(Step::update, Part::matrix).moved = outputs;
   }
 
-  Call twin() {
-    Call second = call_;
-    second.problem = call_.problem->varied(target_.contract(), Part::pattern, random_);
-    return second;
-  }
-
-  Call unlike() {
+  Call stranger() {
     const std::vector<Dimension> dimensions = all_dimensions(target_);
     const Recipe small{{{"most_work", most_pairwise_work}}};
     return first_call(target_,
@@ -127,27 +121,23 @@ class Sequencer {
                       random_);
   }
 
-  void set_beside(Call second) {
-    calls_.emplace_back(std::move(second)).step = Step::beside;
-    then(Step::back, Part::vectors);
-    update();
-  }
-
   const Target& target_;
   const Recipe& recipe_;
   Random random_;
-  /// The latest of the first object.
-  Call call_;
+  /// The latest call of each that lives. The last is in use.
+  std::vector<Call> objects_;
   Case calls_;
 };
 
 /// A pivot may be smaller than any entry, and must lie in the range too.
-ProblemPtr within_magnitudes(const Problem& problem, const Contract& contract) {
+Problem within_magnitudes(const Problem& problem, const Contract& contract) {
   const Magnitudes range = *contract.magnitudes;
+  const auto& expect = problem.operation().expect;
   for (Magnitudes narrowed = range;; narrowed.lo *= 16) {
-    ProblemPtr scaled = problem.scaled_into(narrowed);
+    Problem scaled = scaled_into(problem, narrowed);
+    scaled.fit(contract);
     const bool is_last = narrowed.lo >= std::min(range.lo * 0x1p16, range.hi / 0x1p8);
-    if (is_last || scaled->fitted(contract)->expect(contract).solution.pivots.lo >= range.lo)
+    if (is_last || !expect || expect(scaled, contract).solution.pivots.lo >= range.lo)
       return scaled;
   }
 }
@@ -156,8 +146,8 @@ ProblemPtr within_magnitudes(const Problem& problem, const Contract& contract) {
 
 std::vector<Dimension> all_dimensions(const Target& target) {
   const Contract& contract = target.contract();
-  std::vector<Dimension> dimensions = target.operation.dimensions(contract);
-  for (const std::string& array : target.operation.arrays()) {
+  std::vector<Dimension> dimensions = target.operation.generator->dimensions(contract);
+  for (const std::string& array : target.operation.array_names()) {
     Dimension& memory = dimensions.emplace_back(memory_of(array));
     for (const Memory kind : memory_kinds) {
       if (includes(contract.accepts(array), kind))
@@ -194,7 +184,7 @@ Recipe sized(Recipe recipe, const std::vector<Dimension>& dimensions, Size size)
 Case realize(const Target& target, const Recipe& recipe) {
   Case calls = Sequencer(target, recipe).calls();
   if (target.contract().magnitudes) {
-    for (Call& call : calls) call.problem = within_magnitudes(*call.problem, target.contract());
+    for (Call& call : calls) call.problem = within_magnitudes(call.problem, target.contract());
   }
   return fitted(std::move(calls), target.contract());
 }

@@ -71,7 +71,7 @@ Trial Runner::run_on(const Card& card, const Case& calls, std::vector<PreparedCa
     if (trial.state == Trial::State::passed || trial.state == Trial::State::unjudged) continue;
     // An object that is left over would be destroyed in the next case, and its faults with it.
     const bool leaves_an_object = !ends_case && target_.contract().has("set_up");
-    trial.cost_a_worker = trial.cost_a_worker || leaves_an_object || calls[first].problem->huge();
+    trial.cost_a_worker = trial.cost_a_worker || leaves_an_object || calls[first].problem.huge();
     break;
   }
   if (trial.cost_a_worker) workers_.clear();
@@ -85,7 +85,7 @@ Trial Runner::run_on(const Card& card, const Case& calls, std::vector<PreparedCa
 Trial Runner::make_calls(WorkerProcess& worker, std::span<const Call> calls,
                          std::span<PreparedCall> prepared) const {
   const std::size_t last = calls.size() - 1;
-  const Problem& problem = *calls[last].problem;
+  const Problem& problem = calls[last].problem;
   Request& request = prepared[last].request;
   for (const PreparedCall& call : prepared.first(last))
     request.back_to_back.push_back(call.request);
@@ -102,8 +102,8 @@ Trial Runner::make_calls(WorkerProcess& worker, std::span<const Call> calls,
     return trial.state == Trial::State::passed || trial.state == Trial::State::unjudged;
   };
   for (std::size_t i = 0; i < last && goes_on(); ++i) {
-    Trial earlier = judge(*calls[i].problem, target_.contract(), std::move(prepared[i]),
-                          {Reply{.output = exchange.reply->earlier_outputs.at(i)}});
+    Trial earlier = judge(calls[i].problem, target_.contract(), std::move(prepared[i]),
+                          {Reply{.outputs = exchange.reply->earlier_outputs.at(i)}});
     trial.unjudged_systems += earlier.unjudged_systems;
     earlier.calls_after = last - i;
     if (earlier.failed()) trial = std::move(earlier);

@@ -22,10 +22,10 @@ struct Target {
   const Operation& operation;
   Device device;
   const Options& options;
+  std::shared_ptr<Ledger> ledger{};
   const Instruments* instruments = nullptr;
   /// The card's name, for the log.
   std::string gpu{};
-  std::shared_ptr<Ledger> ledger = std::make_shared<Ledger>(options);
 
   const Contract& contract() const { return subject.contract; }
 };

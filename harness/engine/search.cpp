@@ -146,7 +146,7 @@ class Search {
     const bool passed = trial.state == Trial::State::passed;
 
     const std::scoped_lock lock(mutex_);
-    outcomes_[position] = {trial.state, trial.unjudged(), calls.back().problem->extents()};
+    outcomes_[position] = {trial.state, trial.unjudged(), calls.back().problem.extents()};
     record(trial);
     if (trial.failed())
       failures_.emplace(position, FoundFailure{position, history, std::move(trial)});

@@ -1,6 +1,8 @@
 #include "engine/shrink.hpp"
 
 #include <utility>
+#include "operands/placement.hpp"
+#include "operands/reductions.hpp"
 
 namespace warpcheck {
 namespace {
@@ -9,10 +11,10 @@ namespace {
 using Group = std::vector<std::size_t>;
 
 /// What was invalid in the old problem may be valid in the new, so that is spoiled in the like way.
-bool give_problem(Call& call, const ProblemPtr& problem) {
+bool give_problem(Call& call, const Problem& problem) {
   if (call.invalid_argument && call.invalid_argument->value) {
-    const std::vector<InvalidArgument> old_ways = call.problem->invalid_arguments();
-    const std::vector<InvalidArgument> new_ways = problem->invalid_arguments();
+    const std::vector<InvalidArgument> old_ways = invalid_arguments_of(call.problem);
+    const std::vector<InvalidArgument> new_ways = invalid_arguments_of(problem);
     const auto way = std::ranges::find(old_ways, *call.invalid_argument) - old_ways.begin();
     if (way == std::ssize(old_ways) || way >= std::ssize(new_ways)) return false;
     if (new_ways[way].argument != call.invalid_argument->argument) return false;
@@ -144,16 +146,14 @@ class Shrinker {
   }
 
   void reduce_problems(const Group& group, int64_t most_pieces) {
-    const auto axes = [&] { return best_[group.back()].problem->axes(); };
-    for (int axis = 0; axis < std::ssize(axes()); ++axis) {
+    for (const Reduction& reduction : best_[0].problem.operation().reductions) {
       const auto without = [&](int64_t first, int64_t last) {
         return changed(group, [&](Call& call) {
-          if (last > call.problem->axes()[axis]) return false;
-          const ProblemPtr reduced = call.problem->reduced(axis, first, last);
-          return reduced && give_problem(call, reduced);
+          const std::optional<Problem> simpler = reduced(call.problem, reduction, first, last);
+          return simpler && give_problem(call, *simpler);
         });
       };
-      cut([&] { return axes()[axis]; }, without, most_pieces);
+      cut([&] { return reduction.length(best_[group.back()].problem); }, without, most_pieces);
     }
   }
 

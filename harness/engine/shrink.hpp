@@ -14,8 +14,9 @@ enum class Attempt {
   out_of_budget,
 };
 
-/// Delta debugging: first over the calls, then over where the arrays lie, then along each problem's
-/// axes, in coarse pieces before fine ones. Returns the last case that `attempt` found failing.
+/// Delta debugging: first over the calls, then over where the arrays lie, then by each of the
+/// operation's reductions, in coarse pieces before fine ones. Returns the last case that `attempt`
+/// found failing.
 Case shrink(Case failing, const std::function<Attempt(const Case&)>& attempt);
 
 }  // namespace warpcheck

@@ -13,7 +13,8 @@ std::vector<std::size_t> Trial::wrong_entries() const {
   for (std::size_t i = 0; output && i < output->size(); ++i) {
     const long double error = std::abs((*output)[i] - solution.value[i]);
     if (std::isfinite(error) ? inexact && error > solution.bound[i]
-                             : unwritten[i] || !std::isinf(solution.bound[i])) {
+                             : unwritten[i] || !std::isinf(solution.bound[i]) ||
+                                   expectation.output_of(i).operand->has("judged")) {
       by_error.emplace_back(std::isfinite(error) ? -error / solution.bound[i] : -HUGE_VALL, i);
     }
   }

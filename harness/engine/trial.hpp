@@ -7,7 +7,7 @@
 
 #include <warpcheck/protocol/channel.hpp>
 
-#include "model/problem.hpp"
+#include "model/operation.hpp"
 
 namespace warpcheck {
 
@@ -40,10 +40,13 @@ struct Trial {
 
   Expectation expectation;
   std::optional<std::string> refusal;
-  std::string output_name;
-  /// Without padding.
-  std::optional<std::vector<double>> output;
+  /// The entries of all outputs, as the expectation lists them.
+  std::optional<Vector> output;
   std::vector<bool> unwritten;
+  /// The sparse results as the subject stored them.
+  std::vector<std::string> patterns;
+  /// They are wrong in a way that no bound is about: in a pattern, or by a predicate.
+  bool beyond_bounds = false;
   /// Of the worst entry of a wrong value.
   long double error_over_bound = 0;
   std::string printed;

@@ -6,7 +6,11 @@
 #include <cctype>
 #include <cmath>
 
+#include "engine/expect.hpp"
+#include "engine/own_mathematics.hpp"
 #include "model/text.hpp"
+#include "operands/description.hpp"
+#include "operands/outputs.hpp"
 
 namespace warpcheck {
 namespace {
@@ -55,38 +59,46 @@ void judge_refusal(Trial& trial, const Contract& contract, int64_t index_base) {
   }
 }
 
-void unpack_output(Trial& trial, const Array& sent, const Bytes& got) {
-  trial.output.emplace().reserve(sent.size());
-  const std::size_t size = size_of(sent.type);
-  bool padding_kept = true;
-  for (int64_t i = 0; i < sent.size(); ++i) {
-    if (!sent.is_padding(i)) {
-      trial.output->push_back(element(sent.type, got, i));
-      trial.unwritten.push_back(is_poison(sent.type, got, i));
-    } else if (padding_kept &&
-               !std::equal(&got[i * size], &got[i * size] + size, &sent.bytes[i * size])) {
-      padding_kept = false;
-      add(trial, {.kind = Kind::out_of_bounds,
-                  .message = fmt::format("the padding of {} was written, {} from its start",
-                                         sent.name, counted(i, "element")),
-                  .array = sent.name,
-                  .offset = i * size});
-    }
-  }
+Finding about(const Expectation& expected, std::size_t entry, Kind kind, std::string message) {
+  const Output& output = expected.output_of(entry);
+  return {
+      .kind = kind,
+      .message = std::move(message),
+      .array = output.array(),
+      .index = output.is_sparse() ? std::nullopt : std::optional<int64_t>(entry - output.first)};
 }
 
-void judge_output(Trial& trial, const Problem& problem, const Contract& contract,
-                  const std::vector<protocol::FirstNan>& first_nans) {
+Finding non_finite_finding(const Trial& trial, const Contract& contract, const std::string& entries,
+                           std::size_t first, const std::vector<protocol::FirstNan>& first_nans) {
+  const double value = (*trial.output)[first];
+  Finding finding = about(trial.expectation, first, Kind::non_finite,
+                          fmt::format("{} is {}", entries, number(value, contract.value)));
+  if (!first_nans.empty()) {
+    const Finding origin = finding_of(first_nans.front());
+    finding.message += "\n" + origin.message;
+    finding.file = origin.file;
+    finding.line = origin.line;
+    finding.kernel = origin.kernel;
+  } else if (std::isnan(value) && trial.findings.empty()) {
+    finding.message +=
+        " (outputs, guards, ignored entries and fresh managed or pinned memory start as NaN)";
+  }
+  return finding;
+}
+
+void judge_entries(Trial& trial, const Problem& problem, const Contract& contract,
+                   const std::vector<protocol::FirstNan>& first_nans) {
   // An entry that is reported here is not judged again.
-  reference::Solution solution = trial.expectation.solution;
-  std::vector<double> output = *trial.output;
+  Expectation rest = trial.expectation;
+  reference::Solution& solution = rest.solution;
+  Vector output = *trial.output;
   std::vector<std::size_t> unwritten;
   std::vector<std::size_t> non_finite;
   for (std::size_t i = 0; i < output.size(); ++i) {
     if (std::isfinite(output[i])) continue;
     if (trial.unwritten[i]) {
       unwritten.push_back(i);
-    } else if (!std::isinf(solution.bound[i])) {
+    } else if (!std::isinf(solution.bound[i]) || rest.output_of(i).operand->has("judged")) {
       non_finite.push_back(i);
     } else {
       output[i] = static_cast<double>(solution.value[i]);
@@ -94,42 +106,70 @@ void judge_output(Trial& trial, const Problem& problem, const Contract& contract
     solution.bound[i] = std::numeric_limits<long double>::infinity();
   }
   const auto entries = [&](const std::vector<std::size_t>& all) {
-    return fmt::format("{}[{}]{}", trial.output_name, all[0],
-                       all.size() > 1 ? fmt::format(" (and {} more)", all.size() - 1) : "");
+    return rest.name_of(all[0]) +
+           (all.size() > 1 ? fmt::format(" (and {} more)", all.size() - 1) : "");
   };
 
-  const auto about = [&](std::size_t entry, Kind kind, std::string message) {
-    return Finding{
-        .kind = kind, .message = std::move(message), .array = trial.output_name, .index = entry};
-  };
-
-  if (!unwritten.empty()) {
-    add(trial,
-        about(unwritten[0], Kind::unwritten_output, entries(unwritten) + " was never written"));
-  }
-  if (!non_finite.empty()) {
-    const double value = (*trial.output)[non_finite[0]];
-    Finding finding =
-        about(non_finite[0], Kind::non_finite,
-              fmt::format("{} is {}", entries(non_finite), number(value, contract.value)));
-    if (!first_nans.empty()) {
-      const Finding origin = finding_of(first_nans.front());
-      finding.message += "\n" + origin.message;
-      finding.file = origin.file;
-      finding.line = origin.line;
-      finding.kernel = origin.kernel;
-    } else if (std::isnan(value) && trial.findings.empty()) {
-      finding.message +=
-          " (outputs, guards, ignored entries and fresh managed or pinned memory start as NaN)";
-    }
-    add(trial, finding);
-  }
-  if (const auto message = problem.mismatch(contract, solution, trial.output_name, output)) {
+  if (!unwritten.empty())
+    add(trial, about(rest, unwritten[0], Kind::unwritten_output,
+                     entries(unwritten) + " was never written"));
+  if (!non_finite.empty())
+    add(trial, non_finite_finding(trial, contract, entries(non_finite), non_finite[0], first_nans));
+  if (const auto message = mismatch_of(problem, contract, rest, output)) {
     const Comparison comparison = compare(solution, output);
-    Finding finding = about(comparison.worst, Kind::wrong_value, *message);
+    Finding finding = about(rest, comparison.worst, Kind::wrong_value, *message);
     if (comparison.wrong == 0) finding.index.reset();
     add(trial, finding);
     trial.error_over_bound = comparison.ratio;
+  }
+}
+
+/// It sees only outputs that are whole, and indices that it can follow.
+std::optional<Finding> ask_predicate(const Trial& trial, const Problem& problem,
+                                     const Contract& contract, const Outputs& written) {
+  const Expectation& expected = trial.expectation;
+  std::string array;
+  for (const Output& output : expected.outputs) {
+    const Operand& operand = *output.operand;
+    if (operand.has("judged") && array.empty()) array = operand.name;
+    if (!operand.has("judged") || !operand.has("into")) continue;
+    const int64_t size = problem.size(operand["into"]);
+    for (std::size_t i = output.first; i < output.first + output.count; ++i) {
+      const double index = (*trial.output)[i];
+      if (0 <= index && index < static_cast<double>(size)) continue;
+      return about(expected, i, Kind::wrong_value,
+                   fmt::format("{} is {}, outside the {} {}", expected.name_of(i), index, size,
+                               operand["into"]));
+    }
+  }
+  const auto objection = contract.own_mathematics->judge(problem, contract, written);
+  if (!objection) return std::nullopt;
+  return Finding{.kind = Kind::wrong_value, .message = *objection, .array = array};
+}
+
+void judge_outputs(Trial& trial, const Problem& problem, const Contract& contract,
+                   const Arguments& sent, const Exchange& exchange) {
+  const Outputs& written = *exchange.reply->outputs;
+  Entries entries = read_entries(problem, contract, sent, trial.expectation.outputs, written);
+  for (Finding& finding : entries.findings) {
+    trial.beyond_bounds = trial.beyond_bounds || is_about_output(finding.kind);
+    add(trial, std::move(finding));
+  }
+  if (!entries.readable) return;
+  trial.output = std::move(entries.values);
+  trial.unwritten = std::move(entries.unwritten);
+  judge_entries(trial, problem, contract,
+                protocol::records_of<protocol::FirstNan>(exchange.records));
+
+  if (contract.own_mathematics && std::ranges::none_of(trial.kinds(), is_about_output)) {
+    const std::optional<Finding> objection = ask_predicate(trial, problem, contract, written);
+    if (objection) add(trial, *objection);
+    trial.beyond_bounds = objection.has_value();
+  }
+  for (const Operand& result : problem.operation().results) {
+    if (trial.findings.empty()) break;
+    const auto got = std::get<BlockMatrix>(read_result(problem, result, contract, written));
+    trial.patterns.push_back(describe_pattern(result, got, sent.integer("index_base")));
   }
 }
 
@@ -182,17 +222,12 @@ Trial judge(const Problem& problem, const Contract& contract, PreparedCall call,
       if (reply->cuda_error.code == cudaErrorMisalignedAddress)
         add(trial, {Kind::misaligned, "a kernel made a misaligned access"});
     }
-    const auto base = arguments.integers.find("index_base");
-    judge_refusal(trial, contract, base == arguments.integers.end() ? 0 : base->second);
+    judge_refusal(trial, contract, arguments.integer("index_base"));
     const bool owes_result = !reply->refusal && trial.expectation.demand != Demand::refusal;
     for (const Finding& finding : reply->findings) {
       if (owes_result || finding.kind != Kind::wrong_value) add(trial, finding);
     }
-    if (reply->output && owes_result) {
-      trial.output_name = arguments.output().name;
-      unpack_output(trial, arguments.output(), *reply->output);
-      judge_output(trial, problem, contract, records_of<protocol::FirstNan>(exchange.records));
-    }
+    if (reply->outputs && owes_result) judge_outputs(trial, problem, contract, arguments, exchange);
   }
 
   if (!trial.findings.empty()) {

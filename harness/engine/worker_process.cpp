@@ -68,6 +68,19 @@ Exchange WorkerProcess::call(const Request& request) {
   return exchange;
 }
 
+HostReply WorkerProcess::call(const HostRequest& request, double seconds) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  const auto in_time = [&] { return std::chrono::steady_clock::now() < deadline; };
+  throw_if_interrupted();
+  MessageSocket wire(socket_->number(), [&] { return keep_waiting() && in_time(); });
+  if (auto reply = wire.send(request) ? wire.receive<HostReply>() : std::nullopt)
+    return std::move(*reply);
+  if (!in_time()) return {fmt::format("had not ended after {:.3g} s (see --time-limit)", seconds)};
+  const std::string ended = ending();
+  const std::string printed = take_printed();
+  return {fmt::format("crashed: its process {}{}{}", ended, printed.empty() ? "" : "\n", printed)};
+}
+
 bool WorkerProcess::keep_waiting() const {
   throw_if_interrupted();
   if (printed_.size() > most_printed_kept) printed_.clear();

@@ -34,6 +34,8 @@ class WorkerProcess {
   /// What the simulator said ahead of the handshake.
   const std::vector<protocol::Record>& opening_records() const { return opening_records_; }
   Exchange call(const Request& request);
+  /// A crash, and no answer in that time, are faults in the reply.
+  HostReply call(const HostRequest& request, double seconds);
 
  private:
   bool keep_waiting() const;

@@ -46,7 +46,8 @@ std::optional<Recipe> recipe_of(const std::string& note, const Target& target, c
       return std::nullopt;
   }
   constexpr int64_t most_slack = 1'000;
-  if (target.operation.work(target.contract(), recipe) > most_slack * (work(calls) + 10)) {
+  if (target.operation.generator->work(target.contract(), recipe) >
+      most_slack * (work(calls) + 10)) {
     return std::nullopt;
   }
   const Case made = realize(target, recipe);
@@ -78,12 +79,11 @@ std::vector<std::filesystem::path> Corpus::files() const {
 }
 
 std::vector<Input> Corpus::read(const std::filesystem::path& file) const {
-  const CaseFile saved = read_case_file(file);
+  const CaseFile saved = read_case_file(file, {target_.subject.operation}, UnknownOperations::kept);
   std::vector<Input> inputs;
-  for (const auto& [operation, calls] : saved.cases) {
-    const auto is_huge = [](const Call& call) { return call.problem->huge(); };
-    if (operation != &target_.operation || std::ranges::any_of(calls, is_huge)) continue;
-    Input& input = inputs.emplace_back(fitted(calls, target_.contract()));
+  for (const SavedCase& each : saved.cases) {
+    if (!each.is_of(target_.operation) || is_huge(each.calls)) continue;
+    Input& input = inputs.emplace_back(fitted(each.calls, target_.contract()));
     input.recipe = recipe_of(saved.note, target_, input.calls);
   }
   return inputs;

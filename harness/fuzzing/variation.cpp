@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "fuzzing/element_edits.hpp"
+#include "operands/reductions.hpp"
 
 namespace warpcheck {
 namespace {
@@ -81,6 +82,7 @@ Case Variation::calls_of(const Input& input) const {
 std::optional<Input> Variation::draw(Random& random) const {
   Recipe recipe;
   for (const Dimension& each : dimensions_) recipe.values[each.name] = draw_value(each, random);
+  if (random.one_in(2)) recipe.values["sequence"] = drawn_commands;
   if (!random.one_in(4)) recipe.values.erase("sequence");
   return finish(std::move(recipe), draw_work(random), nullptr, random);
 }
@@ -88,7 +90,7 @@ std::optional<Input> Variation::draw(Random& random) const {
 std::optional<Input> Variation::vary(const Input& parent, Random& random) const {
   if (!parent.recipe || random.one_in(6)) return edit(parent, nullptr, random);
   Recipe recipe = *parent.recipe;
-  const int64_t work = target_.operation.work(target_.contract(), recipe);
+  const int64_t work = target_.operation.generator->work(target_.contract(), recipe);
   do {
     const Dimension& dimension = random.pick(dimensions_);
     recipe.values[dimension.name] = perturbed(dimension, value_in(recipe, dimension), random);
@@ -116,7 +118,7 @@ std::optional<Input> Variation::steer(const Input& parent, const protocol::NearM
   if (value == largest_size) return std::nullopt;
   recipe.values[size.name] = value;
   if (random.one_in(2)) redraw_some_choices(recipe, dimensions_, random);
-  const int64_t work = target_.operation.work(target_.contract(), *parent.recipe);
+  const int64_t work = target_.operation.generator->work(target_.contract(), *parent.recipe);
   const int64_t most = random.one_in(4) ? most_steered_work : std::max<int64_t>(20'000, work);
   return finish(std::move(recipe), std::min(most, most_steered_work), &size, random);
 }
@@ -134,7 +136,7 @@ std::optional<Input> Variation::finish(Recipe recipe, int64_t most_work, const D
     if (dimension.wide && &dimension != kept) sizes.push_back(&dimension);
   }
   constexpr int most_halvings = 60;
-  for (int i = 0; target_.operation.work(target_.contract(), recipe) > most_work; ++i) {
+  for (int i = 0; target_.operation.generator->work(target_.contract(), recipe) > most_work; ++i) {
     if (i == most_halvings || sizes.empty()) return std::nullopt;
     const Dimension& size = *random.pick(sizes);
     const int64_t value = value_in(recipe, size);
@@ -146,25 +148,28 @@ std::optional<Input> Variation::finish(Recipe recipe, int64_t most_work, const D
 std::optional<Input> Variation::edit(const Input& parent, const protocol::NearMiss* miss,
                                      Random& random) const {
   const Contract& contract = target_.contract();
-  if (parent.recipe && target_.operation.work(contract, *parent.recipe) > most_edited_work) {
+  if (parent.recipe &&
+      target_.operation.generator->work(contract, *parent.recipe) > most_edited_work) {
     return std::nullopt;
   }
   Call call = calls_of(parent).front();
   if (call.invalid_argument) return std::nullopt;
-  const Problem& problem = *call.problem;
-  const std::vector<int64_t> axes = problem.axes();
-  const auto axis = static_cast<int>(random.integer(0, std::ssize(axes) - 1));
+  const Reduction& reduction = random.pick(target_.operation.reductions);
+  const int64_t length = reduction.length(call.problem);
   if (miss != nullptr || random.one_in(2)) {
-    if (problem.work() > most_edited_work) return std::nullopt;
-    call.problem = with_element_changed(target_, call.problem, miss, random);
-  } else if (axes[axis] == 0 || random.one_in(4)) {
-    call.problem = problem.varied(contract, static_cast<Part>(random.integer(0, 2)), random);
+    if (call.problem.work() > most_edited_work ||
+        !change_element(call.problem, contract, miss, random))
+      return std::nullopt;
+  } else if (length == 0 || random.one_in(4)) {
+    const auto part = static_cast<Part>(random.integer(0, 2));
+    call.problem = target_.operation.generator->redraw(call.problem, contract, part, random);
   } else {
-    const int64_t first = random.integer(0, axes[axis] - 1);
-    const int64_t last = random.one_in(2) ? first + 1 : random.integer(first + 1, axes[axis]);
-    call.problem = problem.reduced(axis, first, last);
+    const int64_t first = random.integer(0, length - 1);
+    const int64_t last = random.one_in(2) ? first + 1 : random.integer(first + 1, length);
+    const std::optional<Problem> simpler = reduced(call.problem, reduction, first, last);
+    if (!simpler) return std::nullopt;
+    call.problem = *simpler;
   }
-  if (!call.problem) return std::nullopt;
   return Input{fitted({call}, contract)};
 }
 

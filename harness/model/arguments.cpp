@@ -1,5 +1,7 @@
 #include "model/arguments.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace warpcheck {
@@ -50,16 +52,19 @@ std::size_t size_of(Scalar type) {
   return with_type(type, [](auto zero) { return sizeof zero; });
 }
 
-Bytes pack(Scalar type, std::span<const double> numbers) {
-  const auto source = [&](std::size_t i) { return numbers[i]; };
-  return type == Scalar::f32 ? pack_each<float>(numbers.size(), source)
-                             : pack_each<double>(numbers.size(), source);
+bool is_integer(Scalar type) { return type != Scalar::f32 && type != Scalar::f64; }
+
+int64_t largest(Scalar type) {
+  return type == Scalar::i32 ? INT32_MAX : type == Scalar::u32 ? UINT32_MAX : Range::unlimited;
 }
 
-Bytes pack(Scalar type, std::span<const int64_t> indices, int64_t added) {
-  const auto source = [&](std::size_t i) { return indices[i] + added; };
-  return size_of(type) == 4 ? pack_each<std::uint32_t>(indices.size(), source)
-                            : pack_each<std::uint64_t>(indices.size(), source);
+Bytes pack(Scalar type, std::span<const double> numbers, double added) {
+  const auto real = [&](std::size_t i) { return numbers[i]; };
+  const auto whole = [&](std::size_t i) { return static_cast<int64_t>(numbers[i] + added); };
+  if (type == Scalar::f32) return pack_each<float>(numbers.size(), real);
+  if (type == Scalar::f64) return pack_each<double>(numbers.size(), real);
+  return size_of(type) == 4 ? pack_each<std::uint32_t>(numbers.size(), whole)
+                            : pack_each<std::uint64_t>(numbers.size(), whole);
 }
 
 double element(Scalar type, const Bytes& bytes, int64_t index) {
@@ -77,9 +82,16 @@ bool is_poison(Scalar type, const Bytes& bytes, int64_t index) {
                             : load<std::uint64_t>(bytes, index) == poison_64;
 }
 
-const Array& Arguments::output() const {
-  return *std::ranges::find_if(arrays,
-                               [](const Array& array) { return array.role != Role::input; });
+bool stems_from_poison(double value) {
+  // All but the sign, and the bit that makes a NaN quiet.
+  constexpr std::uint64_t mask = 0x7ff7ffffffffffff;
+  constexpr std::uint64_t widened = 0x7ff0000000000000 | std::uint64_t{poison_32 & 0x3fffff} << 29;
+  const std::uint64_t bits = std::bit_cast<std::uint64_t>(value) & mask;
+  return bits == poison_64 || bits == widened;
+}
+
+const Array& Arguments::at(const std::string& name) const {
+  return arrays.at(std::ranges::find(arrays, name, &Array::name) - arrays.begin());
 }
 
 Array* Arguments::find(const std::string& name) {

@@ -12,15 +12,21 @@
 namespace warpcheck {
 
 using Bytes = std::vector<std::uint8_t>;
+using Vector = std::vector<double>;
+using Indices = std::vector<int64_t>;
 
 std::size_t size_of(Scalar type);
-Bytes pack(Scalar type, std::span<const double> numbers);
-Bytes pack(Scalar type, std::span<const int64_t> indices, int64_t added = 0);
+bool is_integer(Scalar type);
+/// Of a type of integers, as far as sizes go.
+int64_t largest(Scalar type);
+Bytes pack(Scalar type, std::span<const double> numbers, double added = 0);
 double element(Scalar type, const Bytes& bytes, int64_t index);
 
 /// Elements that no computation gives: signalling NaNs, which any arithmetic would make quiet.
 Bytes poison(Scalar type, int64_t count);
 bool is_poison(Scalar type, const Bytes& bytes, int64_t index);
+/// Whether arithmetic may have made it of such an element.
+bool stems_from_poison(double value);
 
 /// What an object keeps: a set-up takes all three parts, an update the last two, an apply the last.
 enum class Part { pattern, matrix, vectors };
@@ -53,16 +59,27 @@ struct Array {
 
   int64_t size() const { return static_cast<int64_t>(bytes.size() / size_of(type)); }
   bool is_padding(int64_t index) const { return used != stride && index % stride >= used; }
+  /// Of the element that is this one when padding is not counted.
+  int64_t stored_index(int64_t entry) const {
+    return used == stride ? entry : entry / used * stride + entry % used;
+  }
 };
 
-/// Exactly one array is an output.
+/// The arrays that a call has written, by name.
+using Outputs = std::map<std::string, Bytes>;
+
 struct Arguments {
   std::map<std::string, int64_t> integers;
   std::map<std::string, double> reals;
   std::vector<Array> arrays;
 
   Array* find(const std::string& name);
-  const Array& output() const;
+  const Array& at(const std::string& name) const;
+  /// These are 0 for one that it does not have.
+  int64_t integer(const std::string& name) const {
+    return integers.contains(name) ? integers.at(name) : 0;
+  }
+  double real(const std::string& name) const { return reals.contains(name) ? reals.at(name) : 0; }
 };
 
 /// Where one array lies.

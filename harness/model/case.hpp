@@ -33,9 +33,26 @@ inline constexpr std::array<Liberty, 3> liberties = {{
      "a volatile or relaxed load gets a stale value where no fence rules it out"},
 }};
 
+/// One argument made invalid after the problem is laid out: a size, an element of an index array
+/// or, with no value, a whole array made null.
+struct InvalidArgument {
+  std::string argument;
+  std::optional<int64_t> value;
+  std::optional<int64_t> index;
+
+  /// The feature by which a subject promises to refuse it.
+  const char* promise() const {
+    return !value  ? "refuses_null_pointers"
+           : index ? "refuses_invalid_pattern"
+                   : "refuses_invalid_sizes";
+  }
+
+  bool operator==(const InvalidArgument&) const = default;
+};
+
 /// A problem, and how the subject is given it.
 struct Call {
-  ProblemPtr problem;
+  Problem problem;
   Step step = Step::fresh;
   /// By array. One that is not named has the contract's usual kind, and is aligned.
   std::map<std::string, Memory> memory;
@@ -61,13 +78,17 @@ using Case = std::vector<Call>;
 
 inline int64_t work(const Case& calls) {
   int64_t sum = 0;
-  for (const Call& call : calls) sum += call.problem->work();
+  for (const Call& call : calls) sum += call.problem.work();
   return sum;
+}
+
+inline bool is_huge(const Case& calls) {
+  return std::ranges::any_of(calls, [](const Call& call) { return call.problem.huge(); });
 }
 
 inline Case fitted(Case calls, const Contract& contract) {
   for (Call& call : calls) {
-    call.problem = call.problem->fitted(contract);
+    call.problem.fit(contract);
     if (contract.has("non_null_arrays")) call.null_when_empty = false;
   }
   return calls;

@@ -70,7 +70,7 @@ bool Contract::admits(std::string_view name, int64_t count) const {
 std::vector<int64_t> Contract::block_sizes() const {
   if (!listed_block_sizes.empty()) return {listed_block_sizes.begin(), listed_block_sizes.end()};
   std::vector<int64_t> sizes;
-  const Range range = limit("block_sizes");
+  const Range range = limits.contains("block_sizes") ? limit("block_sizes") : Range{1, 1};
   for (int64_t size = range.lo; size <= range.hi; ++size) sizes.push_back(size);
   return sizes;
 }
@@ -113,7 +113,7 @@ Precision Contract::precision() const {
 int Contract::exponent(int in_float, int in_double) const {
   constexpr int of_float = std::numeric_limits<float>::max_exponent;
   const int own = std::ilogb(precision().largest) + 1;
-  return own > of_float ? in_double : in_float * own / of_float;
+  return (own > of_float ? in_double : in_float * own / of_float) / (own_mathematics ? 8 : 1);
 }
 
 int Contract::spread(int in_float, int in_double) const {
@@ -127,11 +127,6 @@ int Contract::spread(int in_float, int in_double) const {
 
 double Contract::round(double number) const {
   return value == Scalar::f32 ? static_cast<float>(number) : number;
-}
-
-void Contract::round(std::vector<double>& numbers) const {
-  if (value != Scalar::f32) return;
-  for (double& number : numbers) number = round(number);
 }
 
 std::vector<std::string> describe(const Contract& contract) {

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include <warpcheck/definition.hpp>
 #include <warpcheck/memory.hpp>
 #include <warpcheck/reference/solution.hpp>
@@ -45,6 +46,8 @@ struct Range {
 
 using Features = std::set<std::string, std::less<>>;
 
+class OwnMathematics;
+
 /// Limits and features go by the name of the call that declares them.
 struct Contract {
   std::string operation;
@@ -60,6 +63,8 @@ struct Contract {
   std::optional<Magnitudes> magnitudes;
   /// Of `rounds_to(step)`.
   std::optional<double> storage_step;
+  /// The host code that the subject brings, if any. Only a supervisor has it.
+  std::shared_ptr<const OwnMathematics> own_mathematics{};
 
   bool has(std::string_view feature) const { return features.contains(feature); }
   Range limit(std::string_view name) const;
@@ -67,6 +72,7 @@ struct Contract {
   Range nonzero_limit(std::string_view name) const;
   /// Whether the count is within its limit, or is a 0 that the subject takes.
   bool admits(std::string_view name, int64_t count) const;
+  /// Just 1, for an operation without blocks.
   std::vector<int64_t> block_sizes() const;
 
   Memory accepts(const std::string& argument) const;
@@ -79,13 +85,13 @@ struct Contract {
 
   reference::Precision precision() const;
   /// How far data may be scaled, as a power of two, for the range of the narrowest type that the
-  /// subject uses. The figure for half precision follows from that for float.
+  /// subject uses. The figure for half precision follows from that for float. A user's mathematics
+  /// may multiply many inputs, and gets an eighth of it.
   int exponent(int in_float, int in_double) const;
   /// The same for scaling up and down within one array, which must fit `magnitudes` too.
   int spread(int in_float, int in_double) const;
   /// To the subject's value type.
   double round(double number) const;
-  void round(std::vector<double>& numbers) const;
 };
 
 /// The contract as the calls that declare it.

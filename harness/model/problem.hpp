@@ -1,165 +1,100 @@
-// One input of one operation, as the engine sees it.
+// One input of one operation.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include <warpcheck/reference/block_matrix.hpp>
-#include <warpcheck/reference/solution.hpp>
-#include <warpcheck/report.hpp>
 
-#include "model/arguments.hpp"
-#include "model/contract.hpp"
-#include "model/fields.hpp"
-#include "model/random.hpp"
+#include "model/signature.hpp"
 
 namespace warpcheck {
 
-/// What the contract asks of a subject that is given some input.
-struct Expectation {
-  enum class Demand { result, refusal, result_or_refusal, nothing };
+using reference::BlockMatrix;
 
-  Demand demand = Demand::result;
-  /// Why the input must be refused, or lies outside the contract.
-  std::string reason;
-  /// A number that the refusal's message must hold.
-  std::optional<int64_t> named_row;
-  reference::Solution solution;
-  /// The independent systems of the problem, and those whose results no bound can judge.
-  int64_t systems = 1;
-  int64_t unjudged = 0;
-
-  static Expectation outside(std::string why) { return {Demand::nothing, std::move(why)}; }
-  /// The contract covers it, but it is not run.
-  static Expectation not_judged(std::string why) {
-    return {.demand = Demand::nothing, .reason = std::move(why), .unjudged = 1};
-  }
-  bool is_outside() const { return demand == Demand::nothing; }
-};
-
-/// One argument made invalid after the problem is laid out: a size, an element of an index array
-/// or, with no value, a whole array made null.
-struct InvalidArgument {
-  std::string argument;
-  std::optional<int64_t> value;
-  std::optional<int64_t> index;
-
-  /// The feature by which a subject promises to refuse it.
-  const char* promise() const {
-    return !value  ? "refuses_null_pointers"
-           : index ? "refuses_invalid_pattern"
-                   : "refuses_invalid_sizes";
-  }
-
-  bool operator==(const InvalidArgument&) const = default;
-};
-
-struct Comparison {
-  /// The entry that is farthest past its bound.
-  std::size_t worst = 0;
-  /// Its error over its bound.
-  long double ratio = 0;
-  std::size_t wrong = 0;
-};
-
-Comparison compare(const reference::Solution& solution, const std::vector<double>& output);
-
-/// Whether the bounds of these `count` entries are infinite, or as large as the answer itself, so
-/// that zeros might meet them. An answer that is zero, or underflows, needs only finite bounds.
-bool is_unjudged(const reference::Solution& solution, int64_t first, int64_t count,
-                 const Contract& contract);
+struct Operation;
 
 /// Where a problem lies on the maps of a report.
 struct Extents {
-  std::string_view size_name;
+  std::string size_name;
   int64_t size = 0;
   /// Zero if it has no blocks.
   int64_t n_var = 0;
   int64_t n_eqn = 0;
 };
 
-/// A problem's data as one matrix, each of whose rows has an equal share of the outputs.
-struct Operands {
-  struct Vector {
-    enum class Along { rows, columns };
-
-    std::string name;
-    std::vector<double> values;
-    Along along = Along::rows;
-  };
-
-  reference::BlockMatrix a;
-  std::vector<Vector> vectors;
-};
-
-class Problem;
-using ProblemPtr = std::shared_ptr<const Problem>;
-
-/// Runs another problem in the place of the failing one; gives its output if there is one.
-using Probe = std::function<std::optional<std::vector<double>>(const ProblemPtr&)>;
-
-/// Immutable. Outputs are numbered as if they had no padding and no filler.
+/// A value for each operand. Arrays are row-major, zero-based and without padding, however the
+/// subject is given them, and hold integers as doubles. A copy shares them until it is edited.
 class Problem {
  public:
-  virtual ~Problem() = default;
+  Problem() = default;
+  /// With no arrays yet, counts of 0, blocks of 1, and scalars as they usually are.
+  explicit Problem(const Operation& operation);
 
-  /// The same mathematics in the subject's precision and layout.
-  virtual ProblemPtr fitted(const Contract& contract) const = 0;
-  virtual Expectation expect(const Contract& contract) const = 0;
-  /// How many outputs in a row belong to one independent system; 0 if all do.
-  virtual int64_t system_size() const { return 0; }
-  virtual Arguments arguments(const Contract& contract) const = 0;
-  /// Ways to make the sizes or the pattern invalid. Each has the same position for every problem.
-  virtual std::vector<InvalidArgument> invalid_arguments() const = 0;
+  std::map<std::string, int64_t, std::less<>> sizes;
+  /// What each stride has beyond the least.
+  std::map<std::string, int64_t, std::less<>> padding;
+  std::map<std::string, double, std::less<>> scalars;
+  Features flags;
+  /// Filler (see Filler) of this many rows or systems comes first. Each of those rows holds
+  /// `leading_row_length` zero blocks or, if that is 0, the identity block.
+  int64_t leading = 0;
+  int64_t leading_row_length = 0;
 
-  /// Says how an output is wrong, if it is. Unless overridden: entry by entry. An entry that is not
-  /// finite has been reported as such, and has an infinite bound.
-  virtual std::optional<std::string> mismatch(const Contract& contract,
-                                              const reference::Solution& solution,
-                                              const std::string& name,
-                                              const std::vector<double>& output) const;
-  /// Says more about a wrong output, if probing can.
-  virtual std::optional<Finding> diagnose(const Contract&, const reference::Solution&,
-                                          const std::vector<double>& /*output*/,
-                                          const Probe&) const {
-    return std::nullopt;
-  }
+  const Operation& operation() const { return *operation_; }
 
-  /// Equal counts, with `part` and all after it drawn anew.
-  virtual ProblemPtr varied(const Contract& contract, Part part, Random& random) const = 0;
-  /// With one value changed, in the later half of the matrix, and all else as it is.
-  virtual ProblemPtr perturbed(Random& random) const = 0;
+  int64_t size(std::string_view name) const;
+  /// Gives whether that changes it.
+  bool set_flag(const std::string& name, bool value);
 
-  /// With the matrix and each vector scaled by a power of two, no further than the range needs.
-  virtual ProblemPtr scaled_into(Magnitudes range) const = 0;
+  bool has(std::string_view array) const { return arrays_.contains(array); }
+  /// Empty if it has none.
+  const Vector& operator[](std::string_view array) const;
+  Vector& edit(const std::string& array);
+  void set(const std::string& array, Vector elements);
 
-  /// The lengths of the axes along which it can be made simpler, the most telling first: rows to
-  /// remove, say, or values to make zero.
-  virtual std::vector<int64_t> axes() const = 0;
-  /// With [first, last) of an axis removed or made simpler; null if that changes nothing.
-  virtual ProblemPtr reduced(int axis, int64_t first, int64_t last) const = 0;
+  /// The built-in operations leave their one matrix unnamed. A pattern gets values of 1.
+  BlockMatrix matrix(std::string_view name = "") const;
+  Indices row_ptr(const Operand& matrix) const;
+  /// Sets its rows and columns too, and its values if it has some.
+  void set_matrix(const Operand& matrix, BlockMatrix a);
+
+  /// Whether the flags have the operand take part; and whether it is then an input.
+  bool uses(const Operand& operand) const;
+  bool reads(const Operand& array) const;
+  /// The elements of an array; or those in one step along one of its extents.
+  int64_t length(const Operand& array) const { return step(array, -1) + array.extra; }
+  int64_t step(const Operand& array, int extent) const;
+  /// The positions of the elements that take no part.
+  Indices corners(const Operand& array) const;
+
+  /// Keeps the listed positions along a size, in that order. What pointed at the others goes too.
+  void select(const std::string& size, const Indices& kept);
+  /// Keeps the positions for which `unwanted` does not hold; false if that is all of them.
+  bool erase(const std::string& size, const std::function<bool(int64_t)>& unwanted);
+
+  /// Drops what takes no part, and makes an input that is missing all ones.
+  void settle();
+  /// Makes it the same mathematics in the subject's precision and layout.
+  void fit(const Contract& contract);
 
   /// The number of stored elements, by which budgets are scaled.
-  virtual int64_t work() const = 0;
-  /// It has filler (see Filler), and so runs only on a GPU and on request.
-  virtual bool huge() const = 0;
+  int64_t work() const;
+  /// It has filler, and so runs only on a GPU and on request.
+  bool huge() const { return leading > 0; }
+  Extents extents() const;
 
-  virtual std::string describe(const Contract& contract) const = 0;
-  virtual void write(FieldWriter& fields) const = 0;
-  virtual Extents extents() const = 0;
-  virtual Operands operands() const = 0;
+ private:
+  const Operation* operation_ = nullptr;
+  std::map<std::string, std::shared_ptr<Vector>, std::less<>> arrays_;
 };
 
-/// Of its matrix and its vectors.
-Magnitudes magnitudes_of(const Problem& problem);
+/// An element of an array of integers.
+inline int64_t position(double element) { return static_cast<int64_t>(element); }
 
-inline constexpr const char* why_unjudged =
-    "too ill-conditioned, or too near overflow, to be judged in this precision";
-
-/// What the problem itself expects, with its magnitudes checked and its unjudged systems counted.
-Expectation expectation_of(const Problem& problem, const Contract& contract);
+/// The value of a scalar that the contract does not free.
+double usual_value(const Operand& scalar, const Contract& contract);
 
 }  // namespace warpcheck

@@ -37,6 +37,12 @@ class Random {
     return size * sign();
   }
 
+  std::vector<double> near_ones(std::int64_t count) {
+    std::vector<double> numbers(count);
+    for (double& number : numbers) number = near_one();
+    return numbers;
+  }
+
   double power_of_two(int spread) {
     return std::ldexp(1.0, static_cast<int>(integer(-spread, spread)));
   }

@@ -1,4 +1,5 @@
 #include "model/text.hpp"
+#include "model/arguments.hpp"
 #include "text/join.hpp"
 
 #include <fmt/core.h>
@@ -49,6 +50,7 @@ std::size_t slips(std::string_view a, std::string_view b) {
 std::string number(double value, Scalar type) {
   if (std::isnan(value)) return "NaN";
   if (value == 0) return "0";
+  if (is_integer(type)) return fmt::format("{:.0f}", value);
   return type == Scalar::f32 ? fmt::format("{}", static_cast<float>(value))
                              : fmt::format("{}", value);
 }
@@ -57,9 +59,9 @@ std::string list(std::span<const double> values, Scalar type, int64_t focus) {
   return list_of(std::ssize(values), focus, [&](int64_t i) { return number(values[i], type); });
 }
 
-std::string list(std::span<const int64_t> values, int64_t added) {
-  return list_of(std::ssize(values), 0,
-                 [&](int64_t i) { return std::to_string(values[i] + added); });
+std::string list(std::span<const int64_t> indices, int64_t added) {
+  return list_of(std::ssize(indices), 0,
+                 [&](int64_t i) { return std::to_string(indices[i] + added); });
 }
 
 std::string counted(int64_t count, std::string_view noun) {

@@ -15,7 +15,7 @@ std::string number(double value, Scalar type);
 
 /// "[1, 2, 3]". A long list is cut to a few entries around `focus`.
 std::string list(std::span<const double> values, Scalar type, int64_t focus = 0);
-std::string list(std::span<const int64_t> values, int64_t added = 0);
+std::string list(std::span<const int64_t> indices, int64_t added = 0);
 
 /// "1 row", "2 rows".
 std::string counted(int64_t count, std::string_view noun);

@@ -9,7 +9,7 @@ Plan plan_conventional(const Target& target) {
   Plan plan;
   for (std::size_t i = 0; i < sizes; ++i) {
     Recipe recipe{{{"seed", i}}};
-    for (const auto& dimension : target.operation.dimensions(target.contract())) {
+    for (const auto& dimension : target.operation.generator->dimensions(target.contract())) {
       const std::vector<int64_t>& values = dimension.values;
       if (dimension.wide)
         recipe.values[dimension.name] = values[(i + 1) * (values.size() - 1) / sizes];

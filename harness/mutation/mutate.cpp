@@ -69,14 +69,11 @@ struct MutatedSubject {
 
 class MutationRun {
  public:
-  MutationRun(const Options& options, const MutateOptions& mutation,
-              const std::vector<SubjectInfo>& subjects)
-      : options_(options), mutation_(mutation), code_(subjects, true) {
-    for (const SubjectInfo& subject : subjects) {
+  MutationRun(const Options& options, const MutateOptions& mutation, Session& session)
+      : options_(options), mutation_(mutation), code_(session.subjects(), true) {
+    for (const SubjectInfo& subject : session.subjects()) {
       if (subject.contract.has("needs_gpu")) continue;
-      const Target target{subject, *operation_named(subject.contract.operation), Device::sim,
-                          options};
-      mutated_subjects_.emplace_back(target, code_);
+      mutated_subjects_.emplace_back(session.target(subject, Device::sim), code_);
     }
     assign_functions();
     draw_mutants();
@@ -204,8 +201,8 @@ class MutationRun {
         .environment = {{protocol::variable::mutant,
                          fmt::format("{}:{}", mutant.function->id, mutant.index)}},
         .oldest_target_only = true};
-    const Target changed{target.subject, target.operation, Device::sim, limits, &change, {},
-                         target.ledger};
+    const Target changed{target.subject, target.operation, Device::sim,
+                         limits,         target.ledger,    &change};
     Runner runner(changed);
     const bool all = mutation_.thorough || mutation_.conventional;
     for (const std::size_t position :
@@ -255,7 +252,7 @@ Report mutate(const Options& options, const MutateOptions& mutation) {
   std::optional<MutationRun> run;
   return session.run(
       [&](const Target& target, Result& result) {
-        if (!run) run.emplace(simulated, mutation, session.subjects());
+        if (!run) run.emplace(simulated, mutation, session);
         run->examine(target, result);
       },
       [&](Report& report) {

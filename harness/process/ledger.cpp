@@ -14,7 +14,7 @@ void Ledger::sift(std::vector<protocol::Record>& records) {
     if (finding == nullptr) finding = std::get_if<protocol::Warning>(&record);
     if (finding != nullptr && finding->host) finding->host->stack = source_lines_of(*finding->host);
     const std::string* const entry =
-        finding != nullptr ? suppressions_.entry_matching(*finding) : nullptr;
+        finding != nullptr ? suppressions_->entry_matching(*finding) : nullptr;
     if (entry != nullptr) {
       ++suppressed_[*entry];
     } else {

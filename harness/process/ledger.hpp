@@ -7,6 +7,7 @@
 
 #include <warpcheck/protocol/channel.hpp>
 
+#include <memory>
 #include "process/suppressions.hpp"
 
 namespace warpcheck {
@@ -14,7 +15,11 @@ namespace warpcheck {
 /// Several threads may share one.
 class Ledger {
  public:
-  explicit Ledger(const Options& options) : suppressions_(options) {}
+  /// Files of suppressions are read once, as one may be a pipe.
+  explicit Ledger(std::shared_ptr<const Suppressions> suppressions)
+      : suppressions_(std::move(suppressions)) {}
+
+  const std::shared_ptr<const Suppressions>& suppressions() const { return suppressions_; }
 
   /// Looks up the lines of host code, takes out what is suppressed, and notes the models.
   void sift(std::vector<protocol::Record>& records);
@@ -23,7 +28,7 @@ class Ledger {
   void add_to(Result& result) const;
 
  private:
-  Suppressions suppressions_;
+  std::shared_ptr<const Suppressions> suppressions_;
   mutable std::mutex mutex_;
   std::set<std::string> modelled_;
   std::map<std::string, std::int64_t> suppressed_;

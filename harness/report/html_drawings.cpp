@@ -127,12 +127,15 @@ std::string draw(const Picture& picture) {
   rows += "</tr>\n";
   for (const Picture::Vector& vector : picture.above) {
     rows += fmt::format("<tr><th>{}</th>", escaped(vector.name));
-    for (const std::string& entry : vector.entries) rows += cell(entry, "above");
+    for (std::size_t j = 0; j < vector.entries.size(); ++j)
+      rows += cell(vector.entries[j],
+                   std::ranges::count(vector.wrong, j) > 0 ? "above wrong" : "above");
     rows += "</tr>\n";
   }
   for (std::size_t i = 0; i < picture.rows.size(); ++i) rows += draw_row(picture, i);
 
   std::string caption = fmt::format("The matrix, {} &#215; {}", picture.height, picture.width);
+  if (picture.width == 0) caption = "The arrays, in " + counted(picture.height, "row");
   if (picture.n_var * picture.n_eqn > 1)
     caption += fmt::format(" in blocks of {} &#215; {}", picture.n_var, picture.n_eqn);
   if (std::ssize(picture.rows) < picture.height || std::ssize(picture.columns) < picture.width) {

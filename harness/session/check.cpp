@@ -14,11 +14,6 @@
 namespace warpcheck {
 namespace {
 
-struct UserMatrix {
-  reference::BlockMatrix matrix;
-  std::optional<std::vector<double>> rhs;
-};
-
 std::optional<formats::BlockShape> parse_block(const std::string& text) {
   if (text.empty()) return std::nullopt;
   const auto size = [&](const std::string& digits) {
@@ -72,7 +67,8 @@ class SubjectCheck {
     if (target_.options.shard.count > 1) {
       result_.progress = found.progress;
     } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.cut_short) {
-      result_.failure_map = target_.operation.describe_map(target_.contract(), found.samples);
+      result_.failure_map =
+          target_.operation.generator->describe_map(target_.contract(), found.samples);
     }
     result_.maps = found.maps;
     if (found.skipped > 0) {
@@ -99,13 +95,13 @@ class SubjectCheck {
   void check_matrix(const UserMatrix& user) {
     Random random(target_.options.seed);
     std::string why_not;
-    const ProblemPtr problem =
-        target_.operation.from_matrix(target_.contract(), user.matrix, user.rhs, random, why_not);
+    const std::optional<Problem> problem =
+        target_.operation.generator->from_matrix(target_.contract(), user, random, why_not);
     if (!problem) {
       result_.reason = why_not;
       return;
     }
-    Case calls = fitted({{.problem = problem, .null_when_empty = true}}, target_.contract());
+    Case calls = fitted({{.problem = *problem, .null_when_empty = true}}, target_.contract());
     const SearchResult found = run({{[&] { return calls; }}});
     withhold_pass_unless_judged(result_, found.left_out);
     if (found.last_passed && (target_.options.verbose || found.last_passed->refusal)) {

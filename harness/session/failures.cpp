@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "model/text.hpp"
+#include "operands/description.hpp"
+#include "operands/placement.hpp"
 #include "process/installation.hpp"
 #include "process/log.hpp"
 #include "report/terminal.hpp"
@@ -16,9 +18,12 @@ constexpr std::size_t most_calls_shown = 6;
 
 std::vector<std::string> null_arrays(const Call& call, const Contract& contract) {
   std::vector<std::string> names;
-  if (!call.null_when_empty || call.problem->huge()) return names;
-  for (const Array& array : call.problem->arguments(contract).arrays) {
-    if (array.bytes.empty()) names.push_back(array.name);
+  if (!call.null_when_empty || call.problem.huge()) return names;
+  const auto is_of_result = [&](const Array& array) {
+    return call.problem.operation().find(array.name) == nullptr && array.role == Role::output;
+  };
+  for (const Array& array : arguments_of(call.problem, contract).arrays) {
+    if (array.bytes.empty() && !is_of_result(array)) names.push_back(array.name);
   }
   return names;
 }
@@ -71,7 +76,8 @@ void describe_simulation(const Call& call, const Trial& trial, std::vector<std::
   }
 }
 
-void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>& lines) {
+void describe_outcome(const Trial& trial, const Contract& contract, int64_t index_base,
+                      std::vector<std::string>& lines) {
   if (trial.expectation.demand == Expectation::Demand::refusal &&
       !trial.kinds().contains(Kind::not_refused)) {
     lines.push_back("expected a refusal: " + trial.expectation.reason);
@@ -81,11 +87,30 @@ void describe_outcome(const Trial& trial, Scalar type, std::vector<std::string>&
   if (trial.calls_after > 0) lines.push_back(fmt::format("in call {}:", trial.call() + 1));
 
   const reference::Solution& solution = trial.expectation.solution;
-  const std::vector<double> expected(solution.value.begin(), solution.value.end());
-  const std::vector<double>& got = *trial.output;
-  const auto at = static_cast<int64_t>(compare(solution, got).worst);
-  lines.push_back(fmt::format("expected {} = {}", trial.output_name, list(expected, type, at)));
-  lines.push_back(fmt::format("     got {} = {}", trial.output_name, list(got, type, at)));
+  const Vector expected(solution.value.begin(), solution.value.end());
+  const std::vector<std::size_t> wrong = trial.wrong_entries();
+  auto pattern = trial.patterns.begin();
+  for (const Output& output : trial.expectation.outputs) {
+    const Operand& operand = *output.operand;
+    const auto worst =
+        std::ranges::find_if(wrong, [&](std::size_t i) { return i - output.first < output.count; });
+    const auto shown = [&](const Vector& entries) {
+      return fmt::format(
+          "{} = {}", output.array(),
+          list(std::span(entries).subspan(output.first, output.count),
+               operand.has("real") ? contract.value : contract.index,
+               worst == wrong.end() ? 0 : static_cast<int64_t>(*worst - output.first)));
+    };
+    if (output.is_sparse()) {
+      const std::string due = describe_pattern(operand, output.pattern, index_base);
+      lines.push_back("expected " + due);
+      if (pattern != trial.patterns.end() && *pattern++ != due)
+        lines.push_back("     got " + pattern[-1] +
+                        "; its values are shown in the expected pattern");
+    }
+    if (!operand.has("judged")) lines.push_back("expected " + shown(expected));
+    lines.push_back("     got " + shown(*trial.output));
+  }
 }
 
 }  // namespace
@@ -102,12 +127,13 @@ std::vector<std::string> describe(const Target& target, const Case& calls, const
         calls.size() == 1
             ? ""
             : fmt::format("call {}{}: ", i + 1, steps.at(static_cast<std::size_t>(calls[i].step)));
-    lines.push_back(label + calls[i].problem->describe(target.contract()));
+    lines.push_back(label + describe(calls[i].problem, target.contract()));
     const std::string handover = describe_handover(calls[i], target.contract());
     if (!handover.empty()) lines.push_back(handover);
   }
   if (target.device == Device::sim) describe_simulation(calls.back(), trial, lines);
-  describe_outcome(trial, target.contract().value, lines);
+  describe_outcome(trial, target.contract(), calls.back().problem.flags.contains("one_based"),
+                   lines);
   return lines;
 }
 
@@ -116,7 +142,7 @@ Failure to_failure(const Target& target, const Counterexample& counterexample) {
           .description = describe(target, counterexample.calls, counterexample.trial),
           .output = counterexample.trial.printed,
           .intermittent = counterexample.intermittent,
-          .picture = picture_of(*counterexample.calls[counterexample.trial.call()].problem,
+          .picture = picture_of(counterexample.calls[counterexample.trial.call()].problem,
                                 counterexample.trial, target.contract().value)};
 }
 
@@ -137,7 +163,7 @@ void withhold_pass_unless_judged(Result& result, const std::string& reason) {
 
 CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& kinds) {
   for (Call& call : calls) {
-    for (const std::string& array : target.operation.arrays()) {
+    for (const std::string& array : target.operation.array_names()) {
       call.memory.try_emplace(array, target.contract().usual_memory(array));
     }
   }
@@ -145,7 +171,8 @@ CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& ki
           .value_type = target.contract().value,
           .index_type = target.contract().index,
           .findings = {kinds.begin(), kinds.end()},
-          .cases = {{&target.operation, std::move(calls)}}};
+          .own_reference = target.contract().own_mathematics != nullptr,
+          .cases = {{std::move(calls)}}};
 }
 
 std::vector<std::string> judging_flags(const Options& options) {

@@ -6,11 +6,10 @@
 #include <span>
 
 #include "model/text.hpp"
+#include "operands/description.hpp"
 
 namespace warpcheck {
 namespace {
-
-using reference::BlockMatrix;
 
 /// Rows, and likewise columns. A block of 32 x 32 fits, and so do five of 8 x 8.
 constexpr int64_t most_shown = 40;
@@ -71,51 +70,118 @@ std::vector<std::string> entries_of(const BlockMatrix& a, int64_t row,
   return entries;
 }
 
-void add_results(const Trial& trial, const std::vector<std::size_t>& wrong, Scalar type,
-                 Picture& picture) {
-  const std::size_t per_row = trial.output->size() / picture.height;
-  std::vector<Picture::Vector> expected(per_row, {"expected " + trial.output_name});
-  std::vector<Picture::Vector> got(per_row, {"got " + trial.output_name});
-  for (std::size_t k = 0; k < per_row; ++k) {
+/// How the entries of an array lie along one side of the matrix: `inner` for each of its `length`
+/// rows or columns, and all of that `outer` times.
+struct Alignment {
+  bool by_row;
+  int64_t outer;
+  int64_t length;
+  int64_t inner;
+
+  int64_t index(int64_t line, int64_t k) const {
+    return (k / inner * length + line) * inner + k % inner;
+  }
+};
+
+std::optional<Alignment> alignment_of(const Problem& problem, const Operand& array,
+                                      const Picture& picture) {
+  const Operation& operation = problem.operation();
+  const int64_t total = problem.length(array);
+  for (const bool by_row : {true, false}) {
+    const int64_t length = by_row ? picture.height : picture.width;
+    if (length == 0 || total % length != 0 || total / length > most_shown) continue;
+    if (operation.as_matrix) return Alignment{by_row, 1, length, total / length};
+    const std::string& side = operation.matrices.empty()
+                                  ? operation.lead
+                                  : operation.matrices[0][by_row ? "rows" : "columns"];
+    const auto along = std::ranges::find(array.extents, side);
+    if (along == array.extents.end() || total == 0) continue;
+    const int64_t run = problem.step(array, static_cast<int>(along - array.extents.begin()) - 1);
+    if (run % length == 0) return Alignment{by_row, total / run, length, run / length};
+  }
+  return std::nullopt;
+}
+
+/// Adds a vector for each entry that a row or column has. `entry(i)` gives its text.
+void add_vectors(Picture& picture, const std::string& name, const Alignment& alignment,
+                 const std::function<std::string(int64_t)>& entry,
+                 const std::function<bool(int64_t)>& is_wrong = {}) {
+  const auto [by_row, outer, length, inner] = alignment;
+  for (int64_t k = 0; k < outer * inner; ++k) {
     // As they are stored, which need not be as the matrix is drawn.
-    const std::string index = per_row > 1 ? fmt::format("[{} row + {}]", per_row, k) : "";
-    expected[k].name += index;
-    got[k].name += index;
-    for (const int64_t row : picture.rows) {
-      const std::size_t i = row * per_row + k;
-      if (std::ranges::count(wrong, i) > 0) got[k].wrong.push_back(std::ssize(got[k].entries));
-      expected[k].entries.push_back(
-          number(static_cast<double>(trial.expectation.solution.value[i]), type));
-      got[k].entries.push_back(trial.unwritten[i] ? "unwritten" : number((*trial.output)[i], type));
+    const std::string step = inner > 1 ? fmt::format("{} ", inner) : "";
+    const std::string index =
+        fmt::format("[{}{} + {}]", step, by_row ? "row" : "column", alignment.index(0, k));
+    Picture::Vector& shown = (by_row ? picture.beside : picture.above)
+                                 .emplace_back(name + (outer * inner > 1 ? index : ""));
+    for (const int64_t line : by_row ? picture.rows : picture.columns) {
+      if (is_wrong && is_wrong(alignment.index(line, k)))
+        shown.wrong.push_back(std::ssize(shown.entries));
+      shown.entries.push_back(entry(alignment.index(line, k)));
     }
   }
-  picture.beside.insert(picture.beside.end(), expected.begin(), expected.end());
-  picture.beside.insert(picture.beside.end(), got.begin(), got.end());
+}
+
+void add_results(const Problem& problem, const Trial& trial, const std::vector<std::size_t>& wrong,
+                 Scalar type, Picture& picture) {
+  for (const Output& output : trial.expectation.outputs) {
+    const Operand& array = *output.operand;
+    const auto alignment =
+        output.is_sparse() ? std::nullopt : alignment_of(problem, array, picture);
+    if (!alignment) continue;
+    const Scalar shown_as = array.has("real") ? type : Scalar::i64;
+    if (!array.has("judged")) {
+      add_vectors(picture, "expected " + array.name, *alignment, [&](int64_t i) {
+        return number(static_cast<double>(trial.expectation.solution.value[output.first + i]),
+                      shown_as);
+      });
+    }
+    const auto got = [&](int64_t i) {
+      return trial.unwritten[output.first + i]
+                 ? "unwritten"
+                 : number((*trial.output)[output.first + i], shown_as);
+    };
+    add_vectors(picture, "got " + array.name, *alignment, got,
+                [&](int64_t i) { return std::ranges::count(wrong, output.first + i) > 0; });
+  }
+}
+
+int64_t row_of_worst(const Problem& problem, const Trial& trial, std::size_t worst,
+                     const Picture& picture) {
+  const Output& output = trial.expectation.output_of(worst);
+  const auto alignment =
+      output.is_sparse() ? std::nullopt : alignment_of(problem, *output.operand, picture);
+  if (!alignment || !alignment->by_row) return 0;
+  return static_cast<int64_t>(worst - output.first) / alignment->inner % alignment->length;
 }
 
 }  // namespace
 
 Picture picture_of(const Problem& problem, const Trial& trial, Scalar type) {
-  const auto [a, vectors] = problem.operands();
+  const Operation& operation = problem.operation();
+  // Arrays alone are drawn beside a matrix with no columns.
+  const BlockMatrix a = shown_matrix(problem).value_or(
+      BlockMatrix{.row_ptr = Indices(problem.size(operation.lead) + 1)});
   Picture picture{a.block_rows() * a.n_var, a.block_cols * a.n_eqn, a.n_var, a.n_eqn};
   if (picture.height == 0) return picture;
 
   const std::vector<std::size_t> wrong = trial.wrong_entries();
-  const auto focus =
-      static_cast<int64_t>(wrong.empty() ? 0 : wrong[0] / (trial.output->size() / picture.height));
+  const int64_t focus = wrong.empty() ? 0 : row_of_worst(problem, trial, wrong[0], picture);
   picture.rows = choose_rows(a, focus);
   picture.columns = choose_columns(a, picture.rows, focus);
   for (const int64_t row : picture.rows)
     picture.entries.push_back(entries_of(a, row, picture.columns));
 
-  for (const auto& [name, values, along] : vectors) {
-    const bool by_row = along == Operands::Vector::Along::rows;
-    Picture::Vector& shown =
-        (by_row ? picture.beside : picture.above).emplace_back(Picture::Vector{name});
-    for (const int64_t i : by_row ? picture.rows : picture.columns)
-      shown.entries.push_back(brief(values[i]));
+  for (const Operand& array : operation.arrays) {
+    if (!problem.has(array.name) || is_in_shown_matrix(operation, array)) continue;
+    if (const auto alignment = alignment_of(problem, array, picture)) {
+      add_vectors(picture, array.name, *alignment, [&](int64_t i) {
+        const double element = problem[array.name][i];
+        return array.has("real") ? brief(element) : number(element, Scalar::i64);
+      });
+    }
   }
-  if (trial.output) add_results(trial, wrong, type, picture);
+  if (trial.output) add_results(problem, trial, wrong, type, picture);
   return picture;
 }
 

@@ -17,8 +17,12 @@ Command simulated_command(const std::vector<std::string>& words, const Options& 
 class ProgramRun {
  public:
   /// With `quiet`, warnings are left to the reports.
-  ProgramRun(const std::string& name, Device device, const Options& options, bool quiet = false)
-      : options_(options), quiet_(quiet), ledger_(options), result_{name, "run", device} {}
+  ProgramRun(const std::string& name, Device device, const Options& options,
+             std::shared_ptr<const Suppressions> suppressions, bool quiet = false)
+      : options_(options),
+        quiet_(quiet),
+        ledger_(std::move(suppressions)),
+        result_{name, "run", device} {}
 
   /// Prints each finding as it comes, and then calls `after_finding`. A process that has used CUDA
   /// is waited for, even if it outlives the program.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cases/files.hpp"
 #include "engine/diagnose.hpp"
 #include "process/installation.hpp"
 #include "report/publish.hpp"
@@ -16,10 +17,8 @@ void replay_on(const Target& target, const CaseFile& file, const std::string& pa
   std::vector<std::string> left_out;
   std::string why_not_judged;
   for (const SavedCase& saved : file.cases) {
-    if (saved.operation != &target.operation) continue;
-    const auto is_huge = [](const Call& call) { return call.problem->huge(); };
-    if (std::ranges::any_of(saved.calls, is_huge) &&
-        !(target.options.huge && target.device == Device::gpu)) {
+    if (!saved.is_of(target.operation)) continue;
+    if (is_huge(saved.calls) && !(target.options.huge && target.device == Device::gpu)) {
       left_out.emplace_back("the case is huge: it runs only on a GPU, with --huge");
       continue;
     }
@@ -61,16 +60,20 @@ void replay_on(const Target& target, const CaseFile& file, const std::string& pa
 
 Report replay(const std::string& case_file, const Options& options) {
   withdraw_reports(options);
-  const CaseFile file = read_case_file(case_file);
+  // A file that is malformed need not wait for the compiler.
+  const std::string text = text_of(case_file);
+  parse_case_file(text, case_file, built_in_operations(), UnknownOperations::kept);
   Session session(options);
+  const Operations operations = operations_of(session.subjects());
+  const CaseFile file = parse_case_file(text, case_file, operations);
   session.set_task("replay " + case_file);
   std::erase_if(session.subjects(), [&](const SubjectInfo& subject) {
-    return std::ranges::count(file.cases, operation_named(subject.contract.operation),
-                              &SavedCase::operation) == 0;
+    return std::ranges::none_of(file.cases,
+                                [&](const auto& saved) { return saved.is_of(*subject.operation); });
   });
   if (session.subjects().empty()) {
-    throw CannotRun(
-        fmt::format("{} is for {}, and no subject is", case_file, file.cases[0].operation->name()));
+    throw CannotRun(fmt::format("{} is for {}, and no subject is", case_file,
+                                file.cases[0].calls[0].problem.operation().name));
   }
   return session.run(
       [&](const Target& target, Result& result) { replay_on(target, file, case_file, result); });

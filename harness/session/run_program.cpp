@@ -53,13 +53,14 @@ int run_program(const std::vector<std::string>& words, const Options& options,
     throw CannotRun("there is no GPU: " + gpu.why_none);
   report.gpu = gpu.name;
 
+  const auto suppressions = std::make_shared<Suppressions>(options);
   int status = 0;
   for (const Device device : {Device::sim, Device::gpu}) {
     const bool hung = !report.results.empty() && report.results[0].shows(Kind::hang);
     if (device == Device::sim ? options.devices == Devices::gpu : gpu.name.empty() || hung)
       continue;
     if (interrupt_signal() != 0) break;
-    ProgramRun run(words[0], device, options);
+    ProgramRun run(words[0], device, options, suppressions);
     run.run(command);
     status = std::max(status, run.result().program_status);
     report.results.push_back(run.result());

@@ -14,7 +14,15 @@
 namespace warpcheck {
 
 Session::Session(const Options& options)
-    : options_(options), modules_(options), subjects_(find_subjects(modules_, options.subjects)) {}
+    : options_(options),
+      suppressions_(std::make_shared<Suppressions>(options)),
+      modules_(options),
+      subjects_(find_subjects(modules_, options)) {}
+
+Target Session::target(const SubjectInfo& subject, Device device) const {
+  return {subject, *subject.operation, device, options_, std::make_shared<Ledger>(suppressions_),
+          nullptr, report_.gpu};
+}
 
 void Session::set_task(const std::string& task) {
   report_.task = task;
@@ -47,8 +55,7 @@ Report Session::run(const std::function<void(const Target&, Result&)>& examine,
       result.contract = describe(subject.contract);
       result.reason = obstacle(subject, device);
       result.blocked = asked && device == Device::gpu && report_.gpu.empty();
-      const Target target{subject,    *operation_named(result.operation), device, options_, nullptr,
-                          report_.gpu};
+      const Target target = this->target(subject, device);
       try {
         throw_if_interrupted();
         if (result.reason.empty()) {

@@ -14,6 +14,8 @@ class Session {
   explicit Session(const Options& options);
 
   std::vector<SubjectInfo>& subjects() { return subjects_; }
+  /// With a ledger of its own.
+  Target target(const SubjectInfo& subject, Device device) const;
 
   /// `examine` fills in the cases, the failures, which it logs as they come, and the reason if it
   /// cannot go on; the verdict follows from those. The report is written after each result, so that
@@ -33,6 +35,7 @@ class Session {
   void write_reports_if_possible();
 
   const Options& options_;
+  std::shared_ptr<const Suppressions> suppressions_;
   Modules modules_;
   std::vector<SubjectInfo> subjects_;
   Report report_;

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
-#include "engine/worker_process.hpp"
+#include "engine/own_mathematics.hpp"
 #include "formats/input_error.hpp"
 #include "model/operation.hpp"
 #include "model/text.hpp"
 #include "process/installation.hpp"
+#include "session/declarations.hpp"
 #include "text/join.hpp"
 
 namespace warpcheck {
@@ -15,13 +16,13 @@ namespace {
 
 /// A file's own static objects may use CUDA, so the simulator is tried first. If they need what it
 /// lacks, that is for the subjects' results to say.
-Handshake ask_worker(const Modules& modules) {
+std::unique_ptr<WorkerProcess> start_worker(const Modules& modules) {
   const WorkerConfig config{modules.paths()};
   try {
-    return WorkerProcess(config, Device::sim, false).handshake();
+    return std::make_unique<WorkerProcess>(config, Device::sim, false);
   } catch (const CannotRun& in_simulator) {
     try {
-      return WorkerProcess(config, std::nullopt, false).handshake();
+      return std::make_unique<WorkerProcess>(config, std::nullopt, false);
     } catch (const CannotRun&) {
       throw CannotRun(in_simulator.what());
     }
@@ -29,13 +30,12 @@ Handshake ask_worker(const Modules& modules) {
 }
 
 void validate(const SubjectInfo& subject) {
-  const auto refuse = [&](const std::string& cause) {
-    throw InputError(fmt::format("subject \"{}\": {}", subject.name, cause));
-  };
+  const auto refuse = [](const std::string& cause) { throw std::invalid_argument(cause); };
   const Contract& contract = subject.contract;
-  const Operation* const operation = operation_named(contract.operation);
   if (subject.name.empty()) refuse("a subject needs a name");
-  if (operation == nullptr) refuse("this warpcheck has no operation " + contract.operation);
+  if (contract.storage_step && !subject.host_code.empty())
+    refuse(
+        "rounds_to(step) needs the built-in mathematics; name a type, as in rounds_to<__half>()");
   for (const auto& [name, range] : contract.limits) {
     const Range allowed = name == "block_sizes" ? Range{1, 128} : Range{};
     if (range.lo <= range.hi && allowed.contains(range.lo) && allowed.contains(range.hi)) continue;
@@ -46,7 +46,7 @@ void validate(const SubjectInfo& subject) {
     refuse(fmt::format("magnitudes({}, {}) must ascend, from 0", range->lo, range->hi));
   if (const auto step = contract.storage_step; step && !(0 < *step && *step < 1))
     refuse(fmt::format("rounds_to({}) needs a step between 0 and 1, such as 1.0 / 127", *step));
-  const std::vector<std::string> arrays = operation->arrays();
+  const std::vector<std::string> arrays = subject.operation->array_names();
   for (const auto& [argument, kinds] : contract.accepted_by_argument) {
     if (std::ranges::count(arrays, argument) > 0) continue;
     refuse(fmt::format("accepts(\"{}\", ...) names none of {}", argument, join(arrays, ", ")));
@@ -63,18 +63,27 @@ bool matches(const std::string& glob, const std::string& name) {
 
 }  // namespace
 
-std::vector<SubjectInfo> find_subjects(const Modules& modules,
-                                       const std::vector<std::string>& globs) {
-  Handshake handshake = ask_worker(modules);
+std::vector<SubjectInfo> find_subjects(const Modules& modules, const Options& options) {
+  const std::vector<std::string>& globs = options.subjects;
+  const auto worker = std::make_shared<HostWorker>(start_worker(modules), options.time_limit);
+  const Handshake& handshake = worker->process->handshake();
   if (!handshake.error.empty()) throw InputError(handshake.error);
-  std::vector<SubjectInfo>& subjects = handshake.subjects;
+  std::vector<SubjectInfo> subjects = handshake.subjects;
   if (subjects.empty()) {
     throw CannotRun(
         "no subject is declared; <warpcheck/warpcheck.hpp> shows how, at namespace scope");
   }
   std::set<std::string> names;
-  for (const SubjectInfo& subject : subjects) {
-    validate(subject);
+  Operations operations = built_in_operations();
+  for (SubjectInfo& subject : subjects) {
+    try {
+      give_operation(subject, operations);
+      validate(subject);
+    } catch (const std::invalid_argument& cause) {
+      throw InputError(fmt::format("subject \"{}\": {}", subject.name, cause.what()));
+    }
+    if (!subject.host_code.empty())
+      subject.contract.own_mathematics = std::make_shared<OwnMathematics>(subject, worker);
     if (!names.insert(subject.name).second)
       throw InputError("two subjects are named " + subject.name);
   }
@@ -90,6 +99,15 @@ std::vector<SubjectInfo> find_subjects(const Modules& modules,
     });
   });
   return subjects;
+}
+
+Operations operations_of(const std::vector<SubjectInfo>& subjects) {
+  Operations operations = built_in_operations();
+  for (const SubjectInfo& subject : subjects) {
+    if (std::ranges::count(operations, subject.operation) == 0)
+      operations.push_back(subject.operation);
+  }
+  return operations;
 }
 
 Gpu find_gpu() {

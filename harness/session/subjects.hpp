@@ -9,10 +9,13 @@
 
 namespace warpcheck {
 
-/// Those that match any of the globs, or all. Throws InputError for a declaration that makes no
+/// Those that `options.subjects` names, or all, each with its operation and its own mathematics,
+/// which must not outlive this thread. Throws InputError for a declaration that makes no
 /// sense and for a glob that matches nothing, and CannotRun if there is no subject at all.
-std::vector<SubjectInfo> find_subjects(const Modules& modules,
-                                       const std::vector<std::string>& globs);
+std::vector<SubjectInfo> find_subjects(const Modules& modules, const Options& options);
+
+/// Theirs, and the built-in ones.
+Operations operations_of(const std::vector<SubjectInfo>& subjects);
 
 struct Gpu {
   std::string name;

@@ -79,7 +79,7 @@ int run_suite_test(const std::string& name, const std::vector<std::string>& word
   Options own = options;
   own.out = fs::path(options.out) / "tests" / claim_folder(name, options);
   withdraw_reports(own);
-  ProgramRun run(name, Device::sim, own, true);
+  ProgramRun run(name, Device::sim, own, std::make_shared<Suppressions>(own), true);
   const auto write = [&](const Result& result, bool complete) {
     const Report report{
         .results = {result}, .seed = own.seed, .complete = complete, .task = "run " + name};
@@ -134,7 +134,7 @@ int require_cuda_in_suite(const Options& options) {
 }
 
 int list_suite_tests(const std::vector<std::string>& words, const Options& options) {
-  ProgramRun run(words[0], Device::sim, options, true);
+  ProgramRun run(words[0], Device::sim, options, std::make_shared<Suppressions>(options), true);
   const WaitStatus ending = run.run(simulated_command(words, options, 0));
   if (run.concerns_cuda() && run.result().blocked) say(options, run.closing_line(""));
   return end_like(ending);

@@ -36,6 +36,36 @@ std::optional<Finding> find_change(const Array& array, const Bytes& after) {
 
 }  // namespace
 
+std::optional<std::string> thrown_by(const std::function<void()>& code) try {
+  code();
+  return std::nullopt;
+} catch (const std::exception& thrown) {
+  return thrown.what();
+} catch (const char* thrown) {
+  return thrown;
+} catch (const std::string& thrown) {
+  return thrown;
+} catch (...) {
+  return "an exception that is not a std::exception";
+}
+
+Array with_length(Array array, int64_t elements) {
+  constexpr Range lengths{0, int64_t{1} << 27};
+  if (!lengths.contains(elements))
+    throw std::length_error(fmt::format("it asked for {} elements in {}", elements, array.name));
+  array.bytes = poison(array.type, elements);
+  return array;
+}
+
+Outputs Caller::PlacedCall::outputs(cudaStream_t stream) const {
+  Outputs fetched;
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const Array& array = request->arguments.arrays[i];
+    if (array.role != Role::input) fetched[array.name] = buffers[i]->fetch(stream);
+  }
+  return fetched;
+}
+
 Reply Caller::call(const Request& request) {
   Reply reply;
   try {
@@ -44,17 +74,9 @@ Reply Caller::call(const Request& request) {
     calls_.clear();
     for (const Request& earlier : request.back_to_back) place(earlier);
     place(request);
-    try {
-      for (const PlacedCall& each : calls_) invoke(each);
-    } catch (const std::exception& refusal) {
-      reply.refusal = refusal.what();
-    } catch (const char* refusal) {
-      reply.refusal = refusal;
-    } catch (const std::string& refusal) {
-      reply.refusal = refusal;
-    } catch (...) {
-      reply.refusal = "an exception that is not a std::exception";
-    }
+    reply.refusal = thrown_by([&] {
+      for (PlacedCall& each : calls_) invoke(each);
+    });
     // Reading the error back would tell its code, but not which launch failed, or why.
     if (!reply.refusal) simulator_.report_failed_launches();
     read_back(reply);
@@ -122,7 +144,7 @@ void Caller::place(const Request& request) {
   for (Buffer* buffer : late) buffer->deliver(busy_stream_);
 }
 
-void Caller::invoke(const PlacedCall& call) {
+void Caller::invoke(PlacedCall& call) {
   current_ = &call;
   auto& instance = held_.back().instance;
   if (subject_.on_set_up && !instance) instance.reset((*subject_.on_set_up)(nullptr, *this));
@@ -137,16 +159,16 @@ void Caller::read_back(Reply& reply) {
   // Only a subject that takes a stream owes its result in stream order.
   if (has_output && last.request->busy_stream && !reply.refusal) {
     try {
-      reply.output = last.output().fetch(busy_stream_);
+      reply.outputs = last.outputs(busy_stream_);
     } catch (const std::runtime_error&) {
-      reply.output.reset();  // The subject's error, which is collected next.
+      reply.outputs.reset();  // The subject's error, which is collected next.
     }
   }
   collect_errors(reply);
   if (reply.sticky) return;
-  if (has_output && !reply.output) reply.output = last.output().fetch(nullptr);
+  if (has_output && !reply.outputs) reply.outputs = last.outputs(nullptr);
   for (const PlacedCall& call : calls_) {
-    if (&call != &last) reply.earlier_outputs.push_back(call.output().fetch(nullptr));
+    if (&call != &last) reply.earlier_outputs.push_back(call.outputs(nullptr));
     inspect(call, reply);
   }
 }
@@ -176,14 +198,28 @@ void* Caller::array(const char* name) const {
   const std::vector<Array>& arrays = current_->request->arguments.arrays;
   const auto found =
       std::ranges::find_if(arrays, [&](auto& a) { return a.name == name || a.alias == name; });
-  return current_->buffers.at(found - arrays.begin())->data();
+  return found == arrays.end() ? nullptr : current_->buffers[found - arrays.begin()]->data();
+}
+
+void* Caller::allocate(const char* name, int64_t elements) const {
+  const Request& request = *current_->request;
+  const Array& empty = request.arguments.at(name);
+  const std::size_t i = &empty - request.arguments.arrays.data();
+  const Array array = with_length(empty, elements);
+  Place place = request.places[i];
+  place.null = place.null && elements == 0;
+  Buffer& buffer =
+      *held_.back().vacated.emplace_back(std::make_unique<Buffer>(array, place, simulator_));
+  buffer.load(array);
+  current_->buffers[i] = &buffer;
+  return buffer.data();
 }
 
 int64_t Caller::integer(const char* name) const {
-  return current_->request->arguments.integers.at(name);
+  return current_->request->arguments.integer(name);
 }
 
-double Caller::real(const char* name) const { return current_->request->arguments.reals.at(name); }
+double Caller::real(const char* name) const { return current_->request->arguments.real(name); }
 
 cudaStream_t Caller::stream() const {
   return current_->request->busy_stream ? busy_stream_ : nullptr;

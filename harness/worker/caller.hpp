@@ -4,11 +4,18 @@
 #include <memory>
 #include <vector>
 
+#include <functional>
 #include "worker/buffer.hpp"
 #include "worker/messages.hpp"
 #include "worker/registry.hpp"
 
 namespace warpcheck {
+
+/// The message of what the code throws, if it does.
+std::optional<std::string> thrown_by(const std::function<void()>& code);
+
+/// An array of a sparse result, as long as the subject asks. Throws if that is out of all reason.
+Array with_length(Array array, int64_t elements);
 
 class Caller final : private detail::Call {
  public:
@@ -24,6 +31,7 @@ class Caller final : private detail::Call {
   /// An object and the buffers that it has been given, which outlive it.
   struct LiveObject {
     std::vector<std::unique_ptr<Buffer>> buffers;
+    /// And those of sparse results.
     std::vector<std::unique_ptr<Buffer>> vacated;
     std::unique_ptr<detail::Instance> instance;
   };
@@ -34,20 +42,19 @@ class Caller final : private detail::Call {
     Step step;
     std::vector<Buffer*> buffers;
 
-    const Buffer& output() const {
-      return *buffers.at(&request->arguments.output() - request->arguments.arrays.data());
-    }
+    Outputs outputs(cudaStream_t stream) const;
   };
 
   void* array(const char* name) const override;
   int64_t integer(const char* name) const override;
   double real(const char* name) const override;
   cudaStream_t stream() const override;
+  void* allocate(const char* name, int64_t elements) const override;
 
   void let_go();
   Step take_step(Step step);
   void place(const Request& request);
-  void invoke(const PlacedCall& call);
+  void invoke(PlacedCall& call);
   void read_back(Reply& reply);
   void inspect(const PlacedCall& call, Reply& reply) const;
 
@@ -56,10 +63,10 @@ class Caller final : private detail::Call {
   const protocol::Control& simulator_;
   /// Those of the present request, in order, and the one that the subject is in.
   std::vector<PlacedCall> calls_;
-  const PlacedCall* current_ = nullptr;
+  PlacedCall* current_ = nullptr;
   cudaStream_t busy_stream_ = nullptr;
   /// The last is that of this call; the others are set aside.
-  std::vector<LiveObject> held_;
+  mutable std::vector<LiveObject> held_;
 };
 
 }  // namespace warpcheck

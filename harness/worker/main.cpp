@@ -10,7 +10,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <algorithm>
 #include "worker/caller.hpp"
+#include "worker/host_caller.hpp"
 #include "worker/host_faults.hpp"
 #include "worker/message_socket.hpp"
 
@@ -26,7 +28,9 @@ DeclaredSubject* load_subjects(const WorkerConfig& config, Handshake& handshake)
       if (!subject.on_apply) {
         throw std::runtime_error(subject.name + " is declared without .run or .apply");
       }
-      handshake.subjects.push_back({subject.name, subject.contract, module});
+      SubjectInfo& info = handshake.subjects.emplace_back(subject.name, subject.contract, module,
+                                                          subject.operand_list.operands);
+      for (const auto& [task, code] : subject.on_host) info.host_code.insert(task);
       if (subject.name == config.subject) ordered = &subject;
     }
   };
@@ -69,6 +73,16 @@ std::string open_device() {
   ::_exit(0);
 }
 
+[[noreturn]] void serve_host_code(MessageSocket& wire) {
+  while (const std::optional<HostRequest> request = wire.receive<HostRequest>()) {
+    // A module's subjects come after those of the program.
+    const auto subject = std::ranges::find(declared_subjects().rbegin(), declared_subjects().rend(),
+                                           request->subject, &DeclaredSubject::name);
+    if (!wire.send(call_host_code(*subject->on_host.at(request->task), *request))) break;
+  }
+  ::_exit(0);
+}
+
 }  // namespace
 
 void work(int socket) {
@@ -93,7 +107,8 @@ void work(int socket) {
   } catch (const std::exception& error) {
     handshake.error = error.what();
   }
-  if (!wire.send(handshake) || !handshake.error.empty() || !subject || !config->device) ::_exit(0);
+  if (!wire.send(handshake) || !handshake.error.empty()) ::_exit(0);
+  if (!subject || !config->device) serve_host_code(wire);
   serve(wire, *subject, *config->device);
 }
 

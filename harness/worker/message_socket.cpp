@@ -20,7 +20,11 @@ void serialize(auto& archive, Contract& m) {
           m.accepted_by_argument, m.magnitudes, m.storage_step);
 }
 void serialize(auto& archive, WorkerConfig& m) { archive(m.modules, m.subject, m.device); }
-void serialize(auto& archive, SubjectInfo& m) { archive(m.name, m.contract, m.module); }
+void serialize(auto& archive, Operand::Property& m) { archive(m.text, m.lo, m.hi); }
+void serialize(auto& archive, Operand& m) { archive(m.kind, m.name, m.properties); }
+void serialize(auto& archive, SubjectInfo& m) {
+  archive(m.name, m.contract, m.module, m.operands, m.host_code);
+}
 void serialize(auto& archive, Handshake& m) { archive(m.subjects, m.device_name, m.error); }
 void serialize(auto& archive, Filler& m) { archive(m.tile, m.repeats, m.increment); }
 void serialize(auto& archive, Array& m) {
@@ -36,7 +40,14 @@ void serialize(auto& archive, Request& m) {
 void serialize(auto& archive, Finding& m) { archive(m.kind, m.message, m.array, m.index); }
 void serialize(auto& archive, CudaError& m) { archive(m.code, m.text); }
 void serialize(auto& archive, Reply& m) {
-  archive(m.refusal, m.cuda_error, m.sticky, m.output, m.findings, m.error, m.earlier_outputs);
+  archive(m.refusal, m.cuda_error, m.sticky, m.outputs, m.findings, m.error, m.earlier_outputs);
+}
+void serialize(auto& archive, HostRequest& m) {
+  archive(m.subject, m.task, m.arguments, m.arithmetic.unit_roundoff, m.arithmetic.smallest_normal,
+          m.arithmetic.largest, m.arithmetic.rounds_inputs);
+}
+void serialize(auto& archive, HostReply& m) {
+  archive(m.fault, m.objection, m.outputs, m.errors, m.undecided);
 }
 
 bool MessageSocket::transfer(Direction direction, void* data, std::size_t size) {
@@ -83,9 +94,13 @@ template bool MessageSocket::send(const WorkerConfig&);
 template bool MessageSocket::send(const Handshake&);
 template bool MessageSocket::send(const Request&);
 template bool MessageSocket::send(const Reply&);
+template bool MessageSocket::send(const HostRequest&);
+template bool MessageSocket::send(const HostReply&);
 template std::optional<WorkerConfig> MessageSocket::receive();
 template std::optional<Handshake> MessageSocket::receive();
 template std::optional<Request> MessageSocket::receive();
 template std::optional<Reply> MessageSocket::receive();
+template std::optional<HostRequest> MessageSocket::receive();
+template std::optional<HostReply> MessageSocket::receive();
 
 }  // namespace warpcheck

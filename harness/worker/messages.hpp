@@ -9,8 +9,7 @@
 #include <warpcheck/protocol/control.hpp>
 #include <warpcheck/report.hpp>
 
-#include "model/arguments.hpp"
-#include "model/contract.hpp"
+#include "model/operation.hpp"
 
 namespace warpcheck {
 
@@ -21,16 +20,23 @@ inline constexpr const char* worker_variable = "WARPCHECK_WORKER";
 struct WorkerConfig {
   /// With none, the subjects are those linked into the program.
   std::vector<std::string> modules;
-  /// The subject to run. Without a device, the worker only answers with its subjects.
+  /// The subject to run. Without one, the worker runs the host code of all its subjects.
   std::string subject;
   std::optional<Device> device;
 };
+
+using detail::HostTask;
 
 struct SubjectInfo {
   std::string name;
   Contract contract;
   /// Empty for a subject that is linked in.
   std::string module;
+  /// Of an operation that it declares itself.
+  std::vector<Operand> operands{};
+  std::set<HostTask> host_code{};
+  /// The supervisor looks it up.
+  std::shared_ptr<const Operation> operation{};
 };
 
 /// The answer.
@@ -71,14 +77,32 @@ struct Reply {
   CudaError cuda_error;
   /// CUDA cannot be used again in this process.
   bool sticky = false;
-  /// The output array afterwards, if it could be read.
-  std::optional<Bytes> output;
+  /// If they could be read.
+  std::optional<Outputs> outputs;
   /// Changed inputs, guards and filler.
   std::vector<Finding> findings;
   /// The harness itself failed, as when memory ran out.
   std::string error;
   /// Those of the request's `back_to_back`.
-  std::vector<Bytes> earlier_outputs;
+  std::vector<Outputs> earlier_outputs;
+};
+
+struct HostRequest {
+  std::string subject;
+  HostTask task;
+  Arguments arguments;
+  detail::Arithmetic arithmetic;
+};
+
+struct HostReply {
+  /// What the code did that it must not, such as "threw: ...".
+  std::string fault;
+  /// Of a predicate.
+  std::string objection;
+  Outputs outputs;
+  /// These two are a tracked reference's. The errors lie as its real outputs do.
+  Outputs errors;
+  bool undecided = false;
 };
 
 }  // namespace warpcheck

@@ -7,7 +7,7 @@
 
 #include <warpcheck/definition.hpp>
 
-#include "model/contract.hpp"
+#include "model/signature.hpp"
 
 namespace warpcheck {
 
@@ -21,6 +21,8 @@ class DeclaredSubject final : public detail::Definition {
   std::unique_ptr<detail::Action> on_set_up;
   std::unique_ptr<detail::Action> on_update;
   std::unique_ptr<detail::Action> on_apply;
+  OperandList operand_list;
+  std::map<detail::HostTask, std::unique_ptr<detail::Action>> on_host;
 
  private:
   void with(const char* feature) override;
@@ -32,6 +34,10 @@ class DeclaredSubject final : public detail::Definition {
   void apply(detail::Action* action) override;
   void magnitudes(double lo, double hi) override { contract.magnitudes = {lo, hi}; }
   void storage_step(double step) override { contract.storage_step = step; }
+  detail::Describer& operands() override { return operand_list; }
+  void host_code(detail::HostTask task, detail::Action* action) override {
+    on_host[task].reset(action);
+  }
 };
 
 /// In the order of their declarations.

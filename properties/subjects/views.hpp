@@ -8,28 +8,18 @@
 namespace warpcheck::subjects {
 
 template <class T, class Index>
-kernels::BlockShape shape_of(const BlockArguments<T, Index>& a, Index block_cols, Index n_eqn) {
+kernels::BlockShape shape_of(const BlockCsr<T, Index>& a) {
   return {static_cast<std::int64_t>(a.block_rows),
-          static_cast<std::int64_t>(block_cols),
+          static_cast<std::int64_t>(a.block_cols),
           static_cast<std::int64_t>(a.blocks),
           static_cast<std::int64_t>(a.n_var),
-          static_cast<std::int64_t>(n_eqn),
+          static_cast<std::int64_t>(a.n_eqn),
           a.column_major ? kernels::BlockLayout::column_major : kernels::BlockLayout::row_major,
           static_cast<int>(a.index_base)};
 }
 
 template <class T, class Index>
-kernels::BlockShape shape_of(const SpmvArguments<T, Index>& a) {
-  return shape_of(a, a.block_cols, a.n_eqn);
-}
-
-template <class T, class Index>
-kernels::BlockShape shape_of(const PreconditionerArguments<T, Index>& a) {
-  return shape_of(a, a.block_rows, a.n_var);
-}
-
-template <template <class, class> class Arguments, class T, class Index>
-kernels::BlockMatrixView<T> matrix_of(const Arguments<T, Index>& a) {
+kernels::BlockMatrixView<T> matrix_of(const BlockCsr<T, Index>& a) {
   return kernels::BlockMatrixView<T>::from_device(shape_of(a), a.row_ptr, a.col_ind, a.values);
 }
 

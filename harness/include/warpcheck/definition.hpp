@@ -53,28 +53,91 @@ struct Text {
   const char* c_str;
 };
 
-/// The arguments of one call, placed in memory, by name.
+/// "A.row_ptr", or "row_ptr" for a matrix with no name.
+class FieldName {
+ public:
+  FieldName(const char* operand, const char* field) {
+    append(operand);
+    if (length_ > 0) append(".");
+    append(field);
+  }
+
+  operator const char*() const { return text_; }
+
+ private:
+  void append(const char* part) {
+    while (*part != '\0' && length_ + 1 < sizeof text_) text_[length_++] = *part++;
+  }
+
+  char text_[96] = {};
+  std::size_t length_ = 0;
+};
+
+/// What the reference of a declared operation is told of the subject's arithmetic.
+struct Arithmetic {
+  double unit_roundoff = 0;
+  double smallest_normal = 0;
+  double largest = 0;
+  bool rounds_inputs = false;
+  /// It has compared two numbers that rounding could have put in the other order.
+  bool undecided = false;
+};
+
+/// The arguments of one call, placed in memory, by name. One that it does not have is 0, or null.
 class Call {
  public:
   virtual void* array(const char* name) const = 0;
   virtual std::int64_t integer(const char* name) const = 0;
   virtual double real(const char* name) const = 0;
   virtual cudaStream_t stream() const = 0;
+  /// Gives an array of a sparse result its length.
+  virtual void* allocate(const char* name, std::int64_t elements) const = 0;
+  /// These two are for host code: the arithmetic of a reference, and the answer of a predicate.
+  virtual Arithmetic* arithmetic() const { return nullptr; }
+  virtual void object(const char* /*why*/) const {}
 
   template <class T>
   void get(const char* name, T& field) const {
     if constexpr (std::is_pointer_v<T>) {
       field = static_cast<T>(array(name));
-    } else if constexpr (std::is_floating_point_v<T>) {
-      field = static_cast<T>(real(name));
-    } else {
+    } else if constexpr (std::is_integral_v<T>) {
       field = static_cast<T>(integer(name));
+    } else {
+      field = static_cast<T>(real(name));
     }
   }
 
  protected:
   ~Call() = default;
 };
+
+enum class OperandKind {
+  size,
+  block_size,
+  batch,
+  stride,
+  flag,
+  scalar,
+  input,
+  output,
+  updated,
+  matrix,
+  result,
+};
+
+/// Takes down the operands of an operation.
+class Describer {
+ public:
+  /// Gives the operand's number.
+  virtual int add(OperandKind kind, const char* name) = 0;
+  virtual void say(int operand, const char* property, const char* text, double lo, double hi) = 0;
+
+ protected:
+  ~Describer() = default;
+};
+
+/// The host code that a subject may bring. A tracked reference computes in `Number`.
+enum class HostTask { reference, tracked_reference, admits, judge };
 
 /// What a subject's set-up made.
 struct Instance {
@@ -112,6 +175,8 @@ class Definition {
   virtual void apply(Action* action) = 0;
   virtual void magnitudes(double lo, double hi) = 0;
   virtual void storage_step(double step) = 0;
+  virtual Describer& operands() = 0;
+  virtual void host_code(HostTask task, Action* action) = 0;
 
  protected:
   ~Definition() = default;

@@ -6,6 +6,7 @@
 
 #include <warpcheck/definition.hpp>
 #include <warpcheck/memory.hpp>
+#include <warpcheck/operands.hpp>
 
 namespace warpcheck {
 
@@ -31,7 +32,7 @@ class [[nodiscard]] ObjectDeclaration {
   template <class Make>
   ObjectDeclaration(detail::Definition* definition, const Make& make) : definition_(definition) {
     definition->set_up(detail::new_action([make = make](auto*, const detail::Call& call) mutable {
-      return new Instance(make, Arguments::from(call));
+      return new Instance(make, detail::arguments_of<Arguments>(call));
     }));
   }
 
@@ -62,7 +63,7 @@ class [[nodiscard]] ObjectDeclaration {
   static detail::Action* on_object(const Function& function) {
     return detail::new_action(
         [function = function](detail::Instance* instance, const detail::Call& call) mutable {
-          const Arguments arguments = Arguments::from(call);
+          const Arguments arguments = detail::arguments_of<Arguments>(call);
           function(static_cast<Instance*>(instance)->object, arguments);
           return instance;
         });
@@ -151,15 +152,19 @@ class Declaration {
   /// No object is set up while another lives, so they may share their state.
   [[nodiscard]] Self& one_object_at_a_time() { return with("one_object_at_a_time"); }
 
+  /// `function(a)` is the mathematics, in the place of the operation's own. It gets the same fields
+  /// in host memory, and writes the outputs. The bound follows from how far they move when the
+  /// inputs do.
+  template <class Function>
+  [[nodiscard]] Self& reference(const Function& function) {
+    definition_->host_code(detail::HostTask::reference, on_arguments(function));
+    return with("reference");
+  }
+
   /// Declares a subject that is a function: `function(a)` computes the result.
   template <class Function>
   Subject run(const Function& function) {
-    definition_->apply(
-        detail::new_action([function = function](auto*, const detail::Call& call) mutable {
-          const Arguments arguments = Arguments::from(call);
-          function(arguments);
-          return nullptr;
-        }));
+    definition_->apply(on_arguments(function));
     return Subject(definition_);
   }
 
@@ -189,6 +194,16 @@ class Declaration {
   Self& self() { return static_cast<Self&>(*this); }
 
   detail::Definition* definition_;
+
+ private:
+  template <class Function>
+  static detail::Action* on_arguments(const Function& function) {
+    return detail::new_action([function = function](auto*, const detail::Call& call) mutable {
+      const Arguments arguments = detail::arguments_of<Arguments>(call);
+      function(arguments);
+      return nullptr;
+    });
+  }
 };
 
 }  // namespace warpcheck

@@ -8,33 +8,6 @@
 
 namespace warpcheck {
 
-template <class T, class Index>
-struct BlockArguments {
-  static_assert(std::is_floating_point_v<T> && std::is_integral_v<Index>);
-
-  Index block_rows;
-  Index blocks;
-  Index n_var;  ///< Rows of a block.
-  const Index* row_ptr;
-  const Index* col_ind;
-  const T* values;
-  Index index_base;   ///< 0 unless the contract says otherwise.
-  bool column_major;  ///< Of the entries in a block; false unless the contract says otherwise.
-  cudaStream_t stream;
-
-  void get_matrix(const detail::Call& call) {
-    call.get("block_rows", block_rows);
-    call.get("blocks", blocks);
-    call.get("n_var", n_var);
-    call.get("row_ptr", row_ptr);
-    call.get("col_ind", col_ind);
-    call.get("values", values);
-    call.get("index_base", index_base);
-    call.get("column_major", column_major);
-    stream = call.stream();
-  }
-};
-
 template <class Self, class Arguments>
 class BlockDeclaration : public Declaration<Self, Arguments> {
  public:
@@ -78,15 +51,13 @@ class BlockDeclaration : public Declaration<Self, Arguments> {
   /// `blocks`.
   [[nodiscard]] Self& refuses_invalid_pattern() { return this->with("refuses_invalid_pattern"); }
 
- private:
+ protected:
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): there are classes between it and Self.
   BlockDeclaration(detail::Text name, const char* operation, detail::Scalar value,
                    detail::Scalar index)
       : Declaration<Self, Arguments>(name, operation, value, index) {
     this->definition_->limit("block_sizes", 1, 8);
   }
-  friend Self;
-  template <class, class>
-  friend class PreconditionerDeclaration;
 };
 
 }  // namespace warpcheck

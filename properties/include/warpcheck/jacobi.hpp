@@ -9,16 +9,14 @@ template <class T, class Index>
 struct JacobiArguments : PreconditionerArguments<T, Index> {
   /// Null unless the contract says `writes_inverses`, and then rhs and x are.
   T* inverses;
+  bool writes_inverses;
 
-  static JacobiArguments from(const detail::Call& call) {
-    if (call.integer("writes_inverses") == 0) {
-      return {PreconditionerArguments<T, Index>::from(call), nullptr};
-    }
-    JacobiArguments a{};
-    a.get_matrix(call);
-    call.get("inverses", a.inverses);
-    a.relaxation = 1;
-    return a;
+  void declare(Operands& operands) {
+    operands.flag("writes_inverses", writes_inverses);
+    PreconditionerArguments<T, Index>::declare(operands, "writes_inverses");
+    operands.output("inverses", inverses, "block_rows * n_var * n_var")
+        .in_blocks()
+        .only_if("writes_inverses");
   }
 };
 

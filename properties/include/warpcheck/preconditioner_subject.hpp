@@ -7,18 +7,22 @@ namespace warpcheck {
 
 /// x = relaxation M^-1 rhs, for the preconditioner M of A.
 template <class T, class Index>
-struct PreconditionerArguments : BlockArguments<T, Index> {
+struct PreconditionerArguments : BlockCsr<T, Index> {
   const T* rhs;
   T* x;
   T relaxation;  ///< 1 unless the contract says otherwise. It changes only with a set-up.
+  cudaStream_t stream;
 
-  static PreconditionerArguments from(const detail::Call& call) {
-    PreconditionerArguments a{};
-    a.get_matrix(call);
-    call.get("rhs", a.rhs);
-    call.get("x", a.x);
-    call.get("relaxation", a.relaxation);
-    return a;
+  /// With a flag, the vectors are there only while it is not set.
+  void declare(Operands& operands, const char* flag = "") {
+    operands.size("block_rows", this->block_rows);
+    operands.size("block_cols", this->block_cols).halo_of("block_rows");
+    operands.block_size("n_var", this->n_var);
+    operands.matrix("", *this, "block_rows", "block_cols", "n_var", "n_var").factorable();
+    operands.scalar("relaxation", relaxation).usually(1).freed_by("relaxation").unless(flag);
+    operands.input("rhs", rhs, "block_rows * n_var").unless(flag);
+    operands.output("x", x, "block_rows * n_var").may_overwrite("rhs").unless(flag);
+    operands.stream(stream);
   }
 };
 

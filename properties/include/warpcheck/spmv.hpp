@@ -6,24 +6,24 @@ namespace warpcheck {
 
 /// y = alpha A x + beta y, with blocks of n_var rows by n_eqn columns.
 template <class T, class Index>
-struct SpmvArguments : BlockArguments<T, Index> {
-  Index block_cols;
-  Index n_eqn;
+struct SpmvArguments : BlockCsr<T, Index> {
   const T* x;
   T* y;
   T alpha;
   T beta;
+  cudaStream_t stream;
 
-  static SpmvArguments from(const detail::Call& call) {
-    SpmvArguments a{};
-    a.get_matrix(call);
-    call.get("block_cols", a.block_cols);
-    call.get("n_eqn", a.n_eqn);
-    call.get("x", a.x);
-    call.get("y", a.y);
-    call.get("alpha", a.alpha);
-    call.get("beta", a.beta);
-    return a;
+  void declare(Operands& operands) {
+    operands.size("block_rows", this->block_rows);
+    operands.size("block_cols", this->block_cols);
+    operands.block_size("n_var", this->n_var);
+    operands.block_size("n_eqn", this->n_eqn);
+    operands.matrix("", *this, "block_rows", "block_cols", "n_var", "n_eqn");
+    operands.scalar("alpha", alpha).usually(1).freed_by("alpha_beta");
+    operands.scalar("beta", beta).usually(0).freed_by("alpha_beta").one_if("accumulates");
+    operands.input("x", x, "block_cols * n_eqn");
+    operands.output("y", y, "block_rows * n_var").scaled_by("beta");
+    operands.stream(stream);
   }
 };
 

@@ -20,18 +20,16 @@ struct TridiagonalArguments {
   T* x;
   cudaStream_t stream;
 
-  static TridiagonalArguments from(const detail::Call& call) {
-    TridiagonalArguments a{};
-    call.get("n", a.n);
-    call.get("batch", a.batch);
-    call.get("stride", a.stride);
-    call.get("lower", a.lower);
-    call.get("diag", a.diag);
-    call.get("upper", a.upper);
-    call.get("rhs", a.rhs);
-    call.get("x", a.x);
-    a.stream = call.stream();
-    return a;
+  void declare(Operands& operands) {
+    operands.batch("batch", batch);
+    operands.size("n", n);
+    operands.stride("stride", stride).freed_by("any_stride");
+    operands.input("lower", lower, "batch * n").strided_by("stride").kept().first_is_corner();
+    operands.input("diag", diag, "batch * n").strided_by("stride").kept();
+    operands.input("upper", upper, "batch * n").strided_by("stride").kept().last_is_corner();
+    operands.input("rhs", rhs, "batch * n").strided_by("stride");
+    operands.output("x", x, "batch * n").strided_by("stride").may_overwrite("rhs");
+    operands.stream(stream);
   }
 };
 

@@ -8,5 +8,6 @@
 #include <warpcheck/dilu.hpp>
 #include <warpcheck/ilu0.hpp>
 #include <warpcheck/jacobi.hpp>
+#include <warpcheck/operation.hpp>
 #include <warpcheck/spmv.hpp>
 #include <warpcheck/tridiagonal.hpp>

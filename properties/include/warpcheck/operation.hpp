@@ -1,0 +1,97 @@
+// Subjects of an operation of your own. docs/operations.md is the guide.
+#pragma once
+
+#include <warpcheck/block_subject.hpp>
+#include <warpcheck/number.hpp>
+
+namespace warpcheck {
+namespace detail {
+
+template <template <class> class Member, class Operation, class = void>
+inline constexpr bool has = false;
+template <template <class> class Member, class Operation>
+inline constexpr bool has<Member, Operation, std::void_t<Member<Operation>>> = true;
+
+template <class Operation>
+using NameOf = decltype(Operation::name);
+template <class Operation>
+using ReferenceOf = decltype(&Operation::reference);
+template <class Operation>
+using AdmitsOf = decltype(&Operation::admits);
+template <class Operation>
+using JudgeOf = decltype(&Operation::judge);
+
+}  // namespace detail
+
+/// `Operation<T, Index>` is a struct of the subject's fields, with these members:
+///
+///   static constexpr const char* name
+///   void declare(Operands&)
+///   void reference()       The mathematics, as host code that computes in T.
+///   bool admits()          Optional: whether the inputs are valid.
+///   const char* judge()    For outputs with many right answers: what is wrong, or null. It may
+///   give
+///                          a std::string, which is empty if nothing is.
+template <template <class, class> class Operation, class T, class Index>
+class OperationDeclaration
+    : public BlockDeclaration<OperationDeclaration<Operation, T, Index>, Operation<T, Index>> {
+  using Arguments = Operation<T, Index>;
+  static_assert(std::is_floating_point_v<T>, "a declared operation computes in float or double");
+  static_assert(
+      detail::has<detail::NameOf, Arguments>,
+      "an operation needs a member such as: static constexpr const char* name = \"gather\"");
+
+ public:
+  explicit OperationDeclaration(detail::Text name)
+      : OperationDeclaration::BlockDeclaration(name, Arguments::name, detail::scalar_of<T>(),
+                                               detail::scalar_of<Index>()) {
+    // With this type, an operand that is a double where it should be a T shows by its width.
+    Operands operands(this->definition_->operands());
+    Operation<Number, Index>{}.declare(operands);
+    this->with("tall_matrices");
+
+    if constexpr (detail::has<detail::ReferenceOf, Arguments>) {
+      add(detail::HostTask::tracked_reference, [](const detail::Call& call) {
+        Number::arithmetic = *call.arithmetic();
+        detail::arguments_of<Operation<Number, Index>>(call).reference();
+        *call.arithmetic() = Number::arithmetic;
+      });
+    }
+    if constexpr (detail::has<detail::AdmitsOf, Arguments>) {
+      add(detail::HostTask::admits, [](const detail::Call& call) {
+        if (!detail::arguments_of<Arguments>(call).admits()) call.object("admits() is false");
+      });
+    }
+    if constexpr (detail::has<detail::JudgeOf, Arguments>) {
+      add(detail::HostTask::judge, [](const detail::Call& call) {
+        Arguments a = detail::arguments_of<Arguments>(call);
+        static_assert(!std::is_arithmetic_v<decltype(a.judge())>,
+                      "judge() gives text that says what is wrong, or nullptr");
+        call.object(detail::Text(a.judge()).c_str);
+      });
+    }
+  }
+
+  /// The output that `may_overwrite` an input always does; or sometimes.
+  [[nodiscard]] OperationDeclaration& in_place() { return this->with("in_place"); }
+  [[nodiscard]] OperationDeclaration& in_place_or_not() { return this->with("in_place_or_not"); }
+
+  /// A contract call that the operation names: a flag, or what it is `freed_by`.
+  [[nodiscard]] OperationDeclaration& says(const char* call) { return this->with(call); }
+
+ private:
+  template <class Function>
+  void add(detail::HostTask task, const Function& function) {
+    this->definition_->host_code(task, detail::new_action([=](auto*, const detail::Call& call) {
+                                   function(call);
+                                   return nullptr;
+                                 }));
+  }
+};
+
+template <template <class, class> class Operation, class T, class Index = int>
+OperationDeclaration<Operation, T, Index> subject(detail::Text name) {
+  return OperationDeclaration<Operation, T, Index>(name);
+}
+
+}  // namespace warpcheck
