@@ -16,9 +16,9 @@ cd "$work"
 clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined,float-cast-overflow \
   -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -I"$root"/{{harness,properties}{,/include},reference/include} \
   -isystem "$(dirname "$(realpath "$(find_nvcc)")")/../include" \
-  "$root"/{harness/{cases,model},properties/{generators,operations/*}}/*.cpp \
-  "$build_dir/properties/operations.cpp" "$root/harness/tests/case_file_fuzzer.cpp" \
-  "$build_dir"/lib/libwarpcheck{,_reference}.a -lfmt -lz -o fuzzer
+  "$root"/{harness/{cases,model,operands},properties/{generators,operations}}/*.cpp \
+  "$root/harness/tests/case_file_fuzzer.cpp" \
+  "$build_dir"/lib/libwarpcheck{,_reference}.a -lrapidcheck -lfmt -lz -o fuzzer
 
 cp "$root"/harness/tests/format_*/*.json corpus
 for file in "$root"/regressions/*/case.json; do

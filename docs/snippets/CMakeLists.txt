@@ -11,6 +11,16 @@ target_link_libraries(unit_tests PRIVATE warpcheck::warpcheck GTest::gtest_main)
 warpcheck_make_simulatable(unit_tests)
 configure_file(../../examples/cases/halo_point/case.json cases/halo_point/case.json COPYONLY)
 
+warpcheck_add_module(own_operations DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  SOURCES halo.cu own_mathematics.cpp)
+
+add_executable(own_properties property_test.cpp)
+target_link_libraries(own_properties PRIVATE warpcheck::warpcheck rapidcheck GTest::gtest_main)
+
+add_test(NAME Docs.OperationSnippetsPass
+  COMMAND warpcheck::command check $<TARGET_FILE:warpcheck_module_own_operations> --device sim)
+add_test(NAME Docs.GeneratorSnippetsPass
+  COMMAND "${CMAKE_COMMAND}" -E env RC_PARAMS=seed=1 $<TARGET_FILE:own_properties>)
 add_test(NAME Docs.KernelSnippetsGiveTheirResults COMMAND warpcheck::command run -- $<TARGET_FILE:solver>)
 add_test(NAME Docs.SubjectSnippetsPass COMMAND unit_tests)
 add_test(NAME Docs.SnippetsComeFromCompiledFiles

@@ -2,7 +2,7 @@
 # Usage: folders.sh CHECKOUT
 #
 # Fails unless the architecture page lists exactly the folders of each part, and each folder includes
-# only from those listed before it. properties/ may also use the harness's model/ and text/.
+# only from those listed before it. properties/ may also use the harness's text/, model/ and operands/.
 set -euo pipefail
 cd "$1"
 
@@ -19,7 +19,7 @@ for part in kernels simulator harness properties; do
   [[ -z $differences ]] || complain "the table of $part/ and the tree differ in: $differences"
 
   allowed=" "
-  [[ $part != properties ]] || allowed=" model text "
+  [[ $part != properties ]] || allowed=" text model operands "
   for folder in $listed; do
     allowed+="$folder "
     while IFS=: read -r file used; do

@@ -1,6 +1,7 @@
 #include "engine/prepare.hpp"
 
 #include <fmt/core.h>
+
 #include "engine/expect.hpp"
 #include "operands/placement.hpp"
 

@@ -1,9 +1,10 @@
 #include "model/contract.hpp"
-#include "text/join.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
+
+#include "text/join.hpp"
 
 namespace warpcheck {
 namespace {

@@ -6,13 +6,13 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <memory>
 #include <warpcheck/definition.hpp>
 #include <warpcheck/memory.hpp>
 #include <warpcheck/reference/solution.hpp>

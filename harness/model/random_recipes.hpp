@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <vector>
 
-#include <mutex>
 #include "model/recipe.hpp"
 
 namespace rc {

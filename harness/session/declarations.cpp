@@ -46,7 +46,8 @@ void check_mathematics(SubjectInfo& subject) {
 
 void narrow_contract(const Operation& operation, Contract& contract) {
   if (operation.block_sizes.empty()) contract.limits.erase("block_sizes");
-  if (operation.matrices.empty()) contract.features.erase("tall_matrices");
+  const auto is_square = [](const Operand& a) { return a["rows"] == a["columns"]; };
+  if (std::ranges::all_of(operation.matrices, is_square)) contract.features.erase("tall_matrices");
   if (operation.find("in_place") == nullptr &&
       (contract.has("in_place") || contract.has("in_place_or_not")))
     refuse("it works in place, but no output says .may_overwrite()");

@@ -1,7 +1,7 @@
 # The harness knows no operation, so these tests borrow those of properties/.
 warpcheck_unit_test(engine_test
-  SOURCES case_file_test.cpp files_test.cpp picture_test.cpp prepare_test.cpp progress_test.cpp
-    shrink_test.cpp verdict_test.cpp
+  SOURCES case_file_test.cpp files_test.cpp number_test.cpp picture_test.cpp prepare_test.cpp
+    progress_test.cpp shrink_test.cpp verdict_test.cpp
   LIBRARIES warpcheck::warpcheck warpcheck_internals)
 target_include_directories(engine_test PRIVATE ../../properties)
 

@@ -5,6 +5,7 @@
 
 #include "cases/case_file.hpp"
 #include "formats/input_error.hpp"
+#include "operands/description.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace warpcheck;
@@ -16,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   }
   for (const SavedCase& saved : file.cases) {
     if (work(saved.calls) > 20'000) return 0;
-    for (const Call& call : saved.calls) call.problem->describe({});
+    for (const Call& call : saved.calls) describe(call.problem, {});
   }
   const std::string text = to_text(file);
   if (to_text(parse_case_file(text, "written")) != text) std::abort();

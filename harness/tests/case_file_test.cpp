@@ -7,11 +7,7 @@
 
 #include "cases/files.hpp"
 #include "formats/input_error.hpp"
-#include "operations/dilu/problem.hpp"
-#include "operations/ilu0/problem.hpp"
-#include "operations/jacobi/problem.hpp"
-#include "operations/spmv/problem.hpp"
-#include "operations/tridiagonal/problem.hpp"
+#include "planned_cases.hpp"
 
 namespace warpcheck {
 namespace {
@@ -21,9 +17,18 @@ using testing::HasSubstr;
 using testing::Pair;
 using testing::ThrowsMessage;
 
-template <class P>
-const P& problem_of(const CaseFile& file, std::size_t saved = 0, std::size_t call = 0) {
-  return dynamic_cast<const P&>(*file.cases.at(saved).calls.at(call).problem);
+const Problem& problem_in(const CaseFile& file, std::size_t saved = 0, std::size_t call = 0) {
+  return file.cases.at(saved).calls.at(call).problem;
+}
+
+/// For a subject that takes every option.
+Vector result_of(const Problem& problem) {
+  const Features options = {"any_index_base", "any_block_order", "in_place_or_not",
+                            "relaxation",     "alpha_beta",      "unsorted_columns"};
+  Contract contract = contract_of(problem.operation().name, options);
+  if (problem.flags.contains("writes_inverses")) contract.features.insert("writes_inverses");
+  const auto values = expectation_of(problem, contract).solution.value;
+  return {values.begin(), values.end()};
 }
 
 std::string file_with(const std::string& fields) {
@@ -43,13 +48,13 @@ void expect_every_field(const CaseFile& file) {
   EXPECT_TRUE(file.known_failure && file.simulator_only);
   ASSERT_EQ(file.cases.size(), 5);
 
-  const auto& spmv = problem_of<SpmvProblem>(file);
-  EXPECT_TRUE(spmv.layout.one_based && spmv.layout.column_major);
-  EXPECT_THAT(spmv.a.row_ptr, ElementsAre(0, 2));
-  EXPECT_THAT(spmv.a.col_ind, ElementsAre(1, 0));
-  EXPECT_THAT(spmv.a.values, ElementsAre(1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0));
+  const auto& spmv = problem_in(file);
+  EXPECT_THAT(spmv.flags, ElementsAre("column_major", "one_based"));
+  EXPECT_THAT(spmv.matrix().row_ptr, ElementsAre(0, 2));
+  EXPECT_THAT(spmv.matrix().col_ind, ElementsAre(1, 0));
+  EXPECT_THAT(spmv.matrix().values, ElementsAre(1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0));
   // 2 (1 * 4 + 3 * 3) - 1, and 2 (2 * 5) - 7.
-  EXPECT_THAT(solve(spmv, reference::Precision::of<float>()).value, ElementsAre(25, 13));
+  EXPECT_THAT(result_of(spmv), ElementsAre(25, 13));
 
   const Case& calls = file.cases[0].calls;
   ASSERT_EQ(calls.size(), 5);
@@ -58,26 +63,27 @@ void expect_every_field(const CaseFile& file) {
   EXPECT_TRUE(calls[2].busy_stream && !calls[3].busy_stream && calls[3].offsets.empty());
   EXPECT_TRUE(calls[1].step == Step::apply && calls[2].step == Step::update &&
               calls[3].step == Step::again && calls[4].step == Step::fresh);
-  EXPECT_THAT(problem_of<SpmvProblem>(file, 0, 2).x, ElementsAre(0, 0, 0, 1, 0, 0));
-  EXPECT_EQ(problem_of<SpmvProblem>(file, 0, 2).a.values, Vector(12, 1));
+  EXPECT_THAT(problem_in(file, 0, 2)["x"], ElementsAre(0, 0, 0, 1, 0, 0));
+  EXPECT_EQ(problem_in(file, 0, 2)["values"], Vector(12, 1));
   EXPECT_TRUE(calls[4].invalid_argument->argument == "col_ind" &&
               calls[4].invalid_argument->index == 1 && calls[4].invalid_argument->value == 9);
 
-  const auto& systems = problem_of<TridiagonalProblem>(file, 1);
-  EXPECT_TRUE(systems.n == 2 && systems.batch == 2 && systems.padding == 1 && systems.in_place);
-  EXPECT_TRUE(std::isnan(systems.lower[2]) && systems.lower[3] == 3);
-  EXPECT_EQ(systems.upper[1], -INFINITY);
-  EXPECT_EQ(std::bit_cast<std::uint64_t>(systems.upper[3]), 0x7ff8000000000001);
-  EXPECT_TRUE(std::signbit(systems.rhs[2]) && !std::signbit(systems.rhs[3]));
+  const auto& systems = problem_in(file, 1);
+  EXPECT_TRUE(systems.size("n") == 2 && systems.size("batch") == 2 &&
+              systems.padding.at("stride") == 1 && systems.flags.contains("in_place"));
+  EXPECT_TRUE(std::isnan(systems["lower"][2]) && systems["lower"][3] == 3);
+  EXPECT_EQ(systems["upper"][1], -INFINITY);
+  EXPECT_EQ(std::bit_cast<std::uint64_t>(systems["upper"][3]), 0x7ff8000000000001);
+  EXPECT_TRUE(std::signbit(systems["rhs"][2]) && !std::signbit(systems["rhs"][3]));
   EXPECT_EQ(file.cases[1].calls[0].memory.at("diag"), Memory::registered);
 
-  const auto& ilu0 = problem_of<Ilu0Problem>(file, 2);
-  EXPECT_TRUE(ilu0.relaxation == 0.5 && ilu0.in_place &&
-              !problem_of<Ilu0Problem>(file, 2, 1).in_place);
-  EXPECT_THAT(ilu0.rhs, ElementsAre(2, 3));
+  const auto& ilu0 = problem_in(file, 2);
+  EXPECT_TRUE(ilu0.scalars.at("relaxation") == 0.5 && ilu0.flags.contains("in_place") &&
+              problem_in(file, 2, 1).flags.empty());
+  EXPECT_THAT(ilu0["rhs"], ElementsAre(2, 3));
   EXPECT_FALSE(file.cases[2].calls[1].invalid_argument->value);
-  EXPECT_EQ(problem_of<SpmvProblem>(file, 3).layout.leading_blocks(), 8);
-  EXPECT_EQ(problem_of<TridiagonalProblem>(file, 4).leading_systems, 5);
+  EXPECT_EQ(problem_in(file, 3).leading * problem_in(file, 3).leading_row_length, 8);
+  EXPECT_EQ(problem_in(file, 4).leading, 5);
 }
 
 TEST(CaseFile, FormatOneOpensWhole) {
@@ -95,32 +101,26 @@ std::vector<CaseFile> read_and_reread(const std::string& sample) {
   return {file, parse_case_file(to_text(file), "written")};
 }
 
-Vector result_of(const PreconditionerProblem& problem) {
-  const auto values =
-      std::get<reference::Solution>(problem.solve(reference::Precision::of<double>())).value;
-  return {values.begin(), values.end()};
-}
-
 TEST(CaseFile, FormatOneOfDiluOpensWhole) {
   for (const CaseFile& file : read_and_reread("dilu.json")) {
-    const auto& dilu = problem_of<DiluProblem>(file);
-    EXPECT_TRUE(dilu.layout.one_based && dilu.layout.column_major && dilu.in_place);
+    const auto& dilu = problem_in(file);
+    EXPECT_THAT(dilu.flags, ElementsAre("column_major", "in_place", "one_based"));
     // M = [[2, 2, 4], [1, 3, 4], [2, 3, 6]], and then twice that.
     EXPECT_THAT(result_of(dilu), ElementsAre(0.5, 1, 1.5));
-    EXPECT_THAT(result_of(problem_of<DiluProblem>(file, 0, 1)), ElementsAre(0.25, 0.5, 0.75));
+    EXPECT_THAT(result_of(problem_in(file, 0, 1)), ElementsAre(0.25, 0.5, 0.75));
     EXPECT_THAT(file.cases[0].calls[0].memory, ElementsAre(Pair("x", Memory::managed)));
-    EXPECT_EQ(problem_of<DiluProblem>(file, 1).layout.leading_rows, 4);
+    EXPECT_EQ(problem_in(file, 1).leading, 4);
   }
 }
 
 TEST(CaseFile, FormatOneOfJacobiOpensWhole) {
   for (const CaseFile& file : read_and_reread("jacobi.json")) {
-    EXPECT_TRUE(problem_of<JacobiProblem>(file).in_place);
-    EXPECT_THAT(result_of(problem_of<JacobiProblem>(file)), ElementsAre(0.5, 1, 1.5, 2));
+    EXPECT_TRUE(problem_in(file).flags.contains("in_place"));
+    EXPECT_THAT(result_of(problem_in(file)), ElementsAre(0.5, 1, 1.5, 2));
     // The inverse of [[2, 1], [4, 3]], column by column.
-    EXPECT_THAT(result_of(problem_of<JacobiProblem>(file, 1)), ElementsAre(1.5, -2, -0.5, 1));
+    EXPECT_THAT(result_of(problem_in(file, 1)), ElementsAre(1.5, -2, -0.5, 1));
     EXPECT_THAT(file.cases[1].calls[0].memory, ElementsAre(Pair("inverses", Memory::pinned)));
-    EXPECT_EQ(problem_of<JacobiProblem>(file, 2).layout.leading_rows, 4);
+    EXPECT_EQ(problem_in(file, 2).leading, 4);
   }
 }
 
@@ -130,26 +130,27 @@ TEST(CaseFile, FormatOneOfMovedVectorsAndTwoObjectsOpensWhole) {
     EXPECT_THAT(calls.at(1).moved, ElementsAre("x"));
     EXPECT_TRUE(calls.at(2).moved.empty());
     EXPECT_THAT(predecessors(calls), ElementsAre(std::nullopt, 0U, std::nullopt, 1U));
-    EXPECT_THAT(problem_of<SpmvProblem>(file, 0, 3).a.values, ElementsAre(2));
+    EXPECT_THAT(problem_in(file, 0, 3)["values"], ElementsAre(2));
   }
 }
 
 TEST(CaseFile, EveryDoubleComesBackToTheBit) {
-  auto problem = std::make_shared<SpmvProblem>();
-  problem->x = {0.0, -0.0, 0.1, 1e15, 1e300, 5e-324, -0x1p63, 0x1p64, INFINITY, -INFINITY, -NAN};
+  Vector x = {0.0, -0.0, 0.1, 1e15, 1e300, 5e-324, -0x1p63, 0x1p64, INFINITY, -INFINITY, -NAN};
   Random random(1);
-  while (problem->x.size() < 2000) problem->x.push_back(std::bit_cast<double>(random.bits()));
-  problem->a.block_cols = std::ssize(problem->x);
-  const CaseFile file{.cases = {{operation_named("spmv"), {{problem}}}}};
+  while (x.size() < 2000) x.push_back(std::bit_cast<double>(random.bits()));
+  Problem problem = problem_of("spmv", one_by_one);
+  problem.sizes["block_cols"] = std::ssize(x);
+  problem.set("x", x);
+  const CaseFile file{.cases = {{{{problem}}}}};
 
-  const Vector read = problem_of<SpmvProblem>(parse_case_file(to_text(file), "written")).x;
-  EXPECT_EQ(pack(Scalar::f64, read), pack(Scalar::f64, problem->x));
+  const Vector read = problem_in(parse_case_file(to_text(file), "written"))["x"];
+  EXPECT_EQ(pack(Scalar::f64, read), pack(Scalar::f64, x));
 }
 
 TEST(CaseFile, TypedMinusZeroKeepsItsSign) {
   const auto file =
       parse_case_file(file_with(R"("row_ptr": [0, 0], "col_ind": [], "x": [-0])"), "");
-  EXPECT_TRUE(std::signbit(problem_of<SpmvProblem>(file).x[0]));
+  EXPECT_TRUE(std::signbit(problem_in(file)["x"][0]));
 }
 
 TEST(CaseFile, ByteOrderMarkCrlfAndCommentsChangeNothing) {

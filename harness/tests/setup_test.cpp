@@ -24,6 +24,12 @@ TEST_F(New, EveryOperationHasAStarterThatPasses) {
   EXPECT_GE(count, 5);
 }
 
+TEST_F(New, TheStarterOfAnOperationPasses) {
+  EXPECT_EQ(run("warpcheck new operation && warpcheck check my_operation.cu --device sim"), 0)
+      << output;
+  EXPECT_EQ(result().at("operation"), "residual");
+}
+
 TEST_F(New, NothingIsReplaced) {
   write("my_spmv.cu", "mine");
   EXPECT_EQ(run("warpcheck new spmv"), 2);

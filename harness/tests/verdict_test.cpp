@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "operations/tridiagonal/problem.hpp"
+#include "operations/tridiagonal.hpp"
+#include "planned_cases.hpp"
 
 namespace warpcheck {
 namespace {
@@ -12,14 +13,12 @@ namespace {
 /// Two systems of [[1, 1], [1, 1 + 2^-20]] x = [2, 2 + 2^-20], each solved by ones.
 std::set<Kind> kinds_for_pivoting_result(const Vector& x) {
   const Contract contract{.operation = "tridiagonal", .features = {"pivoting"}};
-  auto problem = std::make_shared<TridiagonalProblem>();
-  problem->n = problem->batch = 2;
-  problem->lower = {0, 1, 0, 1};
-  problem->diag = {1, 1 + 0x1p-20, 1, 1 + 0x1p-20};
-  problem->upper = {1, 0, 1, 0};
-  problem->aim_at(Vector(4, 1));
+  Problem problem = problem_of("tridiagonal", R"("n": 2, "batch": 2, "lower": [0, 1],
+      "diag": [1, 1.00000095367431640625], "upper": [1, 0], "rhs": {})");
+  tridiagonal_recipe::aim_at(problem, Vector(4, 1));
   const PreparedCall call = std::get<0>(prepare({{problem}}, contract)).at(0);
-  return judge(*problem, contract, call, {Reply{.output = pack(Scalar::f64, x)}}).kinds();
+  return judge(problem, contract, call, {Reply{.outputs = Outputs{{"x", pack(Scalar::f64, x)}}}})
+      .kinds();
 }
 
 // The first system's residual is small for x = 1 + e, 1 - e, but not for 1 + e, 1.

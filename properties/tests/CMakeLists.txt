@@ -1,4 +1,5 @@
-warpcheck_unit_test(sweep_test SOURCES sweep_test.cpp LIBRARIES warpcheck::warpcheck warpcheck_internals)
+warpcheck_unit_test(sweep_test SOURCES generators_test.cpp sweep_test.cpp
+  LIBRARIES warpcheck::warpcheck warpcheck_internals)
 target_include_directories(sweep_test PRIVATE ..)
 
 # The shipped kernels, checked as a user's would be.
@@ -8,4 +9,5 @@ warpcheck_add_test(shipped SOURCES ../subjects/shipped.cpp ../subjects/cusparse.
 
 warpcheck_add_test(modelled SOURCES models.cpp LIBRARIES warpcheck::kernels_cusparse)
 
+add_subdirectory(declared)
 add_subdirectory(subjects)

@@ -2,13 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include <warpcheck/reference/preconditioner.hpp>
+
 #include "engine/pairwise.hpp"
 #include "engine/prepare.hpp"
-#include "generators/block_recipes.hpp"
-#include "operations/ilu0/problem.hpp"
-#include "operations/preconditioner/generator.hpp"
-#include "operations/spmv/problem.hpp"
-#include "operations/tridiagonal/problem.hpp"
+#include "generators/graphs.hpp"
+#include "generators/maps.hpp"
+#include "operands/placement.hpp"
+#include "operands/scaling.hpp"
 #include "tests/planned_cases.hpp"
 
 namespace warpcheck {
@@ -20,7 +21,7 @@ using testing::IsSupersetOf;
 std::vector<std::string> descriptions(const Contract& contract, const Options& options) {
   std::vector<std::string> all;
   for (const Case& calls : cases_of(contract, options))
-    all.push_back(calls.back().problem->describe(contract));
+    all.push_back(describe(calls.back().problem, contract));
   return all;
 }
 
@@ -36,7 +37,7 @@ TEST(Sweep, SpmvCrossesEveryShapeWithShortRowsAndHasEveryCount) {
   std::set<int64_t> lengths;
   std::set<int64_t> rows;
   for (const Case& calls : cases_of(contract_of("spmv"))) {
-    const BlockMatrix& a = first_problem<SpmvProblem>(calls).a;
+    const BlockMatrix a = calls[0].problem.matrix();
     rows.insert(a.block_rows());
     lengths.insert(a.row_ptr[1]);
     if (a.row_ptr[1] <= 8) crossed.insert({a.n_var, a.n_eqn, a.row_ptr[1]});
@@ -50,7 +51,7 @@ TEST(Sweep, SpmvCrossesEveryShapeWithShortRowsAndHasEveryCount) {
 /// The most block rows at each block size, or equations in all, without making any case.
 std::map<int64_t, int64_t> giants_of(const Contract& contract) {
   std::map<int64_t, int64_t> sizes;
-  for (const Recipe& recipe : operation_named(contract.operation)->sweep(contract)) {
+  for (const Recipe& recipe : built_in(contract.operation).generator->sweep(contract)) {
     if (recipe.use != Recipe::Use::giant) continue;
     sizes[recipe.get("n_var", 1)] = recipe.get("rows", recipe.get("n", 0) * recipe.get("batch", 0));
   }
@@ -67,15 +68,14 @@ TEST(Sweep, IsVeryLargeInTwoWaysAtOnce) {
 
 TEST(Sweep, RepeatedRowsHaveTheSolutionOfTheWholeProblem) {
   const Contract contract = contract_of("ilu0");
-  const Recipe recipe{{{"rows", 2'500}, {"pattern", preconditioner_recipe::diagonal}},
-                      Recipe::Use::giant};
+  const Recipe recipe{{{"rows", 2'500}, {"pattern", by_graph::diagonal}}, Recipe::Use::giant};
   Random random(0);
-  const ProblemPtr problem = operation_named("ilu0")->expand(contract, recipe, random);
-  const auto& whole = dynamic_cast<const Ilu0Problem&>(*problem);
-  ASSERT_EQ(whole.rhs[3 * 1'009], whole.rhs[0]);
-  const auto solved = std::get<reference::Solution>(whole.solve(contract.precision()));
-  EXPECT_EQ(problem->expect(contract).solution.value, solved.value);
-  EXPECT_EQ(problem->expect(contract).solution.bound, solved.bound);
+  const Problem problem = built_in("ilu0").generator->draw(contract, recipe, random);
+  ASSERT_EQ(problem["rhs"][3 * 1'009], problem["rhs"][0]);
+  const auto solved = std::get<reference::Solution>(
+      reference::solve_ilu0({problem.matrix(), problem["rhs"]}, contract.precision()));
+  EXPECT_EQ(expectation_of(problem, contract).solution.value, solved.value);
+  EXPECT_EQ(expectation_of(problem, contract).solution.bound, solved.bound);
 }
 
 TEST(Sweep, StaysWithinTheMagnitudesAndReachesTheirEnds) {
@@ -89,7 +89,7 @@ TEST(Sweep, StaysWithinTheMagnitudesAndReachesTheirEnds) {
     for (const Case& calls : cases) {
       const bool inside = prepare(calls, contract).index() == 0;
       outside += inside ? 0 : 1;
-      const auto [lo, hi] = magnitudes_of(*calls[0].problem);
+      const auto [lo, hi] = magnitudes_of(calls[0].problem);
       if (inside && hi > 0) seen.include(lo), seen.include(hi);
     }
     EXPECT_LE(100 * outside, std::ssize(cases)) << operation;
@@ -104,8 +104,8 @@ TEST(Sweep, TridiagonalHasEverySmallSizeAndTheLimit) {
   std::set<int64_t> sizes;
   std::set<int64_t> batches;
   for (const Case& calls : cases_of(contract)) {
-    sizes.insert(first_problem<TridiagonalProblem>(calls).n);
-    batches.insert(first_problem<TridiagonalProblem>(calls).batch);
+    sizes.insert(calls[0].problem.size("n"));
+    batches.insert(calls[0].problem.size("batch"));
   }
   EXPECT_THAT(sizes, IsSupersetOf(up_to(2, 130, powers)));
   EXPECT_TRUE(*sizes.begin() == 2 && *sizes.rbegin() == 1500);
@@ -115,7 +115,7 @@ TEST(Sweep, TridiagonalHasEverySmallSizeAndTheLimit) {
 TEST(Sweep, Ilu0HasEveryRowLength) {
   std::set<int64_t> lengths;
   for (const Case& calls : cases_of(contract_of("ilu0", {"short_sweep"}))) {
-    const BlockMatrix& a = first_problem<Ilu0Problem>(calls).a;
+    const BlockMatrix a = calls[0].problem.matrix();
     for (int64_t row = 0; row < a.block_rows(); ++row)
       lengths.insert(std::ssize(columns_of(a, row)));
   }
@@ -125,7 +125,7 @@ TEST(Sweep, Ilu0HasEveryRowLength) {
 TEST(Sweep, Ilu0EliminatesALongRowWithAnotherAtEveryBlockSize) {
   std::set<int64_t> sizes;
   for (const Case& calls : cases_of(contract_of("ilu0", {"short_sweep"}))) {
-    const BlockMatrix& a = first_problem<PreconditionerProblem>(calls).a;
+    const BlockMatrix a = calls[0].problem.matrix();
     for (int64_t row = 0; row < a.block_rows(); ++row) {
       if (columns_of(a, row).size() <= 40) continue;
       for (const int64_t k : columns_of(a, row)) {
@@ -139,7 +139,7 @@ TEST(Sweep, Ilu0EliminatesALongRowWithAnotherAtEveryBlockSize) {
 TEST(Sweep, SpmvEndsInALongRowAmongShortOnesAtEveryBlockSize) {
   std::set<int64_t> sizes;
   for (const Case& calls : cases_of(contract_of("spmv", {"square_blocks", "short_sweep"}))) {
-    const BlockMatrix& a = first_problem<SpmvProblem>(calls).a;
+    const BlockMatrix a = calls[0].problem.matrix();
     if (columns_of(a, a.block_rows() - 1).size() > 256 && a.blocks() < 10 * a.block_rows())
       sizes.insert(a.n_var);
   }
@@ -208,15 +208,13 @@ TEST(BlockMap, GroupsShapesByTheirFirstFailingLength) {
 }
 
 TEST(Filler, ShiftsTheProblemBehindIt) {
-  SpmvProblem problem;
-  problem.a = {.block_cols = 1, .row_ptr = {0, 1}, .col_ind = {0}, .values = {2}};
-  problem.x = {3};
-  problem.layout = {.leading_rows = 4, .leading_row_length = 2};
-  Arguments arguments = problem.arguments(contract_of("spmv"));
+  const Problem problem = problem_of("spmv", R"("row_ptr": [0, 1], "col_ind": [0], "values": [2],
+      "x": [3], "leading_rows": 4, "leading_row_length": 2)");
+  Arguments arguments = arguments_of(problem, contract_of("spmv"));
   EXPECT_EQ(arguments.integers["blocks"], 9);
-  EXPECT_EQ(arguments.find("row_ptr")->bytes, pack(Scalar::i32, Indices{8, 9}));
-  EXPECT_EQ(arguments.find("col_ind")->bytes, pack(Scalar::i32, Indices{4}));
-  EXPECT_THAT(problem.expect(contract_of("spmv")).solution.value, ElementsAre(6));
+  EXPECT_EQ(arguments.find("row_ptr")->bytes, pack(Scalar::i32, Vector{8, 9}));
+  EXPECT_EQ(arguments.find("col_ind")->bytes, pack(Scalar::i32, Vector{4}));
+  EXPECT_THAT(expectation_of(problem, contract_of("spmv")).solution.value, ElementsAre(6));
 }
 
 }  // namespace

@@ -198,11 +198,12 @@ class Declaration {
  private:
   template <class Function>
   static detail::Action* on_arguments(const Function& function) {
-    return detail::new_action([function = function](auto*, const detail::Call& call) mutable {
-      const Arguments arguments = detail::arguments_of<Arguments>(call);
-      function(arguments);
-      return nullptr;
-    });
+    return detail::new_action(
+        [function = std::decay_t<Function>(function)](auto*, const detail::Call& call) mutable {
+          const Arguments arguments = detail::arguments_of<Arguments>(call);
+          function(arguments);
+          return nullptr;
+        });
   }
 };
 

@@ -29,13 +29,13 @@ using JudgeOf = decltype(&Operation::judge);
 ///   void declare(Operands&)
 ///   void reference()       The mathematics, as host code that computes in T.
 ///   bool admits()          Optional: whether the inputs are valid.
-///   const char* judge()    For outputs with many right answers: what is wrong, or null. It may
-///   give
-///                          a std::string, which is empty if nothing is.
+///   const char* judge()    For outputs with many right answers: what is wrong, or null.
+///                          Or a std::string, which is empty if nothing is.
 template <template <class, class> class Operation, class T, class Index>
 class OperationDeclaration
     : public BlockDeclaration<OperationDeclaration<Operation, T, Index>, Operation<T, Index>> {
   using Arguments = Operation<T, Index>;
+  using Tracked = Operation<Number, Index>;
   static_assert(std::is_floating_point_v<T>, "a declared operation computes in float or double");
   static_assert(
       detail::has<detail::NameOf, Arguments>,
@@ -43,17 +43,18 @@ class OperationDeclaration
 
  public:
   explicit OperationDeclaration(detail::Text name)
-      : OperationDeclaration::BlockDeclaration(name, Arguments::name, detail::scalar_of<T>(),
+      : OperationDeclaration::BlockDeclaration(name, Tracked::name, detail::scalar_of<T>(),
                                                detail::scalar_of<Index>()) {
+    static_cast<void>(Arguments::name);  // Or nvcc warns that it is unused.
     // With this type, an operand that is a double where it should be a T shows by its width.
     Operands operands(this->definition_->operands());
-    Operation<Number, Index>{}.declare(operands);
+    Tracked{}.declare(operands);
     this->with("tall_matrices");
 
     if constexpr (detail::has<detail::ReferenceOf, Arguments>) {
       add(detail::HostTask::tracked_reference, [](const detail::Call& call) {
         Number::arithmetic = *call.arithmetic();
-        detail::arguments_of<Operation<Number, Index>>(call).reference();
+        detail::arguments_of<Tracked>(call).reference();
         *call.arithmetic() = Number::arithmetic;
       });
     }

@@ -1,0 +1,133 @@
+// Each reference against Eigen's own algorithm, which shares no code with it.
+
+#include <Eigen/LU>
+#include <Eigen/SparseLU>
+#include <unsupported/Eigen/IterativeSolvers>
+
+#include <warpcheck/reference/preconditioner.hpp>
+#include <warpcheck/reference/spmv.hpp>
+#include <warpcheck/reference/tridiagonal.hpp>
+
+#include "trial.hpp"
+
+namespace warpcheck::reference {
+namespace {
+
+using Sparse = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+std::vector<double> numbers(std::int64_t count, Random& random) {
+  std::vector<double> drawn(count);
+  for (double& each : drawn) each = random.between(-1, 1);
+  return drawn;
+}
+
+/// It has a third of its blocks, and a heavy diagonal.
+BlockMatrix drawn_matrix(int rows, int columns, int n_var, int n_eqn, Random& random) {
+  BlockMatrix a{columns, n_var, n_eqn};
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      if (column != row && random.below(3) > 0) continue;
+      a.col_ind.push_back(column);
+      for (int i = 0; i < n_var * n_eqn; ++i) {
+        const bool heavy = column == row && i / n_eqn == i % n_eqn;
+        a.values.push_back(random.between(-1, 1) + (heavy ? columns * n_eqn + 1 : 0));
+      }
+    }
+    a.row_ptr.push_back(a.blocks());
+  }
+  return a;
+}
+
+Sparse sparse(const BlockMatrix& a) {
+  Sparse result(a.block_rows() * a.n_var, a.block_cols * a.n_eqn);
+  for (std::int64_t row = 0; row < a.block_rows(); ++row) {
+    for (auto k = a.row_ptr[row] * a.block_area(); k < a.row_ptr[row + 1] * a.block_area(); ++k) {
+      result.insert(row * a.n_var + k % a.block_area() / a.n_eqn,
+                    a.col_ind[k / a.block_area()] * a.n_eqn + k % a.n_eqn) = a.values[k];
+    }
+  }
+  result.makeCompressed();
+  return result;
+}
+
+VectorXd dense(const std::vector<double>& x) { return VectorXd::Map(x.data(), std::ssize(x)); }
+
+/// The blocks below the diagonal, on it or above it, as `side` is -1, 0 or 1.
+MatrixXd part(MatrixXd a, Eigen::Index n, int side) {
+  for (Eigen::Index i = 0; i < a.rows(); ++i) {
+    for (Eigen::Index j = 0; j < a.cols(); ++j)
+      a(i, j) *= std::clamp<Eigen::Index>(j / n - i / n, -1, 1) == side ? 1 : 0;
+  }
+  return a;
+}
+
+VectorXd solved(const MatrixXd& a, const VectorXd& rhs) { return a.partialPivLu().solve(rhs); }
+
+void expect_agreement(const SolutionOrBreakdown& outcome, const VectorXd& witness) {
+  const auto& solution = std::get<Solution>(outcome);
+  ASSERT_EQ(std::ssize(solution.value), witness.size());
+  ASSERT_LT(std::ranges::max(solution.bound), 1e-11);
+  EXPECT_LE(worst_ratio(solution, std::vector<double>(witness.begin(), witness.end())), 1);
+}
+
+TEST(EigenWitness, SpmvIsTheSparseProduct) {
+  Random random(1);
+  for (const auto& [n_var, n_eqn] : {std::pair{1, 1}, {3, 2}, {2, 5}}) {
+    const SpmvProblem p{drawn_matrix(7, 9, n_var, n_eqn, random), numbers(9L * n_eqn, random),
+                        numbers(7L * n_var, random), 0.3, -1.7};
+    expect_agreement(solve(p, in_double),
+                     p.alpha * (sparse(p.a) * dense(p.x)) + p.beta * dense(p.y));
+  }
+}
+
+TEST(EigenWitness, ATridiagonalSolveIsThatOfSparseLu) {
+  Random random(2);
+  for (const int n : {1, 2, 3, 50}) {
+    const TridiagonalProblem p{n,
+                               1,
+                               numbers(n, random),
+                               std::vector<double>(n, 2.5),
+                               numbers(n, random),
+                               numbers(n, random)};
+    Eigen::SparseMatrix<double> a(n, n);
+    for (int i = 0; i < n; ++i) {
+      if (i > 0) a.insert(i, i - 1) = p.lower[i];
+      a.insert(i, i) = p.diag[i];
+      if (i + 1 < n) a.insert(i, i + 1) = p.upper[i];
+    }
+    a.makeCompressed();
+    expect_agreement(solve(p, in_double),
+                     Eigen::SparseLU<Eigen::SparseMatrix<double>>(a).solve(dense(p.rhs)));
+  }
+}
+
+// Block ILU0 is the scalar one on the pattern of whole blocks.
+TEST(EigenWitness, Ilu0IsIncompleteLu) {
+  Random random(3);
+  for (const int n : {1, 2, 5}) {
+    const PreconditionerProblem p{drawn_matrix(9, 9, n, n, random), numbers(9L * n, random)};
+    expect_agreement(solve_ilu0(p, in_double),
+                     Eigen::IncompleteLU<double>(sparse(p.a)).solve(dense(p.rhs)));
+  }
+}
+
+TEST(EigenWitness, DiluAndJacobiAreDenseSolvesWithTheirM) {
+  Random random(4);
+  for (const int n : {1, 2, 5}) {
+    const PreconditionerProblem p{drawn_matrix(9, 9, n, n, random), numbers(9L * n, random)};
+    const MatrixXd a = sparse(p.a);
+    const MatrixXd lower = part(a, n, -1);
+    const MatrixXd upper = part(a, n, 1);
+    MatrixXd d = part(a, n, 0);
+    expect_agreement(solve_jacobi(p, in_double), solved(d, dense(p.rhs)));
+    // Each step makes one more block of D final.
+    for (int step = 0; step < 9; ++step) d = part(a - lower * d.inverse() * upper, n, 0);
+    expect_agreement(solve_dilu(p, in_double),
+                     solved(d + upper, d * solved(d + lower, dense(p.rhs))));
+  }
+}
+
+}  // namespace
+}  // namespace warpcheck::reference
