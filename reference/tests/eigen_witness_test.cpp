@@ -2,7 +2,6 @@
 
 #include <Eigen/LU>
 #include <Eigen/SparseLU>
-#include <unsupported/Eigen/IterativeSolvers>
 
 #include <warpcheck/reference/preconditioner.hpp>
 #include <warpcheck/reference/spmv.hpp>
@@ -103,13 +102,22 @@ TEST(EigenWitness, ATridiagonalSolveIsThatOfSparseLu) {
   }
 }
 
-// Block ILU0 is the scalar one on the pattern of whole blocks.
-TEST(EigenWitness, Ilu0IsIncompleteLu) {
+// Block ILU0 is the scalar one on the pattern of whole blocks. Eigen's own IncompleteLU is no
+// witness: in 3.4 it reads on past the end of a row.
+TEST(EigenWitness, Ilu0IsDenseEliminationWithinThePattern) {
   Random random(3);
   for (const int n : {1, 2, 5}) {
     const PreconditionerProblem p{drawn_matrix(9, 9, n, n, random), numbers(9L * n, random)};
-    expect_agreement(solve_ilu0(p, in_double),
-                     Eigen::IncompleteLU<double>(sparse(p.a)).solve(dense(p.rhs)));
+    MatrixXd lu = sparse(p.a);
+    const MatrixXd stored = (lu.array() != 0).cast<double>();
+    for (Eigen::Index k = 0, rest = lu.rows() - 1; rest > 0; ++k, --rest) {
+      lu.col(k).tail(rest) /= lu(k, k);
+      lu.bottomRightCorner(rest, rest) -= lu.col(k).tail(rest) * lu.row(k).tail(rest);
+      lu = lu.cwiseProduct(stored);
+    }
+    const VectorXd x = lu.triangularView<Eigen::Upper>().solve(
+        lu.triangularView<Eigen::UnitLower>().solve(dense(p.rhs)));
+    expect_agreement(solve_ilu0(p, in_double), x);
   }
 }
 

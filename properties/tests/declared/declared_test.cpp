@@ -58,12 +58,12 @@ TEST_F(Declared, AUsersMatrixServes) {
 }
 
 TEST_F(Declared, TheFuzzerFindsAFault) {
-  EXPECT_EQ(command("fuzz --cases 300", "wells_faulty"), 1) << output;
-  EXPECT_EQ(command("fuzz --cases 300", "halo"), 0) << output;
+  EXPECT_EQ(command("fuzz --max-cases 300", "wells_faulty"), 1) << output;
+  EXPECT_EQ(command("fuzz --max-cases 300", "halo"), 0) << output;
 }
 
 TEST_F(Declared, MutantsAreKilled) {
-  EXPECT_EQ(command("mutate --mutants 6", "wells"), 0) << output;
+  EXPECT_EQ(command("mutate --sample 6", "wells"), 0) << output;
   EXPECT_THAT(output, HasSubstr("killed"));
 }
 
