@@ -1,12 +1,15 @@
 add_library(warpcheck_reference STATIC
   src/block_matrix.cpp
+  src/block_tridiagonal.cpp
   src/exact_zero.cpp
   src/ilu0_factors.cpp
   src/ilu0_pattern.cpp
   src/ilu0_rounding.cpp
   src/pivot_block.cpp
   src/preconditioner.cpp
-  src/spmv.cpp
+  src/products.cpp
+  src/real_form.cpp
+  src/sparse_results.cpp
   src/tridiagonal.cpp
   src/tridiagonal_pivoting.cpp)
 target_include_directories(warpcheck_reference PUBLIC

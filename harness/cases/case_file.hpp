@@ -37,6 +37,9 @@ struct CaseFile {
   bool simulator_only = false;
   /// The mathematics is the subject's, so `export` needs its source.
   bool own_reference = false;
+  /// For `export`: the contract's `storage()`, and the height of its slices.
+  Features storage{};
+  int64_t slice_height = 0;
   std::vector<SavedCase> cases;
 };
 

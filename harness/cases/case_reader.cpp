@@ -5,6 +5,7 @@
 #include "cases/json_fields.hpp"
 #include "cases/problem_fields.hpp"
 #include "formats/input_error.hpp"
+#include "operands/formats.hpp"
 #include "text/join.hpp"
 
 namespace warpcheck {
@@ -161,6 +162,17 @@ Scalar read_type(JsonFields& fields, const std::string& name, const std::vector<
   fields.fail(name, fmt::format("must be one of {}", join(names, ", ")));
 }
 
+Features read_storage(JsonFields& fields) {
+  Contract contract;
+  if (!fields.has("storage")) return {};
+  for (const Json& item : fields.require("storage", Json::value_t::array)) {
+    if (item.is_string()) contract.features.insert(item.get<std::string>());
+    if (!item.is_string() || contract.storage() != contract.features)
+      fields.fail("storage", item.dump() + " is no call that says how arrays are stored");
+  }
+  return contract.features;
+}
+
 std::vector<Kind> read_findings(JsonFields& fields) {
   std::vector<Kind> kinds;
   if (!fields.has("findings")) return kinds;
@@ -195,7 +207,9 @@ CaseFile parse_case_file(std::string_view text, const std::string& source,
       read_findings(fields),
       fields.flag("known_failure"),
       fields.flag("simulator_only"),
-      fields.flag("own_reference")};
+      fields.flag("own_reference"),
+      read_storage(fields),
+      fields.integer("slice_height", {0, most_slice_height}, 0)};
   for (const Json& item : fields.require("cases", Json::value_t::array)) {
     file.cases.push_back(read_case(item,
                                    fields.nested(item, fmt::format("cases[{}]", file.cases.size())),

@@ -71,6 +71,8 @@ std::string to_text(const CaseFile& file) {
   put(json, "known_failure", file.known_failure);
   put(json, "simulator_only", file.simulator_only);
   put(json, "own_reference", file.own_reference);
+  put(json, "storage", file.storage);
+  put(json, "slice_height", file.slice_height);
   for (const SavedCase& saved : file.cases) json["cases"].push_back(case_to_json(saved));
   return pretty(json);
 }

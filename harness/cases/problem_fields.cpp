@@ -118,17 +118,27 @@ class ProblemReader {
   void read_array(const Operand& array) {
     if (!problem_.uses(array)) return;
     // Whatever a report says that an output held, the subject finds NaN there.
-    if (problem_.reads(array) || (array.has("scaled_by") && fields_.has(array.name))) {
+    const bool optional = array.has("imaginary_of") || !problem_.reads(array);
+    if (!optional ||
+        ((array.has("imaginary_of") || array.has("scaled_by")) && fields_.has(array.name))) {
       const bool repeats = operation_[array.extents[0]].kind == OperandKind::batch;
       Vector stored =
           fields_.reals(array.name, problem_.length(array), repeats ? problem_.step(array, 0) : 0);
       problem_.set(array.name, in_stored_order(problem_, array, std::move(stored), true));
     }
-    const int64_t step = array.has("strided_by")
-                             ? stride_of(problem_, operation_[array["strided_by"]])
-                             : problem_.step(array, 0);
-    if (step > most_elements / std::max<int64_t>(problem_.size(array.extents[0]), 1))
+    if (stored_length(array) > most_elements)
       fields_.fail(array.name, fmt::format("would have more than {} elements", most_elements));
+  }
+
+  double stored_length(const Operand& array) const {
+    const auto length = static_cast<double>(problem_.length(array));
+    const std::string& name = array[array.has("spaced_by") ? "spaced_by" : "strided_by"];
+    if (name.empty()) return length;
+    const int64_t runs =
+        array.has("spaced_by") ? problem_.length(array) : problem_.size(array.extents[0]);
+    const int64_t piece = operation_[name].has("counts") ? problem_.step(array, 1) : 1;
+    return length +
+           static_cast<double>(runs) * static_cast<double>(piece * problem_.padding.at(name));
   }
 
   void refuse_flaws() const {

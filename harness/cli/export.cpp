@@ -37,6 +37,8 @@ Contract widest_contract(const CaseFile& file, const Problem& problem) {
     for (const Operand& operand : *operands) contract.features.insert(operand["freed_by"]);
   }
   for (const std::string& flag : problem.flags) contract.features.insert(operation[flag]["always"]);
+  contract.features.insert(file.storage.begin(), file.storage.end());
+  contract.limits["slice_height"].lo = std::max<int64_t>(file.slice_height, 1);
   contract.features.erase("");
   return contract;
 }
@@ -74,8 +76,14 @@ void write_matrix_market(const std::string& stem, const Problem& problem,
   const Operation& operation = problem.operation();
   const auto file = [&](const std::string& name) { return fmt::format("{}-{}.mtx", stem, name); };
   if (operation.as_matrix) formats::write_matrix(file("A"), operation.as_matrix(problem));
-  for (const Operand& a : operation.matrices)
-    formats::write_matrix(file(a.name.empty() ? "A" : a.name), problem.matrix(a.name));
+  for (const Operand& a : operation.matrices) {
+    const std::string name = a.name.empty() ? "A" : a.name;
+    BlockMatrix matrix = problem.matrix(a.name);
+    formats::write_matrix(file(name), matrix);
+    if (!operation.complex) continue;
+    matrix.values = problem[a.field("values_imag")];
+    formats::write_matrix(file(name + "_imag"), matrix);
+  }
   for (const Operand& array : operation.arrays) {
     if (problem.has(array.name) && !is_in_shown_matrix(operation, array))
       formats::write_vector(file(array.name), problem[array.name]);

@@ -87,7 +87,7 @@ struct Result {
     return *this;
   }
 
-  std::vector<T> dense(size_t base, bool column_major) const {
+  std::vector<T> dense(size_t base, bool column_major, size_t width) const {
     const auto offsets = fetch(row_ptr, rows + 1);
     const auto places = fetch(col_ind, offsets[rows] - base);
     const auto entries = fetch(values, places.size() * n_var * n_eqn);
@@ -95,7 +95,8 @@ struct Result {
     for (size_t k = 0, row = 0; k < entries.size(); ++k) {
       const size_t block = k / (n_var * n_eqn), at = k % (n_var * n_eqn);
       while (offsets[row + 1] - base <= block) ++row;
-      const size_t i = column_major ? at % n_var : at / n_eqn, j = column_major ? at / n_var : at % n_eqn;
+      const size_t i = column_major ? at / width % n_var : at / n_eqn;
+      const size_t j = column_major ? at / width / n_var * width + at % width : at % n_eqn;
       matrix.at((row * n_var + i) * columns * n_eqn + (places[block] - base) * n_eqn + j) = entries[k];
     }
     return matrix;
@@ -142,7 +143,9 @@ std::string braced(const std::vector<std::string>& items) {
   return text + "}";
 }
 
-const char* element_type(const Array& array) { return is_integer(array.type) ? "Index" : "T"; }
+std::string_view element_type(const Array& array, Scalar value_type) {
+  return is_integer(array.type) ? "Index" : array.type == value_type ? "T" : name_of(array.type);
+}
 
 /// A user's words, which must not end the comment or, with a backslash, prolong it.
 std::string comment(std::string text) {
@@ -172,14 +175,15 @@ std::string members(const std::map<std::string, std::string>& types, const std::
   return text;
 }
 
-std::string arguments_type(const Arguments& arguments, const Operation& operation) {
+std::string arguments_type(const Arguments& arguments, const Operation& operation,
+                           Scalar value_type) {
   std::map<std::string, std::string> types = {{"stream", "cudaStream_t"}};
   for (const auto& named : arguments.integers) {
     if (is_field(named.first)) types[named.first] = "Index";
   }
   for (const auto& named : arguments.reals) types[named.first] = "T";
   for (const Array& array : arguments.arrays) {
-    types[array.name] = fmt::format("{}*", element_type(array));
+    types[array.name] = fmt::format("{}*", element_type(array, value_type));
     if (!array.alias.empty()) types[array.alias] = types[array.name];
   }
   for (const Operand& result : operation.results) types[result.name] = "Result";
@@ -210,8 +214,9 @@ std::string set_arguments(const Request& request, const Request* before, Scalar 
                        before->places == request.places &&
                        before->arguments.arrays[i].size() == array.size();
     if (!stays) {
-      text += fmt::format("  a.{} = allocate<{}>({}, {}, {});\n", array.name, element_type(array),
-                          name_of(place.kind), array.size(), place.offset);
+      text += fmt::format("  a.{} = allocate<{}>({}, {}, {});\n", array.name,
+                          element_type(array, value_type), name_of(place.kind), array.size(),
+                          place.offset);
     }
     if (!array.alias.empty()) text += fmt::format("  a.{} = a.{};\n", array.alias, array.name);
     std::vector<std::string> items;
@@ -254,9 +259,9 @@ std::string check_sparse(const Output& output, const PreparedCall& call) {
                                        bounds[output.first + k]));
     }
   }
-  return fmt::format("  right &= is_right(a.{}.dense({}, {}), {});\n", output.operand->name,
+  return fmt::format("  right &= is_right(a.{}.dense({}, {}, {}), {});\n", output.operand->name,
                      arguments.integer("index_base"), arguments.integer("column_major") != 0,
-                     braced(items));
+                     output.width, braced(items));
 }
 
 std::string check_outcome(const PreparedCall& call) {
@@ -290,7 +295,8 @@ std::string reproducer(const CaseFile& file, const Contract& contract, const Ope
   std::string text = comment(file.name) + comment(file.url) + comment(file.note) + head;
   text += fmt::format("using T = {};\nusing Index = {};\n", name_of(contract.value),
                       name_of(contract.index));
-  text += tools + arguments_type(calls.back().request.arguments, operation) + tail;
+  if (operation.complex) text += "// An array of complex numbers is given as pairs of T.\n";
+  text += tools + arguments_type(calls.back().request.arguments, operation, contract.value) + tail;
   std::vector<std::size_t> set_aside;
   for (std::size_t i = 0; i < calls.size(); ++i) {
     const Request& request = calls[i].request;

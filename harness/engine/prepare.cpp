@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/expect.hpp"
+#include "operands/formats.hpp"
 #include "operands/placement.hpp"
 
 namespace warpcheck {
@@ -21,13 +22,14 @@ void demand_refusal(Expectation& expectation, const Contract& contract, const ch
 
 void place(const Call& call, const Contract& contract, PreparedCall& prepared) {
   for (const Array& array : prepared.request.arguments.arrays) {
-    Place& place = prepared.request.places.emplace_back(contract.usual_memory(array.name));
-    if (call.memory.contains(array.name)) place.kind = call.memory.at(array.name);
-    if (call.offsets.contains(array.name)) place.offset = call.offsets.at(array.name);
+    const std::string& name = array.placed_as.empty() ? array.name : array.placed_as;
+    Place& place = prepared.request.places.emplace_back(contract.usual_memory(name));
+    if (call.memory.contains(name)) place.kind = call.memory.at(name);
+    if (call.offsets.contains(name)) place.offset = call.offsets.at(name) * array.width;
     place.null = call.null_when_empty && array.bytes.empty() && array.filler.bytes() == 0;
 
     const bool accepted =
-        includes(contract.accepts(array.name), place.kind) &&
+        includes(contract.accepts(name), place.kind) &&
         (array.alias.empty() || includes(contract.accepts(array.alias), place.kind));
     if (!accepted) {
       demand_refusal(prepared.expectation, contract, "refuses_other_memory",
@@ -74,10 +76,14 @@ std::string invalidate(const InvalidArgument& invalid_argument, const Contract& 
   if (*value < 0 && (contract.index == Scalar::u32 || contract.index == Scalar::u64)) return {};
   if (!index) {
     if (!arguments.integers.contains(name)) return {};
+    if (name == "stride" && contract.has("interleaved") && *value >= arguments.integer("batch"))
+      return {};
     arguments.integers[name] = *value;
     return fmt::format("{} is {}", name, *value);
   }
-  if (array == nullptr || array->part != Part::pattern || *index < 0 || *index >= array->size())
+  // ELL has no offsets of rows, and marks its padding by a column out of range.
+  if (is_ell(contract) || array == nullptr || array->part != Part::pattern || *index < 0 ||
+      *index >= array->size())
     return {};
   std::ranges::copy(pack(array->type, Vector{static_cast<double>(*value)}),
                     &array->bytes[*index * size_of(array->type)]);
@@ -110,8 +116,11 @@ bool follows(const Request& earlier, const Request& later, Part first_new) {
   const auto kept = [&](const Array& a, const Array& b) {
     return a.name == b.name && a.size() == b.size() && (a.part >= first_new || a.bytes == b.bytes);
   };
+  auto integers = later.arguments.integers;
+  for (const std::string& name : later.arguments.per_apply)
+    integers[name] = earlier.arguments.integer(name);
   return earlier.places == later.places && earlier.busy_stream == later.busy_stream &&
-         earlier.arguments.integers == later.arguments.integers &&
+         earlier.arguments.integers == integers &&
          earlier.arguments.reals == later.arguments.reals &&
          std::ranges::equal(earlier.arguments.arrays, later.arguments.arrays, kept);
 }

@@ -61,11 +61,12 @@ void judge_refusal(Trial& trial, const Contract& contract, int64_t index_base) {
 
 Finding about(const Expectation& expected, std::size_t entry, Kind kind, std::string message) {
   const Output& output = expected.output_of(entry);
-  return {
-      .kind = kind,
-      .message = std::move(message),
-      .array = output.array(),
-      .index = output.is_sparse() ? std::nullopt : std::optional<int64_t>(entry - output.first)};
+  return {.kind = kind,
+          .message = std::move(message),
+          .array = output.array(),
+          .index = output.is_sparse()
+                       ? std::nullopt
+                       : std::optional<int64_t>((entry - output.first) / output.width)};
 }
 
 Finding non_finite_finding(const Trial& trial, const Contract& contract, const std::string& entries,
@@ -177,7 +178,7 @@ void judge_outputs(Trial& trial, const Problem& problem, const Contract& contrac
 Finding with_index(Finding finding, const Arguments& arguments) {
   const auto array = std::ranges::find(arguments.arrays, finding.array, &Array::name);
   if (array == arguments.arrays.end() || !finding.offset) return finding;
-  finding.index = *finding.offset >> std::countr_zero(size_of(array->type));
+  finding.index = *finding.offset >> std::countr_zero(size_of(array->type) * array->width);
   return finding;
 }
 

@@ -32,7 +32,9 @@ double boundary_value(double old, double other, Random& random) {
 
 /// Near the ends of a type's range, correct kernels overflow in ways that no contract describes.
 bool is_moderate(double value, const Contract& contract) {
-  const int most = (contract.value == Scalar::f32 ? 30 : 100) / (contract.own_mathematics ? 2 : 1);
+  const int most =
+      (contract.value == Scalar::f32 || contract.matrix_type() == Scalar::f32 ? 30 : 100) /
+      (contract.own_mathematics ? 2 : 1);
   return value == 0 || (std::isfinite(value) && std::abs(std::ilogb(value)) <= most);
 }
 

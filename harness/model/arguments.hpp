@@ -57,10 +57,24 @@ struct Array {
   int64_t stride = 1;
   Filler filler;
 
+  // The rest is the supervisor's alone.
+  /// The argument that says where it lies, if not its own name: "values" for "lower.values".
+  std::string placed_as{};
+  /// The numbers in one of the subject's elements.
+  int64_t width = 1;
+  /// Systems of `length` numbers may take turns, `piece` numbers at a time.
+  struct {
+    int64_t systems = 1;
+    int64_t length = 1;
+    int64_t piece = 1;
+  } interleaved{};
+
   int64_t size() const { return static_cast<int64_t>(bytes.size() / size_of(type)); }
   bool is_padding(int64_t index) const { return used != stride && index % stride >= used; }
-  /// Of the element that is this one when padding is not counted.
+  /// Of the number that is this one when systems follow each other with no padding.
   int64_t stored_index(int64_t entry) const {
+    if (const auto [systems, length, piece] = interleaved; systems > 1)
+      entry = (entry % length / piece * systems + entry / length) * piece + entry % piece;
     return used == stride ? entry : entry / used * stride + entry % used;
   }
 };
@@ -72,6 +86,8 @@ struct Arguments {
   std::map<std::string, int64_t> integers;
   std::map<std::string, double> reals;
   std::vector<Array> arrays;
+  /// The integers that may change at each apply of an object. Only the supervisor has them.
+  std::set<std::string> per_apply{};
 
   Array* find(const std::string& name);
   const Array& at(const std::string& name) const;

@@ -97,6 +97,19 @@ bool Contract::choose(std::string_view always, std::string_view either, bool wan
   return has(either) ? wanted : has(always);
 }
 
+Scalar Contract::matrix_type() const {
+  return has("matrix_in<float>") ? Scalar::f32 : has("matrix_in<double>") ? Scalar::f64 : value;
+}
+
+Features Contract::storage() const {
+  Features calls = features;
+  std::erase_if(calls, [](const std::string& call) {
+    return !call.starts_with("stored_as(") && !call.starts_with("matrix_in<") &&
+           call != "pads_with_zeros" && call != "interleaved";
+  });
+  return calls;
+}
+
 Precision Contract::precision() const {
   Precision own = value == Scalar::f32 ? Precision::of<float>() : Precision::of<double>();
   for (const auto& [feature, type] : narrow_types) {
@@ -105,6 +118,7 @@ Precision Contract::precision() const {
            std::max(own.smallest_normal, type.smallest_normal), std::min(own.largest, type.largest),
            own.rounds_inputs || type.unit_roundoff > own.unit_roundoff};
   }
+  own.rounds_inputs = own.rounds_inputs || has("matrix_in<double>");
   own.storage_step = storage_step.value_or(0);
   own.normwise = has("normwise");
   own.pivots_in_blocks = has("pivots_in_blocks");
@@ -113,7 +127,8 @@ Precision Contract::precision() const {
 
 int Contract::exponent(int in_float, int in_double) const {
   constexpr int of_float = std::numeric_limits<float>::max_exponent;
-  const int own = std::ilogb(precision().largest) + 1;
+  const int own = std::min(std::ilogb(precision().largest) + 1,
+                           matrix_type() == Scalar::f32 ? of_float : INT32_MAX);
   return (own > of_float ? in_double : in_float * own / of_float) / (own_mathematics ? 8 : 1);
 }
 
@@ -145,7 +160,8 @@ std::vector<std::string> describe(const Contract& contract) {
   for (const auto& [argument, kinds] : contract.accepted_by_argument) {
     calls.push_back(fmt::format("accepts(\"{}\", {})", argument, join_kinds(kinds)));
   }
-  for (const std::string& feature : contract.features) calls.push_back(feature + "()");
+  for (const std::string& feature : contract.features)
+    calls.push_back(feature.ends_with(')') ? feature : feature + "()");
   return calls;
 }
 

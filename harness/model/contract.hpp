@@ -83,6 +83,11 @@ struct Contract {
   std::vector<int64_t> choices(std::string_view always, std::string_view either) const;
   bool choose(std::string_view always, std::string_view either, bool wanted) const;
 
+  /// Of a sparse matrix's values.
+  Scalar matrix_type() const;
+  /// The calls that say how arrays are stored, which a case does not.
+  Features storage() const;
+
   reference::Precision precision() const;
   /// How far data may be scaled, as a power of two, for the range of the narrowest type that the
   /// subject uses. The figure for half precision follows from that for float. A user's mathematics

@@ -17,13 +17,15 @@ const Output& Expectation::output_of(std::size_t entry) const {
 std::string Expectation::name_of(std::size_t entry) const {
   const Output& output = output_of(entry);
   const auto i = static_cast<int64_t>(entry - output.first);
-  if (!output.is_sparse()) return fmt::format("{}[{}]", output.operand->name, i);
+  const char* const part = output.width == 1 ? "" : i % 2 == 0 ? ".real" : ".imag";
+  if (!output.is_sparse())
+    return fmt::format("{}[{}]{}", output.operand->name, i / output.width, part);
   const BlockMatrix& a = output.pattern;
   const int64_t block = i / a.block_area();
   const int64_t row = std::ranges::upper_bound(a.row_ptr, block) - a.row_ptr.begin() - 1;
-  return fmt::format("{}({}, {})", output.operand->name,
+  return fmt::format("{}({}, {}){}", output.operand->name,
                      row * a.n_var + i % a.block_area() / a.n_eqn,
-                     a.col_ind[block] * a.n_eqn + i % a.n_eqn);
+                     (a.col_ind[block] * a.n_eqn + i % a.n_eqn) / output.width, part);
 }
 
 Comparison compare(const reference::Solution& solution, const Vector& entries) {

@@ -19,6 +19,8 @@ struct Output {
   std::size_t count = 0;
   /// Of a sparse result: the blocks that it is expected to have, which are its entries.
   BlockMatrix pattern{};
+  /// 2 if its elements are complex. Each is then two entries, and a block twice as wide.
+  int64_t width = 1;
 
   bool is_sparse() const { return operand->kind == OperandKind::result; }
   /// Of the array that holds its entries.
@@ -49,7 +51,7 @@ struct Expectation {
   bool is_outside() const { return demand == Demand::nothing; }
 
   const Output& output_of(std::size_t entry) const;
-  /// "y[3]", or "result(0, 2)".
+  /// "y[3]", "y[3].imag" or "result(0, 2)".
   std::string name_of(std::size_t entry) const;
 };
 

@@ -61,8 +61,8 @@ using Probe = std::function<std::optional<Vector>(const Problem&)>;
 
 /// Its problems point at it, so it stays where it is.
 struct Operation : Signature {
-  Operation(std::string called, std::vector<Operand> operands)
-      : Signature(std::move(operands)), name(std::move(called)) {}
+  Operation(std::string called, std::vector<Operand> operands, bool is_complex = false)
+      : Signature(std::move(operands), is_complex), name(std::move(called)) {}
   Operation(const Operation&) = delete;
   Operation& operator=(const Operation&) = delete;
 

@@ -29,6 +29,13 @@ Problem::Problem(const Operation& operation) : operation_(&operation) {
   for (const Operand& scalar : operation.scalars) scalars[scalar.name] = usual_value(scalar, {});
 }
 
+Problem Problem::as(const Operation& operation) const {
+  Problem other = *this;
+  other.operation_ = &operation;
+  for (const Operand& scalar : operation.scalars) other.scalars.try_emplace(scalar.name, 0);
+  return other;
+}
+
 int64_t Problem::size(std::string_view name) const {
   const auto found = sizes.find(name);
   return found == sizes.end() ? 1 : found->second;
@@ -90,8 +97,13 @@ bool Problem::uses(const Operand& operand) const {
 }
 
 bool Problem::reads(const Operand& array) const {
-  const bool scaled = array.has("scaled_by") && scalars.at(array["scaled_by"]) != 0;
-  return uses(array) && (array.kind != OperandKind::output || scaled);
+  if (array.has("imaginary_of")) return reads(operation()[array["imaginary_of"]]);
+  if (!uses(array) || array.kind != OperandKind::output) return uses(array);
+  if (!array.has("scaled_by")) return false;
+  if (array.has("always_read_unless") && !flags.contains(array["always_read_unless"])) return true;
+  const Operand& factor = operation()[array["scaled_by"]];
+  return scalars.at(factor.name) != 0 ||
+         (operation().complex && scalars.at(factor.imaginary()) != 0);
 }
 
 /// Sizes that are far too large give one that is too, and no overflow.
@@ -171,22 +183,24 @@ void Problem::settle() {
     if (!reads(array)) {
       arrays_.erase(array.name);
     } else if (!has(array.name)) {
-      set(array.name, Vector(length(array), 1));
+      set(array.name, Vector(length(array), array.has("imaginary_of") ? 0 : 1));
     }
   }
 }
 
 void Problem::fit(const Contract& contract) {
-  for (const Operand& flag : operation().flags)
-    set_flag(flag.name,
-             contract.choose(flag["always"], flag["freed_by"], flags.contains(flag.name)));
+  for (const Operand& flag : operation().flags) {
+    const bool is_set = flags.contains(flag.name);
+    if (!is_set || flag.has("of_layout"))
+      set_flag(flag.name, contract.choose(flag["always"], flag["freed_by"], is_set));
+  }
   for (auto& [name, value] : scalars) {
     if (operation()[name].has("real")) value = contract.round(value);
   }
   settle();
   for (const Operand& array : operation().arrays) {
-    if (contract.value != Scalar::f32 || !array.has("real") || !has(array.name)) continue;
-    for (double& element : edit(array.name)) element = contract.round(element);
+    if (type_of(array, contract) != Scalar::f32 || !has(array.name)) continue;
+    for (double& element : edit(array.name)) element = static_cast<float>(element);
   }
 }
 
@@ -216,9 +230,24 @@ Extents Problem::extents() const {
   return extents;
 }
 
+Scalar type_of(const Operand& array, const Contract& contract) {
+  if (!array.has("real")) return contract.index;
+  return array.has("of_matrix") ? contract.matrix_type() : contract.value;
+}
+
 double usual_value(const Operand& scalar, const Contract& contract) {
   return scalar.has("usually") && !contract.has(scalar["one_if"]) ? scalar.property("usually").lo
                                                                   : 1;
+}
+
+bool is_free(const Operand& scalar, const Contract& contract) {
+  if (scalar.has("freed_by")) return contract.has(scalar["freed_by"]);
+  return !scalar.has("usually") || scalar.has("imaginary_of");
+}
+
+bool may_pad(const Operand& stride, const Contract& contract) {
+  return (!stride.has("freed_by") || contract.has(stride["freed_by"])) &&
+         !contract.has(stride["tight_if"]);
 }
 
 }  // namespace warpcheck

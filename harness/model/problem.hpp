@@ -44,6 +44,8 @@ class Problem {
   int64_t leading_row_length = 0;
 
   const Operation& operation() const { return *operation_; }
+  /// As a problem of the complex form of its operation, or of the real one.
+  Problem as(const Operation& operation) const;
 
   int64_t size(std::string_view name) const;
   /// Gives whether that changes it.
@@ -75,7 +77,7 @@ class Problem {
   /// Keeps the positions for which `unwanted` does not hold; false if that is all of them.
   bool erase(const std::string& size, const std::function<bool(int64_t)>& unwanted);
 
-  /// Drops what takes no part, and makes an input that is missing all ones.
+  /// Drops what takes no part, and makes an input that is missing all ones, with no imaginary part.
   void settle();
   /// Makes it the same mathematics in the subject's precision and layout.
   void fit(const Contract& contract);
@@ -94,7 +96,14 @@ class Problem {
 /// An element of an array of integers.
 inline int64_t position(double element) { return static_cast<int64_t>(element); }
 
+/// Of its numbers, as the subject has them.
+Scalar type_of(const Operand& array, const Contract& contract);
+
 /// The value of a scalar that the contract does not free.
 double usual_value(const Operand& scalar, const Contract& contract);
+
+/// Whether the contract lets a scalar take any value, and a stride leave padding.
+bool is_free(const Operand& scalar, const Contract& contract);
+bool may_pad(const Operand& stride, const Contract& contract);
 
 }  // namespace warpcheck

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include "model/text.hpp"
 #include "text/join.hpp"
@@ -53,7 +54,7 @@ void check_properties(const Operand& operand) {
       {"ascending", read},
       {"positive", read && real},
       {"dominant", real && (kind == matrix || (read && operand.extents.size() >= 2))},
-      {"factorable", real && kind == matrix},
+      {"factorable", real && (kind == matrix || (read && operand.extents.size() >= 2))},
       {"stored_diagonal", kind == matrix},
       {"no_diagonal", kind == matrix && !operand.has_diagonal()},
       {"symmetric_pattern", kind == matrix && !operand.has("lower") && !operand.has("upper")},
@@ -64,6 +65,13 @@ void check_properties(const Operand& operand) {
       {"scaled_by", kind == output},
       {"may_overwrite", kind == output},
       {"strided_by", array},
+      {"spaced_by", array && !operand.has("strided_by")},
+      {"always_read_unless", operand.has("scaled_by")},
+      {"counts", kind == stride},
+      {"tight_if", kind == stride},
+      {"set_by", kind == flag},
+      {"per_apply", kind == flag},
+      {"of_layout", kind == flag},
       {"in_blocks", array && operand.extents.size() >= 2},
       {"corner", read && operand.extents.size() >= 2},
       {"usually", kind == scalar},
@@ -102,6 +110,15 @@ void add_flag(Signature& signature, Operand added, const char* always, const cha
   if (signature.find(added.name) == nullptr) signature.flags.push_back(std::move(added));
 }
 
+void add_layout_flag(Signature& signature, const char* name, const char* always,
+                     const char* either) {
+  add_flag(signature, {flag, name, {{"of_layout", {}}}}, always, either);
+}
+
+void add_block_order(Signature& signature) {
+  add_layout_flag(signature, "column_major", "column_major_blocks", "any_block_order");
+}
+
 void add_matrix(Signature& signature, const Operand& a) {
   const std::string blocks = a.field("blocks");
   signature.matrices.push_back(a);
@@ -112,21 +129,24 @@ void add_matrix(Signature& signature, const Operand& a) {
                                 {{"of_matrix", {a.name}}, {"integer", {}}, {"into", {a[side]}}},
                                 {blocks}});
   }
-  add_flag(signature, {flag, "one_based"}, "one_based", "any_index_base");
+  add_layout_flag(signature, "one_based", "one_based", "any_index_base");
+  add_layout_flag(signature, "spare_capacity", "", "spare_capacity");
+  add_flag(signature, {flag, "duplicate_entries"}, "", "duplicate_entries");
   if (!a.has("real")) return;
   signature.arrays.push_back(
       {input,
        a.field("values"),
        {{"of_matrix", {a.name}}, {"real", {}}, {"in_blocks", {}}, {"kept", {}}},
        {blocks, a["n_var"], a["n_eqn"]}});
-  add_flag(signature, {flag, "column_major"}, "column_major_blocks", "any_block_order");
+  add_block_order(signature);
 }
 
 void add_array(Signature& signature, Operand array) {
   parse_extents(array);
   signature.arrays.push_back(array);
+  if (array.has("in_blocks")) add_block_order(signature);
   if (!array.has("may_overwrite")) return;
-  Operand in_place{flag, "in_place"};
+  Operand in_place{flag, "in_place", {{"of_layout", {}}}};
   for (const char* condition : {"only_if", "unless"})
     in_place.properties[condition] = array.property(condition);
   add_flag(signature, in_place, "in_place", "in_place_or_not");
@@ -148,7 +168,7 @@ void require_among(const Operand& user, const std::string& name, const char* wha
 
 void check_references(Signature& signature, const Operand& operand) {
   std::vector<std::string> sizes = operand.extents;
-  for (const char* property : {"rows", "columns", "n_var", "n_eqn", "into", "halo_of"}) {
+  for (const char* property : {"rows", "columns", "n_var", "n_eqn", "into", "halo_of", "counts"}) {
     if (operand.has(property)) sizes.push_back(operand[property]);
   }
   for (const std::string& name : sizes) {
@@ -159,6 +179,8 @@ void check_references(Signature& signature, const Operand& operand) {
   for (const auto& [property, what, operands] :
        {std::tuple{"scaled_by", "scalar", &signature.scalars},
         {"strided_by", "stride", &signature.strides},
+        {"spaced_by", "stride", &signature.strides},
+        {"always_read_unless", "flag", &signature.flags},
         {"may_overwrite", "array", &signature.arrays},
         {"only_if", "flag", &signature.flags},
         {"unless", "flag", &signature.flags}}) {
@@ -178,7 +200,7 @@ void check_shape(const Signature& signature, const Operand& operand) {
     }
     if (operand.is_drawn_dominant() && operand["n_var"] != operand["n_eqn"])
       refuse(operand, "a dominant matrix needs one size for both sides of its blocks");
-  } else if (operand.has("dominant") && extents.back() != extents[extents.size() - 2]) {
+  } else if (operand.is_drawn_dominant() && extents.back() != extents[extents.size() - 2]) {
     refuse(operand, ".dominant() needs its last two extents to be one size");
   } else if (operand.has("may_overwrite") &&
              signature[operand["may_overwrite"]].extents != extents) {
@@ -190,9 +212,24 @@ void check_shape(const Signature& signature, const Operand& operand) {
 Part part_of(const Signature& signature, const Operand& array) {
   if (array.kind != input) return Part::vectors;
   if (array.has("into")) return Part::pattern;
-  return array.has("kept") || array.has("dominant") || signature[array.extents[0]].has("of_matrix")
+  return array.has("kept") || array.is_drawn_dominant() ||
+                 signature[array.extents[0]].has("of_matrix")
              ? Part::matrix
              : Part::vectors;
+}
+
+void add_imaginary_parts(Signature& signature) {
+  for (std::vector<Operand>* const operands : {&signature.arrays, &signature.scalars}) {
+    for (Operand twin : std::vector(*operands)) {
+      if (signature.width(twin) == 1 || (twin.kind == output && !twin.has("scaled_by"))) continue;
+      twin.properties["imaginary_of"].text = std::exchange(twin.name, twin.imaginary());
+      for (const char* const property : {"factorable", "may_overwrite", "one_if"})
+        twin.properties.erase(property);
+      if (twin.kind == scalar) twin.properties["usually"] = {};
+      if (twin.kind != scalar) twin.kind = input;
+      operands->push_back(std::move(twin));
+    }
+  }
 }
 
 }  // namespace
@@ -216,7 +253,8 @@ void OperandList::say(int operand, const char* property, const char* text, doubl
   operands.at(operand).properties[property] = {text, lo, hi};
 }
 
-Signature::Signature(std::vector<Operand> operands) : declared(std::move(operands)) {
+Signature::Signature(std::vector<Operand> operands, bool is_complex)
+    : complex(is_complex), declared(std::move(operands)) {
   for (const Operand& operand : declared) {
     check_name(operand);
     if (find(operand.name) != nullptr) refuse(operand, "it is declared twice");
@@ -225,7 +263,8 @@ Signature::Signature(std::vector<Operand> operands) : declared(std::move(operand
     if (operand.kind == block_size) block_sizes.push_back(operand.name);
     if (operand.kind == stride) strides.push_back(operand);
     if (operand.kind == flag)
-      add_flag(*this, operand, operand.name.c_str(), operand["freed_by"].c_str());
+      add_flag(*this, operand, (operand.has("set_by") ? operand["set_by"] : operand.name).c_str(),
+               operand["freed_by"].c_str());
     if (operand.kind == scalar) scalars.push_back(operand);
     if (operand.has("extents")) add_array(*this, operand);
     if (operand.kind == matrix) add_matrix(*this, operand);
@@ -240,6 +279,8 @@ Signature::Signature(std::vector<Operand> operands) : declared(std::move(operand
   for (Operand& array : arrays) array.part = part_of(*this, array);
   if (results.empty() && std::ranges::count(arrays, input, &Operand::kind) == std::ssize(arrays))
     throw std::invalid_argument("it has no output");
+
+  add_imaginary_parts(*this);
 
   const auto count = std::ranges::find(declared, size, &Operand::kind);
   lead = !matrices.empty() ? matrices[0]["rows"] : count != declared.end() ? count->name : "";

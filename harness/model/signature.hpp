@@ -49,6 +49,8 @@ struct Operand {
   /// Whether a size is a number, or the count of a matrix's blocks; or an array part of a matrix.
   bool is_implied() const { return has("constant") || has("of_matrix"); }
 
+  std::string imaginary() const { return name + "_imag"; }
+
   bool operator==(const Operand&) const = default;
 };
 
@@ -65,8 +67,11 @@ class OperandList final : public detail::Describer {
 /// are. A number among the extents adds a size of that name.
 struct Signature {
   /// Throws std::invalid_argument, with the operand and the cause, if they make no sense.
-  explicit Signature(std::vector<Operand> operands);
+  explicit Signature(std::vector<Operand> operands, bool is_complex = false);
 
+  /// Each real array that is read, and each real scalar, then has its imaginary parts in an operand
+  /// "NAME_imag". An output has both parts, side by side.
+  bool complex;
   std::vector<Operand> declared;
   std::vector<Operand> sizes, strides, flags, scalars, arrays, matrices, results;
   /// The size that `sizes(lo, hi)` limits: the first matrix's rows, or else the first count.
@@ -76,6 +81,11 @@ struct Signature {
   /// Null if there is none.
   const Operand* find(std::string_view name) const;
   const Operand& operator[](std::string_view name) const;
+
+  /// The numbers in one element of what a subject is given: 2 if that is complex.
+  int64_t width(const Operand& operand) const {
+    return complex && operand.has("real") && !operand.has("never_complex") ? 2 : 1;
+  }
 
   /// Those that a subject is given, each of which has its kind of memory.
   std::vector<std::string> array_names() const;

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "model/text.hpp"
+#include "operands/formats.hpp"
 #include "operands/matrices.hpp"
 
 namespace warpcheck {
@@ -57,18 +58,20 @@ Reason check_handover(const Problem& problem, const Contract& contract) {
   for (const Operand& flag : operation.flags) {
     const bool set = problem.flags.contains(flag.name);
     if (problem.uses(flag) && contract.choose(flag["always"], flag["freed_by"], set) != set)
-      return fmt::format("it {} {}()", set ? "does not say" : "says", flag["always"]);
+      return fmt::format("it {} {}()", set ? "does not say" : "says",
+                         flag[flag["always"].empty() ? "freed_by" : "always"]);
   }
   for (const Operand& stride : operation.strides) {
-    if (problem.padding.at(stride.name) == 0 || !stride.has("freed_by")) continue;
-    if (Reason reason = unless_said(contract, stride["freed_by"])) return reason;
+    if (problem.padding.at(stride.name) == 0 || may_pad(stride, contract)) continue;
+    return stride.has("tight_if") ? fmt::format("it says {}()", stride["tight_if"])
+                                  : unless_said(contract, stride["freed_by"]);
   }
   for (const Operand& scalar : operation.scalars) {
     const double value = problem.scalars.at(scalar.name);
     if (!is_between(scalar, value))
       return fmt::format("it does not take {} = {}", scalar.name, value);
     const double usual = usual_value(scalar, contract);
-    if (!scalar.has("usually") || value == usual || contract.has(scalar["freed_by"])) continue;
+    if (value == usual || is_free(scalar, contract)) continue;
     return fmt::format("it takes only {} = {}, as it does not say {}()", scalar.name, usual,
                        scalar["freed_by"]);
   }
@@ -161,11 +164,16 @@ std::optional<Flaw> flaw_of(const Problem& problem) {
   for (const Operand& a : operation.matrices) {
     if (!std::ranges::is_sorted(problem[a.field("row_ind")]))
       return Flaw{a.field("row_ptr"), "must never fall"};
+    if (problem.flags.contains("duplicate_entries")) continue;
     const Indices offsets = problem.row_ptr(a);
     const auto columns = problem[a.field("col_ind")].begin();
     for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
       if (!has_repeats({columns + offsets[row], columns + offsets[row + 1]})) continue;
-      return Flaw{a.field("col_ind"), fmt::format("names a column twice in block row {}", row)};
+      return Flaw{
+          a.field("col_ind"),
+          fmt::format(
+              "names a column twice in block row {}, which needs \"duplicate_entries\": true",
+              row)};
     }
   }
   return std::nullopt;
@@ -182,6 +190,10 @@ Expectation admit(const Problem& problem, const Contract& contract) {
   check(operation.sizes, check_size);
   if (!reason) reason = check_handover(problem, contract);
   check(operation.matrices, check_rows);
+  check(operation.matrices, why_not_storable);
+  if (!reason && problem.huge() &&
+      (!contract.storage().empty() || problem.flags.contains("spare_capacity")))
+    reason = "a huge case needs the plain layout";
   check(operation.matrices, check_structure);
   check(operation.arrays, check_array);
   if (reason) return Expectation::outside(*reason);

@@ -26,7 +26,8 @@ bool is_told(const Problem& problem, const Operand& size) {
   return size.is_implied() || (size.kind == OperandKind::batch && size.name == "batch");
 }
 
-void describe_sizes(const Problem& problem, std::vector<std::string>& parts) {
+void describe_sizes(const Problem& problem, const Contract& contract,
+                    std::vector<std::string>& parts) {
   const Operation& operation = problem.operation();
   const bool column_major = problem.flags.contains("column_major");
   for (const Operand& a : operation.matrices) {
@@ -45,7 +46,8 @@ void describe_sizes(const Problem& problem, std::vector<std::string>& parts) {
   for (const Operand& stride : operation.strides) {
     if (problem.padding.at(stride.name) == 0) continue;
     parts.push_back(fmt::format("{} = {} (arrays are shown and numbered without padding)",
-                                stride.name, stride_of(problem, stride)));
+                                stride.name,
+                                stride_of(problem, stride, contract.has("interleaved"))));
   }
 }
 
@@ -57,6 +59,7 @@ void describe_options(const Problem& problem, const Contract& contract,
   };
   for (const Operand& scalar : scalars) {
     if (std::ranges::all_of(scalars, is_usual)) break;
+    if (scalar.has("imaginary_of") && is_usual(scalar)) continue;
     parts.push_back(scalar.name + " = " + number(problem.scalars.at(scalar.name), contract.value));
   }
   for (std::string flag : problem.flags) {
@@ -70,8 +73,13 @@ void describe_options(const Problem& problem, const Contract& contract,
 std::string describe(const Problem& problem, const Contract& contract) {
   const Operation& operation = problem.operation();
   std::vector<std::string> parts;
-  describe_sizes(problem, parts);
+  describe_sizes(problem, contract, parts);
   describe_options(problem, contract, parts);
+  for (const std::string& call : contract.storage()) {
+    if (call.starts_with("stored_as(")) parts.push_back(call);
+    if (call == "interleaved")
+      parts.emplace_back("interleaved (arrays are shown and numbered by system)");
+  }
   ArraysText values(contract.value);
   for (const Operand& array : operation.arrays) {
     if (!problem.has(array.name)) continue;

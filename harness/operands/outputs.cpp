@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "model/text.hpp"
 #include "operands/matrices.hpp"
@@ -59,25 +60,25 @@ std::optional<Finding> check_pattern(const BlockMatrix& c, const Operand& result
   return std::nullopt;
 }
 
-void add_dense(const Array& sent, const Bytes& got, Entries& entries) {
+void add_dense(const Output& output, const Array& sent, const Bytes& got, Entries& entries) {
+  for (int64_t entry = 0; std::cmp_less(entry, output.count); ++entry) {
+    const int64_t i = sent.stored_index(entry);
+    const bool unwritten = is_poison(sent.type, got, i);
+    entries.values.push_back(unwritten && is_integer(sent.type) ? NAN : element(sent.type, got, i));
+    entries.unwritten.push_back(unwritten);
+  }
   const std::size_t size = size_of(sent.type);
-  bool padding_kept = true;
-  for (int64_t i = 0; i < sent.size(); ++i) {
-    if (!sent.is_padding(i)) {
-      const bool unwritten = is_poison(sent.type, got, i);
-      entries.values.push_back(unwritten && is_integer(sent.type) ? NAN
-                                                                  : element(sent.type, got, i));
-      entries.unwritten.push_back(unwritten);
-    } else if (padding_kept &&
-               !std::equal(&got[i * size], &got[i * size] + size, &sent.bytes[i * size])) {
-      padding_kept = false;
-      entries.findings.push_back(
-          {.kind = Kind::out_of_bounds,
-           .message = fmt::format("the padding of {} was written, {} from its start", sent.name,
-                                  counted(i, "element")),
-           .array = sent.name,
-           .offset = i * size});
-    }
+  for (int64_t i = 0; sent.used != sent.stride && i < sent.size(); ++i) {
+    if (!sent.is_padding(i) ||
+        std::equal(&got[i * size], &got[i * size] + size, &sent.bytes[i * size]))
+      continue;
+    entries.findings.push_back(
+        {.kind = Kind::out_of_bounds,
+         .message = fmt::format("the padding of {} was written, {} from its start", sent.name,
+                                counted(i / sent.width, "element")),
+         .array = sent.name,
+         .offset = i * size});
+    break;
   }
 }
 
@@ -115,9 +116,12 @@ std::vector<Output> outputs_of(const Problem& problem, std::vector<Output> spars
   std::vector<Output> outputs;
   for (const Operand& array : problem.operation().arrays) {
     if (array.kind == OperandKind::input || !problem.uses(array)) continue;
-    outputs.push_back({&array, 0, static_cast<std::size_t>(problem.length(array))});
+    const int64_t width = problem.operation().width(array);
+    outputs.push_back(
+        {&array, 0, static_cast<std::size_t>(problem.length(array) * width), {}, width});
   }
   for (Output& result : sparse) {
+    result.width = problem.operation().width(*result.operand);
     result.count = result.pattern.blocks() * result.pattern.block_area();
     outputs.push_back(std::move(result));
   }
@@ -129,8 +133,9 @@ std::vector<Output> outputs_of(const Problem& problem, std::vector<Output> spars
 std::variant<BlockMatrix, Finding> read_result(const Problem& problem, const Operand& result,
                                                const Contract& contract, const Outputs& written) {
   const int64_t base = problem.flags.contains("one_based") ? 1 : 0;
+  const int64_t width = problem.operation().width(result);
   BlockMatrix c{problem.size(result["columns"]), problem.size(result["n_var"]),
-                problem.size(result["n_eqn"])};
+                problem.size(result["n_eqn"]) * width};
   auto fault = read_indices(result.field("row_ptr"), contract.index, written, c.row_ptr);
   if (!fault) fault = read_indices(result.field("col_ind"), contract.index, written, c.col_ind);
   if (!fault) fault = check_pattern(c, result, base);
@@ -143,7 +148,7 @@ std::variant<BlockMatrix, Finding> read_result(const Problem& problem, const Ope
   for (int64_t i = 0; i < c.blocks() * c.block_area(); ++i)
     c.values.push_back(element(contract.value, values, i));
   if (problem.flags.contains("column_major"))
-    c.values = with_blocks_transposed(c.values, c.n_eqn, c.n_var);
+    c.values = with_blocks_transposed(c.values, c.n_eqn / width, c.n_var, width);
   return c;
 }
 
@@ -153,7 +158,7 @@ Entries read_entries(const Problem& problem, const Contract& contract, const Arg
   if (!outputs.empty()) entries.values.reserve(outputs.back().first + outputs.back().count);
   for (const Output& output : outputs) {
     if (!output.is_sparse()) {
-      add_dense(sent.at(output.array()), written.at(output.array()), entries);
+      add_dense(output, sent.at(output.array()), written.at(output.array()), entries);
       continue;
     }
     const auto result = read_result(problem, *output.operand, contract, written);

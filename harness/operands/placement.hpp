@@ -8,8 +8,8 @@ namespace warpcheck {
 
 Arguments arguments_of(const Problem& problem, const Contract& contract);
 
-/// The value of a stride.
-int64_t stride_of(const Problem& problem, const Operand& stride);
+/// The value of a stride. A case file has that of systems which are not interleaved.
+int64_t stride_of(const Problem& problem, const Operand& stride, bool interleaved = false);
 
 /// Ways to make the sizes or a pattern invalid. Most have the same position for every problem.
 std::vector<InvalidArgument> invalid_arguments_of(const Problem& problem);

@@ -86,8 +86,14 @@ void add_cuts(const Signature& signature, Reductions& reductions) {
 
 void add_plainer_options(const Signature& signature, Reductions& reductions) {
   const auto add = [&](const auto& change) { reductions.push_back(step(change)); };
-  for (const Operand& flag : signature.flags)
-    add([flag](Problem& problem) { return problem.set_flag(flag.name, false); });
+  for (const Operand& flag : signature.flags) {
+    add([flag](Problem& problem) {
+      if (!problem.flags.contains(flag.name)) return false;
+      if (flag.name == "duplicate_entries") sum_duplicates(problem);
+      problem.flags.erase(flag.name);
+      return true;
+    });
+  }
   for (const Operand& a : signature.matrices) {
     add([a](Problem& problem) {
       if (has_sorted_columns(problem, a)) return false;
@@ -124,17 +130,6 @@ void add_plainer_options(const Signature& signature, Reductions& reductions) {
     }
     return changed;
   });
-}
-
-/// Whether an element lies on a diagonal that must dominate.
-bool is_pivot(const Problem& problem, const Operand& array, int64_t i) {
-  const Operand& whole = array.has("of_matrix") ? problem.operation()[array["of_matrix"]] : array;
-  if (!whole.is_drawn_dominant()) return false;
-  const int64_t side = problem.size(array.extents.back());
-  const int64_t block = i / (side * side);
-  return i % (side * side) % (side + 1) == 0 &&
-         (&whole == &array ||
-          problem[whole.field("row_ind")][block] == problem[whole.field("col_ind")][block]);
 }
 
 enum class Simpler { zero, one, power_of_two };
@@ -214,7 +209,7 @@ Reductions all_reductions(const Signature& signature) {
   for (const Operand& array : signature.arrays) {
     if (!array.has("real")) continue;
     reductions.push_back(simplify(array, Simpler::one));
-    if (array.has("dominant") ||
+    if (array.is_drawn_dominant() ||
         (array.has("of_matrix") && signature[array["of_matrix"]].is_drawn_dominant()))
       reductions.push_back(simplify(array, Simpler::power_of_two));
   }

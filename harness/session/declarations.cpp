@@ -65,6 +65,7 @@ void narrow_contract(const Operation& operation, Contract& contract) {
 void give_operation(SubjectInfo& subject, Operations& known) {
   const std::string& name = subject.contract.operation;
   subject.operation = operation_named(name, known);
+  if (subject.contract.has("stored_as(ldu)")) subject.contract.features.insert("square_blocks");
   if (subject.host_code.empty() && subject.operands.empty()) {
     if (!subject.operation) refuse("this warpcheck has no operation " + name);
     return;

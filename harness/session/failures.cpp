@@ -172,6 +172,8 @@ CaseFile to_case_file(const Target& target, Case calls, const std::set<Kind>& ki
           .index_type = target.contract().index,
           .findings = {kinds.begin(), kinds.end()},
           .own_reference = target.contract().own_mathematics != nullptr,
+          .storage = target.contract().storage(),
+          .slice_height = target.contract().limit("slice_height").lo,
           .cases = {{std::move(calls)}}};
 }
 

@@ -56,7 +56,7 @@ std::vector<int64_t> choose_columns(const BlockMatrix& a, std::vector<int64_t> r
 /// Inputs get four digits, so that a matrix fits on a page. The case file has them all.
 std::string brief(double value) { return std::isnan(value) ? "NaN" : fmt::format("{:.4g}", value); }
 
-std::vector<std::string> entries_of(const BlockMatrix& a, int64_t row,
+std::vector<std::string> entries_of(const BlockMatrix& a, const Vector& imaginary, int64_t row,
                                     const std::vector<int64_t>& columns) {
   const auto first = a.col_ind.begin() + a.row_ptr[row / a.n_var];
   const auto last = a.col_ind.begin() + a.row_ptr[row / a.n_var + 1];
@@ -66,6 +66,8 @@ std::vector<std::string> entries_of(const BlockMatrix& a, int64_t row,
     const int64_t at =
         (block - a.col_ind.begin()) * a.block_area() + row % a.n_var * a.n_eqn + column % a.n_eqn;
     entries.push_back(block == last ? Picture::absent : brief(a.values[at]));
+    if (block != last && !imaginary.empty() && imaginary[at] != 0)
+      entries.back() += fmt::format("{:+.4g}i", imaginary[at]);
   }
   return entries;
 }
@@ -130,19 +132,20 @@ void add_results(const Problem& problem, const Trial& trial, const std::vector<s
         output.is_sparse() ? std::nullopt : alignment_of(problem, array, picture);
     if (!alignment) continue;
     const Scalar shown_as = array.has("real") ? type : Scalar::i64;
-    if (!array.has("judged")) {
-      add_vectors(picture, "expected " + array.name, *alignment, [&](int64_t i) {
-        return number(static_cast<double>(trial.expectation.solution.value[output.first + i]),
-                      shown_as);
-      });
+    for (int64_t part = 0; part < output.width; ++part) {
+      const std::string name = part == 0 ? array.name : array.imaginary();
+      const auto entry = [&](int64_t i) { return output.first + i * output.width + part; };
+      const auto expected = [&](int64_t i) {
+        return number(static_cast<double>(trial.expectation.solution.value[entry(i)]), shown_as);
+      };
+      const auto got = [&](int64_t i) {
+        return trial.unwritten[entry(i)] ? "unwritten"
+                                         : number((*trial.output)[entry(i)], shown_as);
+      };
+      if (!array.has("judged")) add_vectors(picture, "expected " + name, *alignment, expected);
+      add_vectors(picture, "got " + name, *alignment, got,
+                  [&](int64_t i) { return std::ranges::count(wrong, entry(i)) > 0; });
     }
-    const auto got = [&](int64_t i) {
-      return trial.unwritten[output.first + i]
-                 ? "unwritten"
-                 : number((*trial.output)[output.first + i], shown_as);
-    };
-    add_vectors(picture, "got " + array.name, *alignment, got,
-                [&](int64_t i) { return std::ranges::count(wrong, output.first + i) > 0; });
   }
 }
 
@@ -152,7 +155,8 @@ int64_t row_of_worst(const Problem& problem, const Trial& trial, std::size_t wor
   const auto alignment =
       output.is_sparse() ? std::nullopt : alignment_of(problem, *output.operand, picture);
   if (!alignment || !alignment->by_row) return 0;
-  return static_cast<int64_t>(worst - output.first) / alignment->inner % alignment->length;
+  return static_cast<int64_t>(worst - output.first) / output.width / alignment->inner %
+         alignment->length;
 }
 
 }  // namespace
@@ -169,8 +173,10 @@ Picture picture_of(const Problem& problem, const Trial& trial, Scalar type) {
   const int64_t focus = wrong.empty() ? 0 : row_of_worst(problem, trial, wrong[0], picture);
   picture.rows = choose_rows(a, focus);
   picture.columns = choose_columns(a, picture.rows, focus);
+  const Vector& imaginary =
+      problem[operation.matrices.empty() ? "" : operation.matrices[0].field("values_imag")];
   for (const int64_t row : picture.rows)
-    picture.entries.push_back(entries_of(a, row, picture.columns));
+    picture.entries.push_back(entries_of(a, imaginary, row, picture.columns));
 
   for (const Operand& array : operation.arrays) {
     if (!problem.has(array.name) || is_in_shown_matrix(operation, array)) continue;

@@ -7,6 +7,7 @@
 #include "formats/input_error.hpp"
 #include "model/operation.hpp"
 #include "model/text.hpp"
+#include "operands/formats.hpp"
 #include "process/installation.hpp"
 #include "session/declarations.hpp"
 #include "text/join.hpp"
@@ -46,6 +47,7 @@ void validate(const SubjectInfo& subject) {
     refuse(fmt::format("magnitudes({}, {}) must ascend, from 0", range->lo, range->hi));
   if (const auto step = contract.storage_step; step && !(0 < *step && *step < 1))
     refuse(fmt::format("rounds_to({}) needs a step between 0 and 1, such as 1.0 / 127", *step));
+  require_storable(*subject.operation, contract);
   const std::vector<std::string> arrays = subject.operation->array_names();
   for (const auto& [argument, kinds] : contract.accepted_by_argument) {
     if (std::ranges::count(arrays, argument) > 0) continue;

@@ -29,6 +29,7 @@ class DeclaredSubject final : public detail::Definition {
   void limit(const char* limit_name, int64_t lo, int64_t hi) override;
   void block_sizes(const int64_t* sizes, std::size_t count) override;
   void accepts(const char* argument, Memory kinds) override;
+  void operation(const char* called) override { contract.operation = called; }
   void set_up(detail::Action* action) override;
   void update(detail::Action* action) override;
   void apply(detail::Action* action) override;

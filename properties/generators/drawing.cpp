@@ -29,6 +29,33 @@ Contract narrowed(Contract contract, const Operation& operation, const Operand* 
   return contract;
 }
 
+void split_entries(Problem& problem, const Contract& contract) {
+  problem.set_flag("duplicate_entries", true);
+  for (const Operand& a : problem.operation().matrices) {
+    const Indices offsets = problem.row_ptr(a);
+    const Vector columns = problem[a.field("col_ind")];
+    const bool sorted = has_sorted_columns(problem, a);
+    Indices kept;
+    std::vector<bool> halved(columns.size());
+    for (int64_t row = 0; row + 1 < std::ssize(offsets); ++row) {
+      const auto first = std::ssize(kept);
+      for (int64_t k = offsets[row]; k < offsets[row + 1]; ++k) kept.push_back(k);
+      for (int64_t k = offsets[row]; k < offsets[row + 1]; ++k) {
+        halved[k] = (row + position(columns[k])) % 3 == 0 &&
+                    std::ssize(kept) - first < contract.limit("row_lengths").hi;
+        if (halved[k]) kept.push_back(k);
+      }
+      if (sorted) std::sort(kept.begin() + first, kept.end());
+    }
+    if (a.has("real")) {
+      const int64_t area = problem.size(a["n_var"]) * problem.size(a["n_eqn"]);
+      Vector& values = problem.edit(a.field("values"));
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] /= halved[i / area] ? 2 : 1;
+    }
+    problem.select(a.field("blocks"), kept);
+  }
+}
+
 Drawing::Drawing(Problem& problem, const Contract& contract, const Recipe& recipe, Random& random)
     : problem_(problem),
       operation_(problem.operation()),
@@ -97,6 +124,10 @@ void Drawing::redraw(Part part) {
     if (std::erase(unsorted, &a) > 0) shuffle_columns(a);
   }
   for (const Operand* const a : unsorted) shuffle_columns(*a);
+  for (const Operand& flag : operation_.flags) {
+    if (flag.has("per_apply") && contract_.has(flag["freed_by"]))
+      problem_.set_flag(flag.name, random_.one_in(2));
+  }
 }
 
 void Drawing::hand_over() {
@@ -115,6 +146,7 @@ void Drawing::hand_over() {
   for (const Operand& a : operation_.matrices) {
     if (recipe_.get("unsorted", 0) != 0) shuffle_columns(a);
   }
+  if (problem_.flags.contains("duplicate_entries")) split_entries(problem_, contract_);
   problem_.leading = recipe_.get("leading_rows", 0);
   problem_.leading_row_length = recipe_.get("leading_row_length", 0);
 }

@@ -14,6 +14,9 @@ bool is_damping(const Operation& operation, const Operand& scalar);
 /// The contract, with the calls that the declaration of a matrix implies.
 Contract narrowed(Contract contract, const Operation& operation, const Operand* matrix);
 
+/// Stores a third of the blocks twice, as halves. Their places alone say which.
+void split_entries(Problem& problem, const Contract& contract);
+
 class Drawing {
  public:
   Drawing(Problem& problem, const Contract& contract, const Recipe& recipe, Random& random);

@@ -13,12 +13,6 @@ std::span<double> row_of(BlockMatrix& a, int64_t block, int64_t i) {
   return std::span(a.values).subspan((block * a.n_var + i) * a.n_var, a.n_var);
 }
 
-/// A matrix, and the vectors that have an entry for each of its equations.
-struct System {
-  BlockMatrix a;
-  std::vector<Vector*> sides;
-};
-
 void scale_equation(System& system, int64_t row, int64_t i, double factor) {
   BlockMatrix& a = system.a;
   for (int64_t block = a.row_ptr[row]; block < a.row_ptr[row + 1]; ++block) {
@@ -65,30 +59,6 @@ void exchange_rows(BlockMatrix& a, Random& random) {
   }
 }
 
-void draw_system(System& system, int64_t data, const Contract& contract, Random& random) {
-  BlockMatrix& a = system.a;
-  a.values = random.near_ones(a.blocks() * a.block_area());
-  // A wrong choice of pivot meets a zero, or costs many digits.
-  const Vector shares = {1, 0, std::ldexp(1, -contract.spread(16, 36))};
-  for (double& value : a.values) {
-    if (data == m_matrix) value = -std::abs(value);
-    if (data == with_zeros && random.one_in(2)) value = 0;
-    if (data == exchanged) value *= random.pick(shares);
-  }
-  make_dominant(a, data == m_matrix, random);
-
-  for (Vector* const side : system.sides) {
-    *side = random.near_ones(a.block_rows() * a.n_var);
-    const bool all_zero = data == with_zeros && random.one_in(8);
-    for (double& entry : *side) {
-      if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
-    }
-  }
-  if (data == scaled) scale_block_rows(system, contract, random);
-  if (data == graded) grade(system, contract, random);
-  if (data == exchanged) exchange_rows(a, random);
-}
-
 void plant(Problem& problem, int64_t fault, double faulty_row) {
   const Operand& a = problem.operation().matrices[0];
   const Vector rows = problem[a.field("row_ind")];
@@ -129,6 +99,30 @@ void make_dominant(BlockMatrix& a, bool positive, Random& random) {
       if (pivot != nullptr) *pivot = positive ? size : size * random.sign();
     }
   }
+}
+
+void draw_system(System& system, int64_t data, const Contract& contract, Random& random) {
+  BlockMatrix& a = system.a;
+  a.values = random.near_ones(a.blocks() * a.block_area());
+  // A wrong choice of pivot meets a zero, or costs many digits.
+  const Vector shares = {1, 0, std::ldexp(1, -contract.spread(16, 36))};
+  for (double& value : a.values) {
+    if (data == m_matrix) value = -std::abs(value);
+    if (data == with_zeros && random.one_in(2)) value = 0;
+    if (data == exchanged) value *= random.pick(shares);
+  }
+  make_dominant(a, data == m_matrix, random);
+
+  for (Vector* const side : system.sides) {
+    *side = random.near_ones(a.block_rows() * a.n_var);
+    const bool all_zero = data == with_zeros && random.one_in(8);
+    for (double& entry : *side) {
+      if (all_zero || (data == with_zeros && random.one_in(2))) entry = 0;
+    }
+  }
+  if (data == scaled) scale_block_rows(system, contract, random);
+  if (data == graded) grade(system, contract, random);
+  if (data == exchanged) exchange_rows(a, random);
 }
 
 void draw_data(Problem& problem, const Recipe& recipe, const Contract& contract, Random& random) {

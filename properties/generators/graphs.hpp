@@ -80,6 +80,15 @@ void redraw(BlockMatrix& a, const Contract& contract, Random& random);
 /// moves the result.
 void make_dominant(BlockMatrix& a, bool positive, Random& random);
 
+/// A matrix, and the vectors that have an entry for each of its equations.
+struct System {
+  BlockMatrix a;
+  std::vector<Vector*> sides;
+};
+
+/// Draws the numbers of both.
+void draw_system(System& system, int64_t data, const Contract& contract, Random& random);
+
 /// The values of the problem's first matrix, and the vectors that lie along its rows.
 void draw_data(Problem& problem, const Recipe& recipe, const Contract& contract, Random& random);
 

@@ -9,6 +9,7 @@
 #include "generators/rows.hpp"
 #include "generators/sizes.hpp"
 #include "generators/values.hpp"
+#include "operands/matrices.hpp"
 
 namespace warpcheck {
 namespace {
@@ -69,16 +70,18 @@ class OperandGenerator final : public Generator {
 
   void add_options(const Contract& contract, std::vector<Dimension>& all) const {
     for (const Operand& flag : operation_.flags) {
-      if (!flag["freed_by"].empty() && std::ranges::count(all, flag.name, &Dimension::name) == 0)
+      const bool varies =
+          flag["always"].empty() ? contract.has(flag["freed_by"]) : !flag["freed_by"].empty();
+      if (varies && std::ranges::count(all, flag.name, &Dimension::name) == 0)
         all.push_back(layout_option(flag.name, contract.choices(flag["always"], flag["freed_by"])));
     }
     for (const Operand& stride : operation_.strides) {
-      if (!stride.has("freed_by") || contract.has(stride["freed_by"]))
+      if (may_pad(stride, contract))
         all.push_back(layout_option("padding of " + stride.name, {0, 4, 37, 1}));
     }
     if (contract.has("ignores_corners")) all.push_back(option("corners", {0, 1, 2}));
     for (const Operand& scalar : operation_.scalars) {
-      if (scalar.has("usually") && !contract.has(scalar["freed_by"])) continue;
+      if (!is_free(scalar, contract)) continue;
       const int64_t usual = scalar.has("usually") && scalar.property("usually").lo == 0 ? 0 : 1;
       all.push_back(option(scalar.name, is_damping(operation_, scalar)
                                             ? Indices{1, other_factor}
@@ -92,6 +95,12 @@ class OperandGenerator final : public Generator {
                                   : is_graph(*matrix_) ? by_graph::sweep(contract)
                                                        : by_rows::sweep(contract);
     by_sizes::add_counts(operation_, contract, recipes);
+    std::erase_if(recipes, [&](const Recipe& recipe) {
+      return additions_.most_work != Range::unlimited &&
+             work(contract, recipe) > additions_.most_work &&
+             recipe.get("n_var", 1) * recipe.get("n_eqn", 1) >
+                 contract.block_sizes()[0] * contract.block_sizes()[0];
+    });
     if (additions_.cases) additions_.cases(contract, recipes);
     if (contract.own_mathematics) {
       const auto is_too_large = [&](const Recipe& recipe) {
@@ -142,8 +151,11 @@ class OperandGenerator final : public Generator {
 
   Problem redraw(Problem problem, const Contract& contract, Part part,
                  Random& random) const override {
+    const bool repeats = part != Part::vectors && problem.flags.contains("duplicate_entries");
+    if (repeats) sum_duplicates(problem);
     Drawing(problem, contract, {}, random).redraw(part);
     if (additions_.finish) additions_.finish(problem, part, {}, contract, random);
+    if (repeats) split_entries(problem, contract);
     return problem;
   }
 

@@ -12,6 +12,8 @@ struct Additions {
   /// Changes a problem whose `part`, and all after it, has just been drawn. When that is done anew,
   /// the recipe is empty.
   std::function<void(Problem&, Part, const Recipe&, const Contract&, Random&)> finish{};
+  /// The shared sweep has larger cases only at the smallest block size.
+  int64_t most_work = Range::unlimited;
 };
 
 /// The first matrix sets the sweep: that of graphs.hpp if its declaration says anything of its

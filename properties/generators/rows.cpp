@@ -118,6 +118,10 @@ BlockMatrix draw(const Contract& contract, const Recipe& recipe, Random& random)
   Indices lengths = row_lengths(recipe, sizes.rows, sizes.length, random);
   BlockMatrix a{column_count(contract, recipe, lengths)};
   draw_pattern(a, lengths, recipe.get("pattern", uniform) == banded, random);
+  for (int64_t row = 0; recipe.get("pattern", uniform) == first_column && row < a.block_rows();
+       ++row) {
+    if (lengths[row] > 0) a.col_ind[a.row_ptr[row]] = 0;
+  }
   return a;
 }
 

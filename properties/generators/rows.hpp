@@ -28,6 +28,8 @@ enum Pattern : int64_t {
   long_last,
   /// The last row and one in 64 of the others have that length, and the rest are empty.
   nearly_empty,
+  /// As uniform, but every row begins in the first column.
+  first_column,
 };
 
 std::vector<Dimension> dimensions(const Contract& contract);

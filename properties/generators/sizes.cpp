@@ -1,6 +1,7 @@
 #include "generators/sizes.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "generators/recipes.hpp"
 #include "generators/values.hpp"
@@ -82,6 +83,10 @@ void draw_counts(Problem& problem, const Contract& contract, const Recipe& recip
     int64_t& size = problem.sizes[largest.name];
     const int64_t halved = contract.nonzero_limit(largest.limit).clamp((size + 1) / 2);
     if (size <= 2 || std::exchange(size, halved) == halved) break;
+  }
+  if (contract.has("power_of_two_sizes")) {
+    int64_t& lead = problem.sizes[problem.operation().lead];
+    lead = static_cast<int64_t>(std::bit_floor(static_cast<std::uint64_t>(lead)));
   }
   make_room_for_indices(problem, contract);
 }

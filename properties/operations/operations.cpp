@@ -20,8 +20,16 @@ OperationPtr declared_operation(std::string name, std::vector<Operand> operands)
 }
 
 const Operations& built_in_operations() {
-  static const Operations all = {spmv_operation(), tridiagonal_operation(), ilu0_operation(),
-                                 dilu_operation(), jacobi_operation()};
+  static const Operations all = [] {
+    Operations operations = {tridiagonal_operation()};
+    for (const Operations& family : {product_operations(), preconditioner_operations(),
+                                     Operations{block_tridiagonal_operation()}, vector_operations(),
+                                     sparse_result_operations()}) {
+      for (const OperationPtr& real : family)
+        operations.insert(operations.end(), {real, complex_operation(real)});
+    }
+    return operations;
+  }();
   return all;
 }
 

@@ -21,11 +21,18 @@ std::shared_ptr<Operation> operation_of(std::string name, Additions additions = 
   return operation_of(std::move(name), std::move(list.operands), std::move(additions));
 }
 
-OperationPtr spmv_operation();
+/// With the same mathematics and cases, and imaginary parts.
+OperationPtr complex_operation(const OperationPtr& real);
+
 OperationPtr tridiagonal_operation();
-OperationPtr ilu0_operation();
-OperationPtr dilu_operation();
-OperationPtr jacobi_operation();
+OperationPtr block_tridiagonal_operation();
+Operations product_operations();
+Operations preconditioner_operations();
+Operations vector_operations();
+Operations sparse_result_operations();
+
+/// Cases in which every row has a block in the first column.
+void add_long_columns(const Contract& contract, std::vector<Recipe>& recipes);
 
 /// Follows single products through a subject, to say what became of them.
 std::optional<Finding> diagnose_spmv(const Problem& problem, const reference::Solution& solution,

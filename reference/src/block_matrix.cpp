@@ -8,7 +8,8 @@
 
 namespace warpcheck::reference {
 
-void require_consistent(const BlockMatrix& matrix) {
+template <class V>
+void require_consistent(const BlockMatrixOf<V>& matrix) {
   if (matrix.n_var < 1 || matrix.n_eqn < 1) {
     throw std::invalid_argument("n_var and n_eqn must be at least 1");
   }
@@ -25,5 +26,8 @@ void require_consistent(const BlockMatrix& matrix) {
     }
   }
 }
+
+template void require_consistent(const BlockMatrixOf<double>&);
+template void require_consistent(const BlockMatrixOf<Complex>&);
 
 }  // namespace warpcheck::reference

@@ -23,7 +23,7 @@ Ilu0Pattern::Ilu0Pattern(const BlockMatrix& a, Kept kept) {
     std::ranges::sort(blocks_.begin() + row_start_[row], blocks_.end(), {}, &Entry::column);
     diagonal_.push_back(find(row, row).value());
     for (const Index block : all(row)) {
-      if (column(block) < row) list_updates(row, block, kept);
+      if (column(block) < row && kept != Kept::no_updates) list_updates(row, block, kept);
       update_start_.push_back(static_cast<Index>(updates_.size()));
     }
   }

@@ -14,8 +14,8 @@ namespace warpcheck::reference {
 
 std::optional<Index> first_missing_diagonal(const BlockMatrix& a);
 
-/// What is kept of ILU0: all of it, DILU or Jacobi.
-enum class Kept : std::uint8_t { all_updates, diagonal_updates, diagonal_blocks };
+/// What is kept of ILU0: all of it, DILU, LU-SGS or Jacobi.
+enum class Kept : std::uint8_t { all_updates, diagonal_updates, no_updates, diagonal_blocks };
 
 /// Which blocks ILU0 combines. Blocks are numbered row by row, with ascending columns.
 class Ilu0Pattern {

@@ -1,5 +1,5 @@
-// DILU is the ILU0 that updates only diagonal blocks, and Jacobi is the ILU0 of the block diagonal.
-// One elimination and one error analysis therefore serve all three.
+// DILU is the ILU0 that updates only diagonal blocks, LU-SGS that which updates none, and Jacobi
+// the ILU0 of the block diagonal. One elimination and one error analysis therefore serve them all.
 
 #include <warpcheck/reference/preconditioner.hpp>
 
@@ -129,6 +129,10 @@ SolutionOrBreakdown solve_ilu0(const PreconditionerProblem& problem, Precision p
 
 SolutionOrBreakdown solve_dilu(const PreconditionerProblem& problem, Precision precision) {
   return solve(problem, Kept::diagonal_updates, precision);
+}
+
+SolutionOrBreakdown solve_lu_sgs(const PreconditionerProblem& problem, Precision precision) {
+  return solve(problem, Kept::no_updates, precision);
 }
 
 SolutionOrBreakdown solve_jacobi(const PreconditionerProblem& problem, Precision precision) {

@@ -4,7 +4,7 @@
 #include <Eigen/SparseLU>
 
 #include <warpcheck/reference/preconditioner.hpp>
-#include <warpcheck/reference/spmv.hpp>
+#include <warpcheck/reference/products.hpp>
 #include <warpcheck/reference/tridiagonal.hpp>
 
 #include "trial.hpp"

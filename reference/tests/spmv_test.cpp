@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <warpcheck/reference/spmv.hpp>
+#include <warpcheck/reference/products.hpp>
 
 #include "trial.hpp"
 

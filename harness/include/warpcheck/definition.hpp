@@ -30,6 +30,46 @@ constexpr Scalar scalar_of() {
   return sizeof(T) == 4 ? Scalar::u32 : Scalar::u64;
 }
 
+/// A complex type is cuComplex, cuDoubleComplex, or a pair with a `value_type`, as std::complex is.
+template <class T, class = void>
+struct RealPart {
+  using type = T;
+};
+template <class T>
+struct RealPart<T, std::void_t<typename T::value_type>> {
+  using type = typename T::value_type;
+};
+template <>
+struct RealPart<float2> {
+  using type = float;
+};
+template <>
+struct RealPart<double2> {
+  using type = double;
+};
+
+template <class T>
+using Real = typename RealPart<T>::type;
+template <class T>
+inline constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
+
+/// Those of a subject. A complex value is two of `value`.
+struct Types {
+  Scalar value;
+  Scalar index;
+  Scalar matrix;
+  bool complex;
+};
+
+template <class T, class Index, class Stored = T>
+constexpr Types types_of() {
+  static_assert(std::is_floating_point_v<Real<T>> && std::is_floating_point_v<Real<Stored>>,
+                "values are float or double, or complex numbers of those");
+  static_assert(is_complex<T> == is_complex<Stored>,
+                "the matrix and the vectors are both real, or both complex");
+  return {scalar_of<Real<T>>(), scalar_of<Index>(), scalar_of<Real<Stored>>(), is_complex<T>};
+}
+
 template <class T>
 constexpr const char* rounding_to() {
   if constexpr (std::is_same_v<T, __half>) {
@@ -56,9 +96,9 @@ struct Text {
 /// "A.row_ptr", or "row_ptr" for a matrix with no name.
 class FieldName {
  public:
-  FieldName(const char* operand, const char* field) {
+  FieldName(const char* operand, const char* field, const char* separator = ".") {
     append(operand);
-    if (length_ > 0) append(".");
+    if (length_ > 0) append(separator);
     append(field);
   }
 
@@ -102,6 +142,9 @@ class Call {
       field = static_cast<T>(array(name));
     } else if constexpr (std::is_integral_v<T>) {
       field = static_cast<T>(integer(name));
+    } else if constexpr (is_complex<T>) {
+      field = T{static_cast<Real<T>>(real(name)),
+                static_cast<Real<T>>(real(FieldName(name, "imag", "_")))};
     } else {
       field = static_cast<T>(real(name));
     }
@@ -177,6 +220,7 @@ class Definition {
   virtual void storage_step(double step) = 0;
   virtual Describer& operands() = 0;
   virtual void host_code(HostTask task, Action* action) = 0;
+  virtual void operation(const char* name) = 0;
 
  protected:
   ~Definition() = default;

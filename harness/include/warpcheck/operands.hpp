@@ -40,7 +40,7 @@ class OperandDeclaration {
   /// In each row of a matrix, the entry on the diagonal outweighs the rest. Of an array, it means
   /// the same for each square block that its last two extents make.
   Self dominant() const { return say("dominant"); }
-  /// A matrix is drawn dominant, but any other is admitted whose result a bound can judge.
+  /// It is drawn dominant, but any other is admitted whose result a bound can judge.
   Self factorable() const { return say("factorable"); }
   /// A matrix stores each block of its diagonal; or none of them.
   Self stored_diagonal() const { return say("stored_diagonal"); }
@@ -57,10 +57,20 @@ class OperandDeclaration {
   Self kept() const { return say("kept"); }
   /// An output is read too, unless that scalar is 0.
   Self scaled_by(const char* scalar) const { return say("scaled_by", scalar); }
+  /// Even then, while that flag is not set.
+  Self always_read_unless(const char* flag) const { return say("always_read_unless", flag); }
   /// An output lies at the address of that input, if the contract says `in_place`.
   Self may_overwrite(const char* input) const { return say("may_overwrite", input); }
   /// One step along the first extent of an array is that stride, which may leave padding.
   Self strided_by(const char* stride) const { return say("strided_by", stride); }
+  /// Neighbouring elements of an array are that stride apart, as with an increment of BLAS.
+  Self spaced_by(const char* stride) const { return say("spaced_by", stride); }
+  /// A stride is in steps along that size, the second extent of its arrays, and not in elements.
+  Self counts(const char* size) const { return say("counts", size); }
+  /// A stride leaves no padding, if the contract makes that call.
+  Self tight_if(const char* call) const { return say("tight_if", call); }
+  /// An output or a scalar is real even where the other values are complex.
+  Self never_complex() const { return say("never_complex"); }
   /// The last two extents of an array make blocks, which are in the order of the matrix's.
   Self in_blocks() const { return say("in_blocks"); }
   /// The first element along the second extent of an array takes no part; or the last.
@@ -71,6 +81,12 @@ class OperandDeclaration {
   Self usually(double value) const { return say("usually", "", value); }
   /// That call: a stride may then leave padding, and a flag take either value.
   Self freed_by(const char* call) const { return say("freed_by", call); }
+  /// A flag is set by that call, and not by the one of its name.
+  Self set_by(const char* call) const { return say("set_by", call); }
+  /// A flag may change at each apply of an object.
+  Self per_apply() const { return say("per_apply"); }
+  /// A saved case takes the subject's value of a flag, as it takes its index base.
+  Self of_layout() const { return say("of_layout"); }
   /// A scalar is 1, if the contract makes that call.
   Self one_if(const char* call) const { return say("one_if", call); }
   /// A size is at least that other one. The rest is halo, if the contract says `halo`.
@@ -158,9 +174,12 @@ class Operands {
                             const char* columns) {
     bind(rows, field.block_rows);
     bind(columns, field.block_cols);
-    bind(name, "blocks", field.blocks);
-    bind(name, "row_ptr", field.row_ptr);
-    bind(name, "col_ind", field.col_ind);
+    bind_rows(name, field);
+    bind(name, "row_ind", field.row_ind);
+    bind(name, "width", field.width);
+    bind(name, "slice_height", field.slice_height);
+    bind(name, "slice_ptr", field.slice_ptr);
+    bind(name, "capacity", field.capacity);
     bind("index_base", field.index_base);
     return typed<Index>(declare(Kind::matrix, name)).say("rows", rows).say("columns", columns);
   }
@@ -172,6 +191,9 @@ class Operands {
     bind(n_var, field.n_var);
     bind(n_eqn, field.n_eqn);
     bind(name, "values", field.values);
+    bind(name, "diag", field.diag);
+    bind_triangle(detail::FieldName(name, "lower"), field.lower);
+    bind_triangle(detail::FieldName(name, "upper"), field.upper);
     bind("column_major", field.column_major);
     CsrPattern<Index>& pattern = field;
     return typed<T>(matrix(name, pattern, rows, columns)).say("n_var", n_var).say("n_eqn", n_eqn);
@@ -192,6 +214,9 @@ class Operands {
         .say("n_eqn", n_eqn);
   }
 
+  /// Whether arrays that are `in_blocks` have column-major ones.
+  void block_order(bool& column_major) const { bind("column_major", column_major); }
+
   /// For a subject that says `any_stream()`.
   void stream(cudaStream_t& field) const {
     if (call_ != nullptr) field = call_->stream();
@@ -206,6 +231,19 @@ class Operands {
   template <class Field>
   void bind(const char* operand, const char* part, Field& field) const {
     bind(detail::FieldName(operand, part), field);
+  }
+
+  template <class Rows>
+  void bind_rows(const char* name, Rows& rows) const {
+    bind(name, "blocks", rows.blocks);
+    bind(name, "row_ptr", rows.row_ptr);
+    bind(name, "col_ind", rows.col_ind);
+  }
+
+  template <class Triangle>
+  void bind_triangle(const char* name, Triangle& triangle) const {
+    bind_rows(name, triangle);
+    bind(name, "values", triangle.values);
   }
 
   OperandDeclaration declare(Kind kind, const char* name) const { return {describer_, kind, name}; }

@@ -178,8 +178,19 @@ class Declaration {
 
  protected:
   // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): there are classes between it and Self.
-  Declaration(detail::Text name, const char* operation, detail::Scalar value, detail::Scalar index)
-      : definition_(detail::warpcheck_define_subject(name.c_str, operation, value, index)) {}
+  Declaration(detail::Text name, const char* operation, detail::Types types)
+      : definition_(
+            detail::warpcheck_define_subject(name.c_str, operation, types.value, types.index)),
+        complex_(types.complex) {
+    computes(operation);
+    if (types.matrix == types.value) return;
+    definition_->with(types.matrix == detail::Scalar::f32 ? "matrix_in<float>"
+                                                          : "matrix_in<double>");
+  }
+
+  void computes(const char* operation) {
+    definition_->operation(detail::FieldName(complex_ ? "complex" : "", operation, "_"));
+  }
 
   Self& with(const char* feature) {
     definition_->with(feature);
@@ -205,6 +216,8 @@ class Declaration {
           return nullptr;
         });
   }
+
+  bool complex_;
 };
 
 }  // namespace warpcheck

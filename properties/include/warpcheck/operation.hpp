@@ -43,8 +43,7 @@ class OperationDeclaration
 
  public:
   explicit OperationDeclaration(detail::Text name)
-      : OperationDeclaration::BlockDeclaration(name, Tracked::name, detail::scalar_of<T>(),
-                                               detail::scalar_of<Index>()) {
+      : OperationDeclaration::BlockDeclaration(name, Tracked::name, detail::types_of<T, Index>()) {
     static_cast<void>(Arguments::name);  // Or nvcc warns that it is unused.
     // With this type, an operand that is a double where it should be a T shows by its width.
     Operands operands(this->definition_->operands());
@@ -76,6 +75,9 @@ class OperationDeclaration
   /// The output that `may_overwrite` an input always does; or sometimes.
   [[nodiscard]] OperationDeclaration& in_place() { return this->with("in_place"); }
   [[nodiscard]] OperationDeclaration& in_place_or_not() { return this->with("in_place_or_not"); }
+
+  /// The first two sides of blocks are equal.
+  [[nodiscard]] OperationDeclaration& square_blocks() { return this->with("square_blocks"); }
 
   /// A contract call that the operation names: a flag, or what it is `freed_by`.
   [[nodiscard]] OperationDeclaration& says(const char* call) { return this->with(call); }

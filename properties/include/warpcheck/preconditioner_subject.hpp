@@ -1,4 +1,4 @@
-// The part of a declaration that ILU0, DILU and Jacobi share.
+// The part of a declaration that the preconditioners and the triangular solve share.
 #pragma once
 
 #include <warpcheck/block_subject.hpp>
@@ -6,8 +6,8 @@
 namespace warpcheck {
 
 /// x = relaxation M^-1 rhs, for the preconditioner M of A.
-template <class T, class Index>
-struct PreconditionerArguments : BlockCsr<T, Index> {
+template <class T, class Index, class Stored = T>
+struct PreconditionerArguments : BlockCsr<Stored, Index> {
   const T* rhs;
   T* x;
   T relaxation;  ///< 1 unless the contract says otherwise. It changes only with a set-up.
@@ -19,7 +19,11 @@ struct PreconditionerArguments : BlockCsr<T, Index> {
     operands.size("block_cols", this->block_cols).halo_of("block_rows");
     operands.block_size("n_var", this->n_var);
     operands.matrix("", *this, "block_rows", "block_cols", "n_var", "n_var").factorable();
-    operands.scalar("relaxation", relaxation).usually(1).freed_by("relaxation").unless(flag);
+    operands.scalar("relaxation", relaxation)
+        .usually(1)
+        .freed_by("relaxation")
+        .never_complex()
+        .unless(flag);
     operands.input("rhs", rhs, "block_rows * n_var").unless(flag);
     operands.output("x", x, "block_rows * n_var").may_overwrite("rhs").unless(flag);
     operands.stream(stream);
@@ -36,6 +40,9 @@ class PreconditionerDeclaration : public BlockDeclaration<Self, Arguments> {
 
   /// Block (j, i) is stored whenever (i, j) is.
   [[nodiscard]] Self& symmetric_pattern() { return this->with("symmetric_pattern"); }
+
+  /// The matrix may have columns past its last row, up to `a.block_cols`, which are ignored.
+  [[nodiscard]] Self& halo() { return this->with("halo"); }
 
   /// `a.relaxation` takes any value.
   [[nodiscard]] Self& relaxation() { return this->with("relaxation"); }
@@ -62,10 +69,23 @@ class PreconditionerDeclaration : public BlockDeclaration<Self, Arguments> {
   [[nodiscard]] Self& in_place_or_not() { return this->with("in_place_or_not"); }
 
  private:
-  PreconditionerDeclaration(detail::Text name, const char* operation, detail::Scalar value,
-                            detail::Scalar index)
-      : BlockDeclaration<Self, Arguments>(name, operation, value, index) {}
+  /// A matrix of floats may be factored in float.
+  PreconditionerDeclaration(detail::Text name, const char* operation, detail::Types types)
+      : BlockDeclaration<Self, Arguments>(name, operation, types) {
+    if (types.matrix != types.value) this->definition_->with(detail::rounding_to<float>());
+  }
   friend Self;
+};
+
+/// Of an operation that has no calls of its own.
+template <class T, class Index, class Stored>
+class PlainPreconditionerDeclaration
+    : public PreconditionerDeclaration<PlainPreconditionerDeclaration<T, Index, Stored>,
+                                       PreconditionerArguments<T, Index, Stored>> {
+ public:
+  PlainPreconditionerDeclaration(detail::Text name, const char* operation)
+      : PlainPreconditionerDeclaration::PreconditionerDeclaration(
+            name, operation, detail::types_of<T, Index, Stored>()) {}
 };
 
 }  // namespace warpcheck

@@ -8,6 +8,11 @@
 #include <warpcheck/dilu.hpp>
 #include <warpcheck/ilu0.hpp>
 #include <warpcheck/jacobi.hpp>
+#include <warpcheck/lu_sgs.hpp>
 #include <warpcheck/operation.hpp>
+#include <warpcheck/sparse_results.hpp>
+#include <warpcheck/spmm.hpp>
 #include <warpcheck/spmv.hpp>
+#include <warpcheck/triangular_solve.hpp>
 #include <warpcheck/tridiagonal.hpp>
+#include <warpcheck/vectors.hpp>
