@@ -4,11 +4,17 @@ add_library(warpcheck_kernels STATIC
   memory/span.cpp
   matrix/block_matrix.cpp
   matrix/validate.cu
+  sparse/results.cu
+  sparse/sorting.cu
+  vectors/vectors.cu
+  products/spmm.cu
+  products/transposed.cu
   spmv/spmv_double.cu
   spmv/spmv_float.cu
   tridiagonal/tridiagonal.cu
   preconditioner/preconditioner.cpp
   jacobi/jacobi.cu
+  block_tridiagonal/block_tridiagonal.cu
   ilu0/analysis.cu
   ilu0/ilu0_double.cu
   ilu0/ilu0_float.cu)
@@ -25,7 +31,10 @@ if(NOT TARGET CUDA::cusparse AND NOT WARPCHECK_BUILD_HARNESS)
 endif()
 add_library(warpcheck_kernels_cusparse STATIC
   cusparse/handle.cpp
+  cusparse/results.cpp
+  cusparse/spmm.cpp
   cusparse/spmv.cpp
+  cusparse/triangular.cpp
   cusparse/tridiagonal.cpp)
 add_library(warpcheck::kernels_cusparse ALIAS warpcheck_kernels_cusparse)
 target_include_directories(warpcheck_kernels_cusparse PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -33,6 +33,19 @@ Problem perturbed(Problem problem, double share, const Contract& contract, Rando
   return problem;
 }
 
+/// About the most terms that one entry has: its share of all inputs, or the longest row or column.
+double most_terms(const Problem& problem, std::size_t entries) {
+  int64_t most = problem.work() / std::max<int64_t>(static_cast<int64_t>(entries), 1);
+  const Extents at = problem.extents();
+  for (const Operand& array : problem.operation().arrays) {
+    if (!array.has("into")) continue;
+    Indices counts(problem.size(array["into"]));
+    for (const double index : problem[array.name])
+      most = std::max(most, ++counts[position(index)] * std::max<int64_t>({at.n_var, at.n_eqn, 1}));
+  }
+  return static_cast<double>(most + at.n_var * at.n_eqn + 1);
+}
+
 /// Integers are exact, and a predicate needs no bound.
 void settle_bounds(const Contract& contract, Expectation& expected) {
   auto& [value, bound, pivots] = expected.solution;
@@ -155,7 +168,8 @@ Vector OwnMathematics::evaluate(HostTask task, const Problem& problem, const Con
     if (expected.output_of(i).operand->has("judged")) continue;
     refuse(fmt::format(
         "leaves {} unwritten, or makes it of what nothing wrote, such as an output's old value or "
-        "an element past the end of an array",
+        "an element past the end of an array (do the extents fit, and does each index say "
+        ".into()?)",
         expected.name_of(i)));
   }
   if (task == HostTask::tracked_reference) {
@@ -182,7 +196,7 @@ void OwnMathematics::bound_by_perturbation(const Problem& problem, const Contrac
                                contract, expected));
 
   const reference::Precision precision = contract.precision();
-  const long double margin = perturbation_margin * std::sqrt(static_cast<double>(problem.work()));
+  const long double margin = perturbation_margin * std::sqrt(most_terms(problem, entries.size()));
   for (std::size_t i = 0; i < entries.size(); ++i) {
     long double moved = 0;
     for (const Vector& sample : samples) {

@@ -110,6 +110,21 @@ void add_sparse(const Output& output, const BlockMatrix& got, Entries& entries) 
     entries.unwritten.push_back(stems_from_poison(entries.values[i]));
 }
 
+std::optional<Finding> compare_patterns(const Output& output, const BlockMatrix& got) {
+  for (int64_t row = 0; row < got.block_rows(); ++row) {
+    const auto stored = columns_of(got, row);
+    const auto due = columns_of(output.pattern, row);
+    if (std::ranges::equal(stored, due)) continue;
+    return Finding{
+        .kind = Kind::wrong_value,
+        .message = fmt::format("block row {} of {} has the columns {}, not {}", row,
+                               output.operand->name, list(Indices(stored.begin(), stored.end()), 0),
+                               list(Indices(due.begin(), due.end()), 0)),
+        .array = output.operand->field("col_ind")};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Output> outputs_of(const Problem& problem, std::vector<Output> sparse) {
@@ -165,6 +180,9 @@ Entries read_entries(const Problem& problem, const Contract& contract, const Arg
     if (const auto* fault = std::get_if<Finding>(&result))
       return {.findings = {*fault}, .readable = false};
     add_sparse(output, std::get<BlockMatrix>(result), entries);
+    if (!contract.has("exact_pattern") || !entries.findings.empty()) continue;
+    if (auto fault = compare_patterns(output, std::get<BlockMatrix>(result)))
+      entries.findings.push_back(std::move(*fault));
   }
   return entries;
 }

@@ -81,6 +81,8 @@ void give_operation(SubjectInfo& subject, Operations& known) {
   } else if (subject.operation->declared != subject.operands) {
     refuse("another operation, with other operands, is named " + name);
   }
+  if (subject.contract.has("undeclared_field"))
+    refuse("a field of " + name + " is in no call of declare(), and so would always be 0");
   narrow_contract(*subject.operation, subject.contract);
 }
 

@@ -1,4 +1,4 @@
-// What the three operations need in order to call cuSPARSE.
+// What the operations need in order to call cuSPARSE.
 #pragma once
 
 // Block ILU0 and bsrmv exist only in the part of cuSPARSE that is marked as deprecated.

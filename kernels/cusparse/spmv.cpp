@@ -1,39 +1,10 @@
 #include <algorithm>
 
-#include "cusparse/calls.hpp"
+#include "cusparse/descriptors.hpp"
 #include "spmv/arguments.hpp"
 
 namespace warpcheck::kernels::cusparse {
 namespace {
-
-using Matrix = Owner<cusparseSpMatDescr_t, cusparseDestroySpMat>;
-using Vector = Owner<cusparseDnVecDescr_t, cusparseDestroyDnVec>;
-
-template <class T>
-constexpr cudaDataType value_type = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_64F;
-
-template <class T>
-Matrix describe_matrix(const BlockMatrixView<T>& a) {
-  const BlockShape& shape = a.shape();
-  const auto index_type = a.pattern().index_bytes() == 4 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
-  void* row_ptr = const_cast<void*>(a.pattern().row_ptr());
-  void* col_ind = const_cast<void*>(a.pattern().col_ind());
-  void* values = const_cast<T*>(a.values().data());
-  if (shape.n_var == 1) {
-    return make<Matrix>("cusparseCreateCsr", cusparseCreateCsr, shape.block_rows, shape.block_cols,
-                        shape.blocks, row_ptr, col_ind, values, index_type, index_type,
-                        base_of(shape), value_type<T>);
-  }
-#if CUSPARSE_VERSION >= 12603
-  const bool row_major = shape.layout == BlockLayout::row_major;
-  return make<Matrix>("cusparseCreateBsr", cusparseCreateBsr, shape.block_rows, shape.block_cols,
-                      shape.blocks, shape.n_var, shape.n_eqn, row_ptr, col_ind, values, index_type,
-                      index_type, base_of(shape), value_type<T>,
-                      row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
-#else
-  throw Unsupported("this cuSPARSE has no generic BSR matrices");
-#endif
-}
 
 /// bsrmv takes no matrix without blocks, so that becomes a CSR matrix with these row offsets.
 template <class T>
@@ -42,12 +13,6 @@ Matrix describe_empty(const BlockShape& shape, DeviceVector<std::int64_t>& zeros
   return make<Matrix>("cusparseCreateCsr", cusparseCreateCsr, shape.rows(), shape.cols(), 0,
                       zeros.data(), nullptr, nullptr, CUSPARSE_INDEX_64I, CUSPARSE_INDEX_64I,
                       CUSPARSE_INDEX_BASE_ZERO, value_type<T>);
-}
-
-template <class T>
-Vector describe_vector(DeviceSpan<const T> vector) {
-  return make<Vector>("cusparseCreateDnVec", cusparseCreateDnVec, vector.size(),
-                      const_cast<T*>(vector.data()), value_type<T>);
 }
 
 int library_property(libraryPropertyType property) {
@@ -69,6 +34,7 @@ template <class T>
 struct Spmv<T>::State {
   Handle handle;
   BlockMatrixView<T> a;
+  bool transposed;
   /// One of these two, by the routine.
   Matrix matrix;
   Description description;
@@ -79,12 +45,13 @@ struct Spmv<T>::State {
 
 template <class T>
 Spmv<T>::Spmv(const Handle& handle, const BlockMatrixView<T>& a, SpmvRoutine routine)
-    : state_(new State{handle, a}) {
+    : state_(new State{handle, a, routine == SpmvRoutine::transposed}) {
   require_square_blocks(a.shape());
   // cuSPARSE 12.6 takes such a matrix, and ends in an illegal address.
   require(a.pattern().index_bytes() == 8 || a.values().size() < std::size_t{1} << 31,
           "2^31 values or more with 32-bit indices");
-  const bool generic = routine == SpmvRoutine::generic;
+  require(!state_->transposed || a.shape().n_var == 1, "blocks in a transposed product");
+  const bool generic = routine != SpmvRoutine::bsrmv;
   if (generic && (a.shape().n_var == 1 || has_generic_bsr())) {
     state_->matrix = describe_matrix(a);
   } else if (a.shape().blocks == 0) {
@@ -103,7 +70,7 @@ void Spmv<T>::multiply(T alpha, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
   constexpr auto plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
   State& s = *state_;
   const BlockShape& shape = s.a.shape();
-  check_vectors(s.a, x, y);
+  check_vectors(s.a, x, y, s.transposed);
   cusparseHandle_t handle = s.handle.on(stream);
   if (s.description) {
     check(routine_for<T>(cusparseSbsrmv, cusparseDbsrmv)(
@@ -119,9 +86,10 @@ void Spmv<T>::multiply(T alpha, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
   const Vector from = describe_vector<T>(x);
   const Vector to = describe_vector<T>(y);
   const auto call = [&](auto routine, auto last, std::string_view name) {
-    check(routine(handle, plain, &alpha, s.matrix.get(), from.get(), &beta, to.get(), value_type<T>,
-                  CUSPARSE_SPMV_ALG_DEFAULT, last),
-          name);
+    check(
+        routine(handle, s.transposed ? CUSPARSE_OPERATION_TRANSPOSE : plain, &alpha, s.matrix.get(),
+                from.get(), &beta, to.get(), value_type<T>, CUSPARSE_SPMV_ALG_DEFAULT, last),
+        name);
   };
   if (!s.prepared) {
     std::size_t bytes = 0;

@@ -21,13 +21,17 @@ class Analyzer {
         places_(rows_),
         totals_(rows_) {}
 
+  Analysis run_for_triangle(bool upper) && {
+    Structure& s = begin();
+    s.first_diagonal = order(s.lower, upper, 0);
+    launch(analysis_name, place_diagonals, grid_, stream_,
+           {rows_, Updates::nothing, entry_sources_.data(), s});
+    check_cuda(cudaStreamSynchronize(stream_), analysis_name);
+    return std::move(result_);
+  }
+
   Analysis run(Updates updates) && {
-    Structure& s = result_.structure;
-    s.ticket = keep<unsigned>(1);
-    fill_bytes(result_.arrays.back(), 0, stream_);
-    sort();
-    s.sources = keep<unsigned>(blocks_);
-    s.needs = keep<unsigned>(blocks_ - rows_);
+    Structure& s = begin();
     const unsigned lower_blocks = order(s.lower, false, 0);
     s.first_diagonal = order(s.upper, true, lower_blocks);
     s.mirrors = keep<unsigned>(lower_blocks);
@@ -44,6 +48,16 @@ class Analyzer {
   template <class T>
   T* keep(std::size_t size) {
     return reinterpret_cast<T*>(result_.arrays.emplace_back(size * sizeof(T)).data());
+  }
+
+  Structure& begin() {
+    Structure& s = result_.structure;
+    s.ticket = keep<unsigned>(1);
+    fill_bytes(result_.arrays.back(), 0, stream_);
+    sort();
+    s.sources = keep<unsigned>(blocks_);
+    s.needs = keep<unsigned>(blocks_ - rows_);
+    return s;
   }
 
   void sort() {
@@ -112,6 +126,11 @@ class Analyzer {
 Analysis analyze(const BlockPattern& pattern, Updates updates, cudaStream_t stream) {
   if (pattern.shape().block_rows == 0) return {};
   return Analyzer(pattern, stream).run(updates);
+}
+
+Analysis analyze_triangle(const BlockPattern& pattern, bool upper, cudaStream_t stream) {
+  if (pattern.shape().block_rows == 0) return {};
+  return Analyzer(pattern, stream).run_for_triangle(upper);
 }
 
 }  // namespace warpcheck::kernels::ilu0_kernel

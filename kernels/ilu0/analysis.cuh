@@ -218,6 +218,14 @@ struct Planning {
   Structure structure;
 };
 
+static __global__ void place_diagonals(Planning a) {
+  const Structure& s = a.structure;
+  const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row < a.rows)
+    s.sources[s.first_diagonal + s.lower.positions[row]] =
+        a.entry_sources[s.pattern.diagonals[row]];
+}
+
 static __global__ void plan_rows(Planning a) {
   const Structure& s = a.structure;
   const SortedPattern& pattern = s.pattern;
@@ -240,7 +248,8 @@ static __global__ void plan_rows(Planning a) {
     Elimination step{0, 0, pattern.diagonals[k] + 1, s.lower.positions[k]};
     unsigned mirror = none;
     bool fits = true;
-    UpdateSearch search(pattern, entry, end);
+    UpdateSearch search =
+        a.updates == Updates::nothing ? UpdateSearch() : UpdateSearch(pattern, entry, end);
     for (;;) {
       const auto [target, factor] = search.next(pattern);
       if (target == none) break;

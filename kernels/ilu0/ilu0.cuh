@@ -1,9 +1,10 @@
-// The launches of Ilu0 and Dilu. Each precision has a source file of its own, so that the driver
-// compiles only the one that a program uses.
+// The launches of Ilu0, Dilu and LuSgs. Each precision has a source file of its own, so that the
+// driver compiles only the one that a program uses.
 #pragma once
 
 #include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
+#include <warpcheck/kernels/lu_sgs.hpp>
 
 #include "ilu0/factor.cuh"
 #include "ilu0/solve.cuh"
@@ -51,35 +52,22 @@ class Factors final : public detail::Method<T> {
     const T* const inverses = factors + s.first_diagonal * shape_.n_var * shape_.n_var;
     T* const y = forward_result_.data();
     T* const z = backward_result_.data();
-    start(
+    start<T>(
         {s.lower, s.ticket, s.needs, n_var, factors, inverses, s.lower.rows, rhs, y, z, 1, nullptr},
         stream);
-    start({s.upper, s.ticket, s.needs, n_var, factors, nullptr, s.lower_positions, y, z, y,
-           relaxation, x},
-          stream);
+    start<T>({s.upper, s.ticket, s.needs, n_var, factors, nullptr, s.lower_positions, y, z, y,
+              relaxation, x},
+             stream);
   }
 
   std::int64_t levels() const override { return analysis_.levels; }
 
   std::size_t device_bytes() const override {
-    std::size_t bytes = factors_.size_bytes() + forward_result_.size_bytes() +
-                        backward_result_.size_bytes() + done_.size_bytes();
-    for (const DeviceBuffer& array : analysis_.arrays) bytes += array.size();
-    return bytes;
+    return factors_.size_bytes() + forward_result_.size_bytes() + backward_result_.size_bytes() +
+           done_.size_bytes() + analysis_.device_bytes();
   }
 
  private:
-  static Grid warp_per_slice(const Triangle& triangle, int threads) {
-    return thread_per_item(std::int64_t{triangle.slice_count} * warp_size, threads);
-  }
-
-  void start(const Solve<T>& arguments, cudaStream_t stream) const {
-    const Grid grid = warp_per_slice(arguments.triangle, solve_threads);
-    with_block_size(shape_.n_var, [&](auto size) {
-      launch("apply", solve<T, decltype(size)::value>, grid, stream, arguments);
-    });
-  }
-
   BlockShape shape_;
   Analysis analysis_;
   DeviceVector<T> factors_;
@@ -99,6 +87,11 @@ Ilu0<T>::Ilu0(const BlockPattern& pattern, cudaStream_t stream)
 template <class T>
 Dilu<T>::Dilu(const BlockPattern& pattern, cudaStream_t stream)
     : Preconditioner<T>(ilu0_kernel::Factors<T>::template make<ilu0_kernel::Updates::diagonal>,
+                        pattern, stream) {}
+
+template <class T>
+LuSgs<T>::LuSgs(const BlockPattern& pattern, cudaStream_t stream)
+    : Preconditioner<T>(ilu0_kernel::Factors<T>::template make<ilu0_kernel::Updates::nothing>,
                         pattern, stream) {}
 
 }  // namespace warpcheck::kernels

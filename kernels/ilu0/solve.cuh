@@ -32,14 +32,15 @@ struct Solve {
   const unsigned* needs;
   SmallDivisor n_var;
   const T* factors;
-  /// The inverted diagonal blocks in the forward solve, and null in the backward one.
+  /// The inverted diagonal blocks; or null, as in the backward solve, for the identity.
   const T* inverses;
   /// For each position, where its part of rhs lies.
   const unsigned* inputs;
   const T* rhs;
   T* result;
+  /// Null if the solve is one alone.
   T* other_result;
-  /// For the backward solve.
+  /// x is null in the first of two solves.
   T relaxation;
   T* x;
 };
@@ -118,8 +119,21 @@ __global__ void __launch_bounds__(solve_threads) solve(Solve<T> a) {
   if (!team.active()) return;
   // A NaN from the input may have the bits of `pending`, and then becomes its neighbour.
   store_relaxed(result + team.element(position), min(bits_of(value), pending<T> - 1));
-  a.other_result[team.element(forward ? position : input)] = value_of(pending<T>);
-  if (!forward) a.x[team.element(row)] = a.relaxation * value;
+  if (a.other_result != nullptr)
+    a.other_result[team.element(forward ? position : input)] = value_of(pending<T>);
+  if (a.x != nullptr) a.x[team.element(row)] = a.relaxation * value;
+}
+
+inline Grid warp_per_slice(const Triangle& triangle, int threads) {
+  return thread_per_item(std::int64_t{triangle.slice_count} * warp_size, threads);
+}
+
+template <class T>
+void start(const Solve<T>& arguments, cudaStream_t stream) {
+  const Grid grid = warp_per_slice(arguments.triangle, solve_threads);
+  with_block_size(arguments.n_var.value, [&](auto size) {
+    launch("apply", solve<T, decltype(size)::value>, grid, stream, arguments);
+  });
 }
 
 }  // namespace warpcheck::kernels::ilu0_kernel

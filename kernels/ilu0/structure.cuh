@@ -15,8 +15,9 @@
 
 namespace warpcheck::kernels::ilu0_kernel {
 
-/// The blocks that elimination changes. DILU is the ILU0 that changes only the diagonal.
-enum class Updates : std::uint8_t { all, diagonal };
+/// The blocks that elimination changes. DILU is the ILU0 that changes only the diagonal, and
+/// LU-SGS that which changes none.
+enum class Updates : std::uint8_t { all, diagonal, nothing };
 
 /// The pattern in its own row order, zero-based, with ascending columns.
 struct SortedPattern {
@@ -82,7 +83,7 @@ struct Structure {
   unsigned* needs;
   /// For each block (i, k) of L, the block (k, i) of U; or none.
   unsigned* mirrors;
-  /// One for each block of L, but in ascending columns within a row. None for DILU.
+  /// One for each block of L, but in ascending columns within a row. Only ILU0 has them.
   Elimination* eliminations;
   /// For each position in L.
   RowPlan* plans;
@@ -97,10 +98,20 @@ struct Analysis {
   Structure structure{};
   std::int64_t levels = 0;
   std::vector<DeviceBuffer> arrays;
+
+  std::size_t device_bytes() const {
+    std::size_t bytes = 0;
+    for (const DeviceBuffer& array : arrays) bytes += array.size();
+    return bytes;
+  }
 };
 
 /// Waits for `stream`.
 Analysis analyze(const BlockPattern& pattern, Updates updates, cudaStream_t stream);
+
+/// For a solve with one triangle, which takes the place of L whichever it is. U, and all that is
+/// for the elimination, stay empty.
+Analysis analyze_triangle(const BlockPattern& pattern, bool upper, cudaStream_t stream);
 
 /// A(i, j) -= L(i, k) U(k, j), as the entries of (i, j) and (k, j); or none, twice.
 struct Update {

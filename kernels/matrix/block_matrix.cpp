@@ -2,21 +2,11 @@
 
 #include <algorithm>
 
+#include "matrix/checks.hpp"
 #include "memory/arguments.hpp"
 
 namespace warpcheck::kernels {
 namespace {
-
-void check_shape(const BlockShape& shape, std::uint64_t largest_index) {
-  require_range("n_var", shape.n_var, 1, max_block_size);
-  require_range("n_eqn", shape.n_eqn, 1, max_block_size);
-  require_range("index_base", shape.index_base, 0, 1);
-  const auto most = static_cast<std::int64_t>(
-      std::min<std::uint64_t>(largest_index - shape.index_base, max_count));
-  require_range("block_rows", shape.block_rows, 0, most);
-  require_range("block_cols", shape.block_cols, 0, most);
-  require_range("blocks", shape.blocks, 0, shape.block_rows && shape.block_cols ? most : 0);
-}
 
 /// A matrix without rows needs no row_ptr.
 std::size_t row_ptr_size(const BlockShape& shape) {
@@ -39,9 +29,20 @@ DeviceVector<T> copy_to_device(Space space, const void* data, std::size_t size,
 
 }  // namespace
 
+void check_counts(const BlockShape& shape, std::uint64_t largest_index) {
+  require_range("n_var", shape.n_var, 1, max_block_size);
+  require_range("n_eqn", shape.n_eqn, 1, max_block_size);
+  require_range("index_base", shape.index_base, 0, 1);
+  const auto most = static_cast<std::int64_t>(
+      std::min<std::uint64_t>(largest_index - shape.index_base, max_count));
+  require_range("block_rows", shape.block_rows, 0, most);
+  require_range("block_cols", shape.block_cols, 0, most);
+  require_range("blocks", shape.blocks, 0, shape.block_rows && shape.block_cols ? most : 0);
+}
+
 BlockPattern::BlockPattern(Space space, const BlockShape& shape, detail::Indices indices)
     : shape_(shape), indices_(indices) {
-  check_shape(shape, indices.largest);
+  check_counts(shape, indices.largest);
   indices_.row_ptr =
       checked_array(space, indices.row_ptr, row_ptr_size(shape), indices.bytes, "row_ptr");
   indices_.col_ind = checked_array(space, indices.col_ind, shape.blocks, indices.bytes, "col_ind");

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <warpcheck/kernels/preconditioner.hpp>
+#include "matrix/strides.hpp"
 
 namespace warpcheck::kernels {
 
@@ -22,17 +23,6 @@ struct FirstFaults {
 
 /// Throws Error unless `factored`.
 void require_factors(bool factored);
-
-/// Between the rows, and between the columns, of a block.
-struct Strides {
-  int row;
-  int column;
-
-  static Strides of(const BlockShape& shape) {
-    const int n = shape.n_var;
-    return shape.layout == BlockLayout::row_major ? Strides{n, 1} : Strides{1, n};
-  }
-};
 
 namespace detail {
 

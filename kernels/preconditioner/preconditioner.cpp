@@ -54,7 +54,7 @@ struct Preconditioner<T>::State {
 };
 
 template <class T>
-Preconditioner<T>::Preconditioner(MakeMethod make, const BlockPattern& pattern,
+Preconditioner<T>::Preconditioner(const MakeMethod& make, const BlockPattern& pattern,
                                   cudaStream_t stream) {
   check_shape(pattern.shape());
   pattern.validate(stream);

@@ -172,8 +172,8 @@ class OperandGenerator final : public Generator {
                            const std::vector<Sample>& samples) const override {
     if (matrix_ == nullptr && operation_.block_sizes.empty())
       return describe_size_map(samples, "rows", operation_.lead);
-    if (matrix_ == nullptr || is_graph(*matrix_))
-      return operation_.block_sizes.empty() ? "" : describe_block_map(samples, "");
+    if (operation_.block_sizes.empty()) return "";
+    if (matrix_ == nullptr || is_graph(*matrix_)) return describe_block_map(samples, "");
     std::vector<Sample> as_asked = samples;
     std::erase_if(as_asked, [&](const Sample& sample) {
       const int64_t length = sample.recipe.get("map_length", -1);

@@ -50,9 +50,68 @@ Subject with_cusparse(TridiagonalDeclaration<T> declaration) {
       });
 }
 
+template <class Declaration>
+Declaration& with_scalar_entries(Declaration& declaration) {
+  return declaration.block_sizes(1, 1).any_index_base().any_stream();
+}
+
+template <class T>
+Subject transposed_with_cusparse(SpmvDeclaration<T, int> declaration) {
+  return with_scalar_entries(declaration)
+      .transposed()
+      .tall_matrices()
+      .alpha_beta()
+      .run([](const auto& a) {
+        cusparse::Spmv<T>(handle(), matrix_of(a), cusparse::SpmvRoutine::transposed)
+            .multiply(a.alpha, device_span(a.x, a.block_rows, "x"), a.beta,
+                      device_span(a.y, a.block_cols, "y"), a.stream);
+      });
+}
+
+template <class T>
+Subject with_cusparse(SpmmDeclaration<T, int> declaration) {
+  return with_scalar_entries(declaration).tall_matrices().alpha_beta().run([](const auto& a) {
+    cusparse::Spmm<T>(handle(), matrix_of(a))
+        .multiply(a.alpha, columns_of(a.x, a.columns, a.ldx, "x"), a.beta,
+                  columns_of(a.y, a.columns, a.ldy, "y"), a.stream);
+  });
+}
+
+template <class T>
+Subject with_cusparse(TriangularSolveDeclaration<T, int> declaration) {
+  return with_scalar_entries(declaration).either_triangle().run([](const auto& a) {
+    cusparse::TriangularSolver<T>(handle(), matrix_of(a), triangle_of(a), diagonal_of(a))
+        .apply(device_span(a.rhs, a.block_rows, "rhs"), device_span(a.x, a.block_rows, "x"),
+               a.stream);
+  });
+}
+
+template <class T>
+Subject with_cusparse(SparseResultDeclaration<SpgemmArguments<T, int>> declaration) {
+  return with_scalar_entries(declaration).tall_matrices().run([](const auto& a) {
+    deliver(cusparse::spgemm(handle(), matrix_of(a.left), matrix_of(a.right), a.stream), a.result,
+            a.stream);
+  });
+}
+
+template <class T>
+Subject with_cusparse(SparseResultDeclaration<SpaddArguments<T, int>> declaration) {
+  return with_scalar_entries(declaration).tall_matrices().run([](const auto& a) {
+    deliver(cusparse::spadd(handle(), matrix_of(a.left), matrix_of(a.right), a.stream), a.result,
+            a.stream);
+  });
+}
+
+template <class T>
+Subject with_cusparse(SparseResultDeclaration<TransposeArguments<T, int>> declaration) {
+  return with_scalar_entries(declaration).tall_matrices().run([](const auto& a) {
+    deliver(cusparse::transpose(handle(), matrix_of(a), a.stream), a.result, a.stream);
+  });
+}
+
 #ifndef WARPCHECK_NO_CUSPARSE_ILU0
 template <class T>
-Subject with_cusparse(Ilu0Declaration<T, int> declaration) {
+Subject with_cusparse(PlainPreconditionerDeclaration<T, int, T> declaration) {
   return declaration.any_block_order()
       .any_index_base()
       .refuses_missing_diagonal()

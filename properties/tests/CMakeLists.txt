@@ -4,7 +4,8 @@ target_include_directories(sweep_test PRIVATE ..)
 
 # The shipped kernels, checked as a user's would be.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPCHECK_TEST_DIR}")
-warpcheck_add_test(shipped SOURCES ../subjects/shipped.cpp ../subjects/cusparse.cpp
+warpcheck_add_test(shipped
+  SOURCES ../subjects/products.cpp ../subjects/solvers.cpp ../subjects/cusparse.cpp
   LIBRARIES warpcheck::kernels warpcheck::kernels_cusparse)
 
 warpcheck_add_test(modelled SOURCES models.cpp LIBRARIES warpcheck::kernels_cusparse)

@@ -1,6 +1,9 @@
 // Subjects of an operation of your own. docs/operations.md is the guide.
 #pragma once
 
+#include <cstdint>
+#include <cstring>
+
 #include <warpcheck/block_subject.hpp>
 #include <warpcheck/number.hpp>
 
@@ -20,6 +23,28 @@ template <class Operation>
 using AdmitsOf = decltype(&Operation::admits);
 template <class Operation>
 using JudgeOf = decltype(&Operation::judge);
+
+/// Gives each field a value that is not 0.
+struct Marks final : Call {
+  void* array(const char*) const override { return stream(); }
+  std::int64_t integer(const char*) const override { return -1; }
+  double real(const char*) const override { return 1; }
+  cudaStream_t stream() const override { return cudaStreamLegacy; }
+  void* allocate(const char*, std::int64_t) const override { return nullptr; }
+};
+
+/// Such a field would be 0 to the reference and the subject alike. With these types, fields are
+/// words, and no padding is.
+template <template <class, class> class Operation>
+bool has_undeclared_field() {
+  const auto marked = arguments_of<Operation<double, std::int64_t>>(Marks{});
+  static_cast<void>(marked.name);  // Or nvcc warns that it is unused.
+  const auto* const bytes = reinterpret_cast<const char*>(&marked);
+  for (std::uint64_t at = 0, zero = 0; at + sizeof zero <= sizeof marked; at += sizeof zero) {
+    if (std::memcmp(bytes + at, &zero, sizeof zero) == 0) return true;
+  }
+  return false;
+}
 
 }  // namespace detail
 
@@ -49,6 +74,7 @@ class OperationDeclaration
     Operands operands(this->definition_->operands());
     Tracked{}.declare(operands);
     this->with("tall_matrices");
+    if (detail::has_undeclared_field<Operation>()) this->with("undeclared_field");
 
     if constexpr (detail::has<detail::ReferenceOf, Arguments>) {
       add(detail::HostTask::tracked_reference, [](const detail::Call& call) {
@@ -75,6 +101,9 @@ class OperationDeclaration
   /// The output that `may_overwrite` an input always does; or sometimes.
   [[nodiscard]] OperationDeclaration& in_place() { return this->with("in_place"); }
   [[nodiscard]] OperationDeclaration& in_place_or_not() { return this->with("in_place_or_not"); }
+
+  /// A sparse result stores just the blocks that the reference does, even those that are zero.
+  [[nodiscard]] OperationDeclaration& exact_pattern() { return this->with("exact_pattern"); }
 
   /// The first two sides of blocks are equal.
   [[nodiscard]] OperationDeclaration& square_blocks() { return this->with("square_blocks"); }

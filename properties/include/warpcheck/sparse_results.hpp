@@ -100,6 +100,9 @@ class SparseResultDeclaration
     return this->limit("block_cols", lo, hi);
   }
 
+  /// The result stores just the blocks that have a term, even those that are zero.
+  [[nodiscard]] SparseResultDeclaration& exact_pattern() { return this->with("exact_pattern"); }
+
   /// The result of a transposition is A^H.
   [[nodiscard]] SparseResultDeclaration& conjugated() {
     static_assert(sizeof(Arguments::conjugated) > 0, "only a transposition can conjugate");
@@ -124,6 +127,9 @@ class AssembleDeclaration
   [[nodiscard]] AssembleDeclaration& triplets(std::int64_t lo, std::int64_t hi) {
     return this->limit("blocks", lo, hi);
   }
+
+  /// The result stores just the blocks that have a term, even those that are zero.
+  [[nodiscard]] AssembleDeclaration& exact_pattern() { return this->with("exact_pattern"); }
 
   /// Neither changes anything: blocks are always square, and any matrix may be tall.
   [[nodiscard]] AssembleDeclaration& square_blocks() { return *this; }

@@ -14,18 +14,20 @@ bool has(std::string_view mistake) {
 }
 
 template <class T, class Index>
-struct Twice {
-  static constexpr const char* name = "twice";
+struct Scale {
+  static constexpr const char* name = "scale";
   Index length;
   const T* x;
-  const double* doubles;
+  double plain_factor = 2;
+  T factor;
   T* y;
 
   void declare(warpcheck::Operands& operands) {
     operands.size("length", length);
     const auto input = operands.input("x", x, has("unknown_size") ? "lenght" : "length");
     if (has("unsuited")) input.lower();
-    if (has("wrong_type")) operands.input("doubles", doubles, "length");
+    if (has("wrong_type")) operands.scalar("plain_factor", plain_factor);
+    if (!has("forgotten")) operands.scalar("factor", factor);
     if (!has("no_output")) operands.output(has("twice") ? "x" : "y", y, "length");
   }
 
@@ -34,15 +36,15 @@ struct Twice {
     if (has("aborts")) std::abort();
     if (has("overruns")) y[length] = 0;
     for (Index i = has("unwritten") ? 1 : 0; i < length; ++i)
-      y[i] = (has("accumulates") ? y[i] : 0) + 2 * x[i];
+      y[i] = (has("accumulates") ? y[i] : 0) + factor * x[i];
   }
 };
 
-const auto subject = warpcheck::subject<Twice, double>("twice")
+const auto subject = warpcheck::subject<Scale, double>("scale")
                          .accepts(warpcheck::Memory::pageable)
                          .sizes(1, 40)
                          .run([](const auto& a) {
-                           for (int i = 0; i < a.length; ++i) a.y[i] = a.x[i] + a.x[i];
+                           for (int i = 0; i < a.length; ++i) a.y[i] = a.factor * a.x[i];
                          });
 
 }  // namespace

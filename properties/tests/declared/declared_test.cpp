@@ -74,6 +74,7 @@ TEST_F(Declared, AMistakeIsNamedAndIsNoFindingAgainstTheSubject) {
            {"unknown_size", R"(operand "x": there is no size "lenght")"},
            {"unsuited", ".lower() does not suit it"},
            {"wrong_type", "must be declared with the type T"},
+           {"forgotten", "is in no call of declare()"},
            {"no_output", "it has no output"},
            {"twice", "it is declared twice"},
            {"throws", "the reference threw: no such luck"},

@@ -1,4 +1,4 @@
-// SpMV, tridiagonal solves and ILU0 through cuSPARSE, in the target warpcheck::kernels_cusparse.
+// The same operations through cuSPARSE, in the target warpcheck::kernels_cusparse.
 // What cuSPARSE cannot do is refused with Unsupported. T is float or double. Copies of an object
 // share its state.
 #pragma once
@@ -7,6 +7,8 @@
 
 #include <warpcheck/kernels/block_matrix.hpp>
 #include <warpcheck/kernels/span.hpp>
+#include <warpcheck/kernels/spmm.hpp>
+#include <warpcheck/kernels/triangular.hpp>
 #include <warpcheck/kernels/tridiagonal.hpp>
 
 struct cusparseContext;
@@ -32,7 +34,9 @@ enum class SpmvRoutine {
   /// larger blocks go to bsrmv.
   generic,
   /// The older bsrmv, for 32-bit indices and blocks from 2x2.
-  bsrmv
+  bsrmv,
+  /// cusparseSpMV with A^T in the place of A, for 1x1 blocks.
+  transposed
 };
 
 /// y = alpha A x + beta y, for square blocks and ascending columns. It views the matrix.
@@ -50,6 +54,48 @@ class Spmv {
   struct State;
   std::shared_ptr<State> state_;
 };
+
+/// Y = alpha A X + beta Y: cusparseSpMM for 1x1 blocks, and bsrmm for larger square ones. It views
+/// the matrix.
+template <class T>
+class Spmm {
+ public:
+  Spmm(const Handle& handle, const BlockMatrixView<T>& a);
+
+  void multiply(T alpha, const Columns<const T>& x, T beta, const Columns<T>& y,
+                cudaStream_t stream = nullptr);
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+/// cusparseSpSV, for 1x1 blocks. It views the matrix, whose values must not change.
+template <class T>
+class TriangularSolver {
+ public:
+  TriangularSolver(const Handle& handle, const BlockMatrixView<T>& a, Triangle triangle,
+                   Diagonal diagonal = Diagonal::stored);
+
+  /// The first call analyzes the matrix.
+  void apply(DeviceSpan<const T> rhs, DeviceSpan<T> x, cudaStream_t stream = nullptr);
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+/// cusparseSpGEMM, csrgeam2 and Csr2cscEx2, for 1x1 blocks and 32-bit indices. They wait for
+/// `stream`.
+template <class T>
+BlockMatrix<T> spgemm(const Handle& handle, const BlockMatrixView<T>& left,
+                      const BlockMatrixView<T>& right, cudaStream_t stream = nullptr);
+template <class T>
+BlockMatrix<T> spadd(const Handle& handle, const BlockMatrixView<T>& left,
+                     const BlockMatrixView<T>& right, cudaStream_t stream = nullptr);
+template <class T>
+BlockMatrix<T> transpose(const Handle& handle, const BlockMatrixView<T>& a,
+                         cudaStream_t stream = nullptr);
 
 /// Solves systems of n >= 3 whose lower[0] and upper[n - 1] are zero. Without pivoting this is
 /// gtsv2StridedBatch. With it, gtsv2 takes the whole batch as one system, which needs stride == n.

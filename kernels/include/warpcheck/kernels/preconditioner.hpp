@@ -1,8 +1,9 @@
-// What Ilu0, Dilu and Jacobi share.
+// What the preconditioners and TriangularSolver share.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include <warpcheck/kernels/block_matrix.hpp>
@@ -57,8 +58,9 @@ class Preconditioner {
   std::size_t device_bytes() const;
 
  protected:
-  using MakeMethod = std::unique_ptr<detail::Method<T>> (*)(const BlockPattern&, cudaStream_t);
-  Preconditioner(MakeMethod make, const BlockPattern& pattern, cudaStream_t stream);
+  using MakeMethod =
+      std::function<std::unique_ptr<detail::Method<T>>(const BlockPattern&, cudaStream_t)>;
+  Preconditioner(const MakeMethod& make, const BlockPattern& pattern, cudaStream_t stream);
 
   /// Throws Error unless the latest update has succeeded, as far as is known.
   detail::Method<T>& factored() const;

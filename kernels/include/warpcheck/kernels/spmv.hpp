@@ -15,4 +15,30 @@ void spmv(float alpha, const BlockMatrixView<float>& a, DeviceSpan<const float> 
 void spmv(double alpha, const BlockMatrixView<double>& a, DeviceSpan<const double> x, double beta,
           DeviceSpan<double> y, cudaStream_t stream = nullptr);
 
+/// Products with the transpose of matrices that have one pattern, of fewer than 2^31 block rows,
+/// block columns and blocks. It lists the blocks by column once, so that a product needs no atomics
+/// and gives the same bits on every run.
+class TransposedSpmv {
+ public:
+  /// Validates and analyzes the pattern, and keeps no reference to it. Waits for `stream`.
+  explicit TransposedSpmv(const BlockPattern& pattern, cudaStream_t stream = nullptr);
+
+  /// y = alpha A^T x + beta y, for the values of A. Otherwise it is as spmv.
+  void multiply(float alpha, DeviceSpan<const float> values, DeviceSpan<const float> x, float beta,
+                DeviceSpan<float> y, cudaStream_t stream = nullptr) const;
+  void multiply(double alpha, DeviceSpan<const double> values, DeviceSpan<const double> x,
+                double beta, DeviceSpan<double> y, cudaStream_t stream = nullptr) const;
+
+ private:
+  template <class T>
+  void run(T alpha, DeviceSpan<const T> values, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
+           cudaStream_t stream) const;
+
+  BlockShape shape_;
+  /// The pattern of A^T, and for each of its blocks that of A.
+  DeviceVector<unsigned> row_ptr_;
+  DeviceVector<unsigned> col_ind_;
+  DeviceVector<unsigned> sources_;
+};
+
 }  // namespace warpcheck::kernels

@@ -1,11 +1,14 @@
-// The kernel library, with the widest contracts that it keeps.
+// The library's solvers, with the widest contracts that they keep. The types share their kernels,
+// so the slowest cases run with one pair only.
+#include <warpcheck/kernels/block_tridiagonal.hpp>
 #include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
 #include <warpcheck/kernels/jacobi.hpp>
-#include <warpcheck/kernels/spmv.hpp>
+#include <warpcheck/kernels/lu_sgs.hpp>
+#include <warpcheck/kernels/triangular.hpp>
 #include <warpcheck/kernels/tridiagonal.hpp>
 
-#include "views.hpp"
+#include "contracts.hpp"
 
 namespace warpcheck::subjects {
 namespace {
@@ -16,46 +19,8 @@ using kernels::Ilu0;
 using kernels::Jacobi;
 using kernels::Pivoting;
 
-template <class Declaration>
-Declaration& with_any_arrays(Declaration&& declaration) {
-  return declaration.accepts(kernel_memory)
-      .refuses_other_memory()
-      .refuses_null_pointers()
-      .refuses_invalid_sizes()
-      .unaligned_pointers()
-      .any_stream()
-      .empty_problems();
-}
-
-/// The types share their kernels, so the slowest cases of each operation run with one pair only.
-template <class T, class Index, class Declaration>
-Declaration& swept_for_types(Declaration&& declaration) {
-  constexpr bool in_full = std::is_same_v<T, double> && std::is_same_v<Index, int>;
-  return in_full ? declaration : declaration.short_sweep();
-}
-
-template <template <class, class> class Declaration, class T, class Index>
-Declaration<T, Index>& with_any_blocks(Declaration<T, Index>& declaration) {
-  return with_any_arrays(swept_for_types<T, Index>(declaration))
-      .block_sizes(1, kernels::max_block_size)
-      .any_block_order()
-      .any_index_base()
-      .unsorted_columns();
-}
-
-template <class T, class Index>
-Subject declare_spmv(const char* name) {
-  auto declaration = spmv<T, Index>(name);
-  return with_any_blocks(declaration).tall_matrices().alpha_beta().run([](const auto& a) {
-    const auto matrix = matrix_of(a);
-    kernels::spmv(a.alpha, matrix, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
-                  device_span(a.y, matrix.shape().rows(), "y"), a.stream);
-  });
-}
-
 template <class T>
-Subject declare_tridiagonal(const char* name, Pivoting pivoting) {
-  auto declaration = swept_for_types<T, int>(tridiagonal<T>(name));
+Subject declare_tridiagonal(TridiagonalDeclaration<T> declaration, Pivoting pivoting) {
   return with_any_arrays(pivoting == Pivoting::none ? declaration : declaration.pivoting())
       .sizes(1, 16385)
       .any_stride()
@@ -119,31 +84,69 @@ Subject declare_preconditioner_from_host(Declaration declaration) {
 
 template <class T, class Index>
 Subject declare_inverses_from_host(const char* name) {
-  return from_host<Jacobi<T>>(jacobi<T, Index>(name).writes_inverses())
+  return from_host<Jacobi<T>>(jacobi<T, Index>(name).short_sweep().writes_inverses())
       .apply([](const auto& m, const auto& a) {
         const auto inverses = m.inverses();
         kernels::copy(inverses, device_span(a.inverses, inverses.size(), "inverses"), a.stream);
       });
 }
 
+template <class T, class Index>
+Subject declare_triangular(TriangularSolveDeclaration<T, Index> declaration) {
+  using Solver = kernels::TriangularSolver<T>;
+  return with_any_pattern(with_any_vectors(declaration))
+      .set_up([](const auto& a) {
+        return Solver(matrix_of(a), triangle_of(a), diagonal_of(a), a.stream);
+      })
+      .update([](Solver& m, const auto& a) { m.update(matrix_of(a).values(), a.stream); })
+      .apply(apply_preconditioner);
+}
+
+template <class T>
+Subject declare_block_tridiagonal(BlockTridiagonalDeclaration<T> declaration) {
+  return with_any_arrays(declaration)
+      .block_sizes(1, kernels::max_block_size)
+      .any_block_order()
+      .any_stride()
+      .ignores_corners()
+      .in_place_or_not()
+      .run([](const auto& a) {
+        const kernels::BlockTridiagonalShape shape{{a.n, a.batch, a.stride}, a.n_var, layout_of(a)};
+        const auto blocks = [&](const T* data, const char* name) {
+          return device_span(data, shape.matrix_extent(), name);
+        };
+        kernels::DeviceVector<T> workspace(shape.workspace_size());
+        kernels::solve_block_tridiagonal(
+            {shape, blocks(a.lower, "lower"), blocks(a.diag, "diag"), blocks(a.upper, "upper")},
+            device_span(a.rhs, shape.vector_extent(), "rhs"),
+            device_span(a.x, shape.vector_extent(), "x"), workspace, a.stream);
+      });
+}
+
 const Subject subjects[] = {
-    declare_spmv<double, int>("spmv_f64_i32"),
-    declare_spmv<double, unsigned long>("spmv_f64_u64"),
-    declare_spmv<float, int>("spmv_f32_i32"),
-    declare_spmv<float, unsigned long>("spmv_f32_u64"),
-    declare_tridiagonal<double>("tridiagonal_f64", Pivoting::none),
-    declare_tridiagonal<float>("tridiagonal_f32", Pivoting::none),
-    declare_tridiagonal<double>("tridiagonal_pivoting_f64", Pivoting::partial),
-    declare_tridiagonal<float>("tridiagonal_pivoting_f32", Pivoting::partial),
+    declare_tridiagonal(tridiagonal<double>("tridiagonal_f64"), Pivoting::none),
+    declare_tridiagonal(tridiagonal<float>("tridiagonal_f32").short_sweep(), Pivoting::none),
+    declare_tridiagonal(tridiagonal<double>("tridiagonal_pivoting_f64"), Pivoting::partial),
+    declare_tridiagonal(tridiagonal<float>("tridiagonal_pivoting_f32").short_sweep(),
+                        Pivoting::partial),
     declare_preconditioner<Ilu0<double>>(ilu0<double, int>("ilu0_f64_i32")),
-    declare_preconditioner<Ilu0<float>>(ilu0<float, long>("ilu0_f32_i64")),
+    declare_preconditioner<Ilu0<float>>(ilu0<float, long>("ilu0_f32_i64").short_sweep()),
     declare_preconditioner_from_host<Ilu0<float>>(
-        ilu0<float, unsigned long>("ilu0_from_host_f32_u64")),
+        ilu0<float, unsigned long>("ilu0_from_host_f32_u64").short_sweep()),
     declare_preconditioner<Dilu<double>>(dilu<double, int>("dilu_f64_i32")),
-    declare_preconditioner_from_host<Dilu<float>>(dilu<float, long>("dilu_from_host_f32_i64")),
+    declare_preconditioner_from_host<Dilu<float>>(
+        dilu<float, long>("dilu_from_host_f32_i64").short_sweep()),
     declare_preconditioner<Jacobi<double>>(jacobi<double, int>("jacobi_f64_i32")),
-    declare_preconditioner<Jacobi<float>>(jacobi<float, long>("jacobi_f32_i64")),
+    declare_preconditioner<Jacobi<float>>(jacobi<float, long>("jacobi_f32_i64").short_sweep()),
     declare_inverses_from_host<double, unsigned long>("jacobi_inverses_from_host_f64_u64"),
+    declare_preconditioner<kernels::LuSgs<double>>(
+        lu_sgs<double, int>("lu_sgs_f64_i32").short_sweep()),
+    declare_triangular(triangular_solve<double, int>("triangular_lower_f64_i32").short_sweep()),
+    declare_triangular(triangular_solve<float, long>("triangular_unit_upper_f32_i64")
+                           .upper()
+                           .unit_diagonal()
+                           .short_sweep()),
+    declare_block_tridiagonal(block_tridiagonal<double>("block_tridiagonal_f64")),
 };
 
 }  // namespace
