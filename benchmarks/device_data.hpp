@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include <warpcheck/kernels/block_matrix.hpp>
-#include <warpcheck/kernels/tridiagonal.hpp>
+#include <warpcheck/kernels/block_tridiagonal.hpp>
 
 namespace warpcheck::bench {
 
@@ -50,5 +50,22 @@ struct RandomSystems {
   kernels::DeviceVector<T> upper;
   kernels::DeviceVector<T> rhs;
 };
+
+/// The same matrix with 1x1 blocks, for the routines of cuSPARSE that take no others.
+kernels::BlockMatrix<double> scalar_matrix(const kernels::BlockMatrixView<double>& a);
+
+/// The values, with zeros above the diagonal of the scalar matrix.
+kernels::DeviceVector<double> lower_values(const kernels::BlockMatrixView<double>& a);
+
+/// The same, with zeros in each block off the diagonal.
+kernels::DeviceVector<double> diagonal_values(const kernels::BlockMatrixView<double>& a);
+
+void add_to_diagonals(kernels::DeviceVector<double>& blocks, int n, double amount);
+double residual_error(const kernels::BlockTridiagonalBatch<double>& a, const double* rhs,
+                      const double* x);
+
+/// Of y against alpha x + beta old_y.
+template <class T>
+double axpby_error(T alpha, const T* x, T beta, const T* old_y, const kernels::DeviceVector<T>& y);
 
 }  // namespace warpcheck::bench

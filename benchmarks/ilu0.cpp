@@ -1,5 +1,5 @@
-// ILU0 and DILU. cuSPARSE has no DILU, so its ILU0 is the peer of both: where the graph of the
-// matrix has no triangles, as with the 7-point stencil, the two are the same preconditioner.
+// ILU0, DILU and LU-SGS. cuSPARSE has only the first, which is the peer of all: each applies two
+// triangular solves in one pattern.
 
 #include <cmath>
 #include <optional>
@@ -7,6 +7,7 @@
 
 #include <warpcheck/kernels/dilu.hpp>
 #include <warpcheck/kernels/ilu0.hpp>
+#include <warpcheck/kernels/lu_sgs.hpp>
 
 #include "device_data.hpp"
 #include "patterns.hpp"
@@ -170,6 +171,15 @@ void run_dilu(Session& session) {
   // Small enough for the host to solve in seconds.
   Pattern box("27-point", [] { return stencil(32, 27); });
   measure_dilu(session, box, 3, dilu_solution);
+}
+
+void run_lu_sgs(Session& session) {
+  Pattern grid("", [] { return stencil(100, 7); });
+  for (const int n : {3, 5}) {
+    Workload<kernels::LuSgs<double>>(session, "lu-sgs", "",
+                                     grid.case_name(precision_name<double>, n, n))
+        .run(grid, n, lu_sgs_solution);
+  }
 }
 
 }  // namespace warpcheck::bench

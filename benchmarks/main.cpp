@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* usage = R"(usage: warpcheck-bench [--tsv] [--only PATTERN] [--no-cusparse]
 
-Times the shipped kernels beside cuSPARSE, and verifies every result.
+Times the shipped kernels beside cuSPARSE or cuBLAS, and verifies every result.
 
   --tsv           print operation, case, ours_ms, cusparse_ms and floor_ms, separated by tabs;
                   nan stands for what was not run
@@ -53,6 +53,12 @@ int main(int argc, char** argv) {
     run_ilu0(session);
     run_dilu(session);
     run_jacobi(session);
+    run_transposed_spmv(session);
+    run_spmm(session);
+    run_triangular(session);
+    run_lu_sgs(session);
+    run_block_tridiagonal(session);
+    run_vectors(session);
     if (session.rows() == 0) {
       std::fprintf(stderr, "warpcheck-bench: no row matches '%s'\n", options.only.c_str());
       return 2;

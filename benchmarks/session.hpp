@@ -65,5 +65,11 @@ void run_tridiagonal(Session& session);
 void run_ilu0(Session& session);
 void run_dilu(Session& session);
 void run_jacobi(Session& session);
+void run_transposed_spmv(Session& session);
+void run_spmm(Session& session);
+void run_triangular(Session& session);
+void run_lu_sgs(Session& session);
+void run_block_tridiagonal(Session& session);
+void run_vectors(Session& session);
 
 }  // namespace warpcheck::bench

@@ -1,7 +1,10 @@
 #include "solutions.hpp"
 
 #include <warpcheck/kernels/cusparse.hpp>
+#include <warpcheck/kernels/spmv.hpp>
 #include <warpcheck/reference/preconditioner.hpp>
+
+#include "device_data.hpp"
 
 namespace warpcheck::bench {
 namespace {
@@ -47,6 +50,17 @@ kernels::DeviceVector<double> ilu0_solution(const kernels::BlockMatrixView<doubl
 kernels::DeviceVector<double> dilu_solution(const kernels::BlockMatrixView<double>& a,
                                             const kernels::DeviceVector<double>& rhs) {
   return on_the_host<reference::solve_dilu>(a, rhs);
+}
+
+kernels::DeviceVector<double> lu_sgs_solution(const kernels::BlockMatrixView<double>& a,
+                                              const kernels::DeviceVector<double>& rhs) {
+  kernels::DeviceVector<double> w(rhs.size());
+  kernels::DeviceVector<double> x(rhs.size());
+  const auto diagonal = diagonal_values(a);
+  kernels::TriangularSolver<double>(a, kernels::Triangle::lower).apply(rhs, w);
+  kernels::spmv(1.0, {a.pattern(), diagonal}, w, 0.0, x);
+  kernels::TriangularSolver<double>(a, kernels::Triangle::upper).apply(x, x);
+  return x;
 }
 
 }  // namespace warpcheck::bench

@@ -13,4 +13,8 @@ kernels::DeviceVector<double> ilu0_solution(const kernels::BlockMatrixView<doubl
 kernels::DeviceVector<double> dilu_solution(const kernels::BlockMatrixView<double>& a,
                                             const kernels::DeviceVector<double>& rhs);
 
+/// By two triangular solves and a product, each of which has rows of its own that verify it.
+kernels::DeviceVector<double> lu_sgs_solution(const kernels::BlockMatrixView<double>& a,
+                                              const kernels::DeviceVector<double>& rhs);
+
 }  // namespace warpcheck::bench

@@ -53,4 +53,29 @@ void run_tridiagonal(Session& session) {
   }
 }
 
+/// cuSPARSE has no such routine.
+void run_block_tridiagonal(Session& session) {
+  constexpr int n = 64;
+  for (const int n_var : {2, 3, 4, 5, 8}) {
+    const std::string side = std::to_string(n_var);
+    const Label label{"block-tridiagonal",
+                      std::string("f64-").append(side).append("x").append(side)};
+    if (!session.wants(label)) continue;
+    const kernels::BlockTridiagonalShape shape{{n, 65'536}, n_var};
+    const auto lower = random_vector<double>(shape.matrix_extent(), 1);
+    auto diag = random_vector<double>(shape.matrix_extent(), 2);
+    const auto upper = random_vector<double>(shape.matrix_extent(), 3);
+    const auto rhs = random_vector<double>(shape.vector_extent(), 4);
+    add_to_diagonals(diag, n_var, 3 * n_var + 1);
+    const kernels::BlockTridiagonalBatch<double> a{shape, lower, diag, upper};
+    kernels::DeviceVector<double> x(rhs.size());
+    kernels::DeviceVector<double> workspace(shape.workspace_size());
+    const double ours = session.time(
+        label, "ours",
+        {[&] { fill_with_nan(x); }, [&] { solve_block_tridiagonal(a, rhs, x, workspace); },
+         [&] { return residual_error(a, rhs.data(), x.data()); }});
+    session.report(label, ours, not_run, 3.0 * diag.size_bytes() + 2.0 * x.size_bytes());
+  }
+}
+
 }  // namespace warpcheck::bench

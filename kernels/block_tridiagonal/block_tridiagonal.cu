@@ -79,16 +79,19 @@ __global__ void __launch_bounds__(threads) solve(Systems<T> a) {
 template <class T>
 void run(const BlockTridiagonalBatch<T>& a, DeviceSpan<const T> rhs, DeviceSpan<T> x,
          DeviceSpan<T> workspace, cudaStream_t stream) {
-  const auto& [systems, n_var, layout] = a.shape;
+  const TridiagonalShape& systems = a.shape.systems;
+  const std::int64_t n_var = a.shape.n_var;
   require_room("rhs", rhs.size(), a.shape.vector_extent());
   require_room("x", x.size(), a.shape.vector_extent());
   require_room("workspace", workspace.size(), a.shape.workspace_size());
-  for (const auto& [name, blocks] :
-       {std::pair{"lower", a.lower}, {"diag", a.diag}, {"upper", a.upper}}) {
+  const auto check_diagonal = [&](const char* name, DeviceSpan<const T> blocks) {
     require_room(name, blocks.size(), a.shape.matrix_extent());
     if (overlap(blocks, x) || overlap(blocks, workspace))
       throw InvalidArgument(sentence("x or workspace overlaps ", name));
-  }
+  };
+  check_diagonal("lower", a.lower);
+  check_diagonal("diag", a.diag);
+  check_diagonal("upper", a.upper);
   if (overlap(rhs, x) && rhs.data() != x.data())
     throw InvalidArgument("x overlaps rhs in part; it must be rhs itself, or apart from it");
   if (overlap(workspace, x) || overlap(workspace, rhs))
@@ -101,7 +104,7 @@ void run(const BlockTridiagonalBatch<T>& a, DeviceSpan<const T> rhs, DeviceSpan<
                              static_cast<std::uint64_t>(systems.stride),
                              SmallDivisor::of(n_var),
                              per_warp,
-                             Strides::of({0, 0, 0, n_var, n_var, layout}),
+                             Strides::of(BlockShape{0, 0, 0, n_var, n_var, a.shape.layout}),
                              a.lower.data(),
                              a.diag.data(),
                              a.upper.data(),
