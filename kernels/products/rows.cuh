@@ -36,6 +36,10 @@ struct RowMapping {
     const std::uint64_t block_row = std::uint64_t{cta} * per_cta + height.quotient(threadIdx.x);
     return {block_row < block_rows, block_row, height.remainder(threadIdx.x)};
   }
+
+  __device__ std::uint64_t index_of(const ThreadRow& row) const {
+    return row.block_row * height.value + row.within;
+  }
 };
 
 template <class T>
@@ -57,9 +61,8 @@ struct RowProduct : RowMapping {
     return values + block * area + within;
   }
 
-  __device__ void write(std::uint64_t column_start, const ThreadRow& row, T sum) const {
-    T& entry = y[column_start + row.block_row * height.value + row.within];
-    entry = beta == 0 ? alpha * sum : alpha * sum + beta * entry;
+  __device__ void write(std::uint64_t i, T sum) const {
+    y[i] = beta == 0 ? alpha * sum : alpha * sum + beta * y[i];
   }
 };
 

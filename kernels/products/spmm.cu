@@ -1,6 +1,5 @@
-// A thread computes one row of Y in a tile of columns. It keeps its row of a block in registers for
-// the whole tile, and the threads of a block row read the same part of X, which the cache gives
-// once.
+// Y is computed in tiles of four columns. Neighbouring warps, or CTAs, take the tiles of the same
+// rows, and so find the matrix in a cache.
 
 #include <warpcheck/kernels/spmm.hpp>
 
@@ -11,57 +10,151 @@ namespace warpcheck::kernels {
 namespace spmm_kernel {
 namespace {
 
+constexpr int tile = 4;
+constexpr int strip_warps = 4;
+
 template <class T>
 struct Tiles {
   RowProduct<T> product;
   std::int64_t ldx;
   std::int64_t ldy;
   unsigned columns;
-  /// Neighbouring CTAs take the tiles of the same rows, and so find the matrix in the L2 cache.
   unsigned count;
 };
 
-/// N is n_eqn, for blocks and columns that can be read in whole packets. Otherwise it is 0.
-template <class T, int N, int Tile>
-__global__ void __launch_bounds__(row_threads) multiply(Tiles<T> a) {
+/// For any blocks. A thread computes one row of a tile.
+template <class T>
+__global__ void __launch_bounds__(row_threads) multiply_rows(Tiles<T> a) {
   const RowProduct<T>& p = a.product;
   const ThreadRow row = p.row_of(blockIdx.x / a.count);
   if (!row.exists) return;
-  const unsigned first = blockIdx.x % a.count * Tile;
+  const unsigned first = blockIdx.x % a.count * tile;
   const unsigned columns = a.columns - first;
-  constexpr int width = N == 0 ? 1 : N;
-  using Piece = Packet<T, width>;
 
-  T sums[Tile] = {};
+  T sums[tile] = {};
   const std::uint64_t end = p.row_ptr[row.block_row + 1];
-#pragma unroll 1
   for (std::uint64_t block = p.row_ptr[row.block_row]; block < end; ++block) {
     const T* const entries = p.entries(block, row);
     const T* const x = p.x + first * a.ldx + p.col_ind[block] * p.width;
-    for (int c = 0; c < (N == 0 ? p.width : 1); ++c) {
-      const Piece piece = Piece::load_streaming(entries + std::int64_t{c} * p.strides.column);
-      Piece factors[Tile] = {};
+#pragma unroll 1
+    for (int c = 0; c < p.width; ++c) {
+      const T entry = __ldg(entries + std::int64_t{c} * p.strides.column);
 #pragma unroll
-      for (int j = 0; j < Tile; ++j) {
-        if (j < columns) factors[j] = Piece::load_constant(x + j * a.ldx + c);
+      for (int j = 0; j < tile; ++j) {
+        if (j < columns) sums[j] += entry * __ldg(x + j * a.ldx + c);
       }
-#pragma unroll
-      for (int j = 0; j < Tile; ++j) sums[j] = piece.dot(factors[j], sums[j]);
     }
   }
 #pragma unroll
-  for (int j = 0; j < Tile; ++j) {
-    if (j < columns) p.write((first + j) * a.ldy, row, sums[j]);
+  for (int j = 0; j < tile; ++j) {
+    if (j < columns) p.write((first + j) * a.ldy + p.index_of(row), sums[j]);
+  }
+}
+
+/// For aligned, row-major N x N blocks. A team of lanes takes a block row, and each lane a strip of
+/// the columns of its blocks, so that no value of A or of X is loaded twice.
+template <class T, int N>
+struct Strips {
+  static constexpr int width = N % 2 == 0 ? 2 : 1;
+  static constexpr int lanes = N / width;
+  static constexpr int teams = warp_size / lanes;
+  /// The blocks that a lane loads before it uses any.
+  static constexpr int depth = (N <= 2 ? 4 : 2) / width;
+
+  using Piece = Packet<T, width>;
+
+  T sums[tile][N] = {};
+
+  __device__ void accumulate(const Tiles<T>& a, std::uint64_t block_row, unsigned first) {
+    const RowProduct<T>& p = a.product;
+    const unsigned strip = threadIdx.x % warp_size % lanes * width;
+    const T* const x = p.x + first * a.ldx + strip;
+    const std::uint64_t end = p.row_ptr[block_row + 1];
+    std::uint64_t block = p.row_ptr[block_row];
+    // Each round reads the column indices of the next.
+    std::uint64_t columns[depth] = {};
+#pragma unroll
+    for (int i = 0; i < depth; ++i) {
+      if (block + i < end) columns[i] = p.col_ind[block + i];
+    }
+#pragma unroll 1
+    for (; block < end; block += depth) {
+      Piece pieces[depth][N] = {};
+      Piece factors[depth][tile] = {};
+#pragma unroll
+      for (int i = 0; i < depth; ++i) {
+        if (block + i >= end) continue;
+#pragma unroll
+        for (int r = 0; r < N; ++r)
+          pieces[i][r] = Piece::load_streaming(p.values + ((block + i) * N + r) * N + strip);
+#pragma unroll
+        for (int j = 0; j < tile; ++j) {
+          if (first + j < a.columns)
+            factors[i][j] = Piece::load_constant(x + j * a.ldx + columns[i] * N);
+        }
+        if (block + depth + i < end) columns[i] = p.col_ind[block + depth + i];
+      }
+#pragma unroll
+      for (int k = 0; k < depth * tile * N; ++k) {
+        const int i = k / (tile * N);
+        const int j = k / N % tile;
+        sums[j][k % N] = pieces[i][k % N].dot(factors[i][j], sums[j][k % N]);
+      }
+    }
+  }
+
+  /// Adds up the strips of the warp's teams, for column j of the tile. Neighbouring lanes then
+  /// hand neighbouring rows to `use`.
+  template <class Use>
+  __device__ void finish(int j, const Use& use) const {
+    const unsigned lane = threadIdx.x % warp_size;
+    if constexpr (N == 1) return use(lane, sums[j][0]);
+    __shared__ T shared[strip_warps][N][warp_size + 1];
+    auto& parts = shared[threadIdx.x / warp_size];
+#pragma unroll
+    for (int r = 0; r < N; ++r) parts[r][lane] = sums[j][r];
+    __syncwarp();
+#pragma unroll
+    for (unsigned row = lane; row < teams * N; row += warp_size) {
+      T sum = 0;
+#pragma unroll
+      for (int k = 0; k < lanes; ++k) sum += parts[row % N][row / N * lanes + k];
+      use(row, sum);
+    }
+    __syncwarp();
+  }
+};
+
+template <class T, int N>
+__global__ void __launch_bounds__(strip_warps* warp_size, 4) multiply_strips(Tiles<T> a) {
+  using Mapping = Strips<T, N>;
+  const RowProduct<T>& p = a.product;
+  const std::uint64_t warp = std::uint64_t{blockIdx.x} * strip_warps + threadIdx.x / warp_size;
+  const std::uint64_t first_row = warp / a.count * Mapping::teams;
+  const unsigned first = warp % a.count * tile;
+  const unsigned team = threadIdx.x % warp_size / Mapping::lanes;
+  if (first_row >= p.block_rows) return;
+
+  Mapping strips;
+  if (team < Mapping::teams && first_row + team < p.block_rows)
+    strips.accumulate(a, first_row + team, first);
+#pragma unroll
+  for (int j = 0; j < tile; ++j) {
+    if (first + j >= a.columns) break;
+    strips.finish(j, [&](unsigned row, T sum) {
+      if (first_row + row / N < p.block_rows)
+        p.write((first + j) * a.ldy + first_row * N + row, sum);
+    });
   }
 }
 
 template <class T>
-bool divides_into_packets(const BlockMatrixView<T>& a, const Columns<const T>& x) {
+bool divides_into_strips(const BlockMatrixView<T>& a, const Columns<const T>& x) {
   const BlockShape& shape = a.shape();
-  const std::size_t access = access_width(shape.n_eqn * sizeof(T));
-  return shape.n_eqn <= max_unrolled_width && Strides::of(shape).column == 1 &&
-         is_aligned(a.values().data(), access) && is_aligned(x.elements.data(), access) &&
-         x.leading_dimension * sizeof(T) % access == 0;
+  const std::int64_t width = shape.n_eqn % 2 == 0 ? 2 : 1;
+  return shape.n_var == shape.n_eqn && shape.n_eqn <= max_unrolled_width &&
+         Strides::of(shape).column == 1 && is_aligned(a.values().data(), width * sizeof(T)) &&
+         is_aligned(x.elements.data(), width * sizeof(T)) && x.leading_dimension % width == 0;
 }
 
 template <class T>
@@ -80,19 +173,20 @@ void run(T alpha, const BlockMatrixView<T>& a, const Columns<const T>& x, T beta
                               y.elements.data(),
                               alpha,
                               beta};
-  const auto launch_with = [&](void (*kernel)(Tiles<T>), int tile) {
-    const auto count = static_cast<unsigned>(ceil_div(x.count, tile));
+  const Tiles<T> tiles{product, x.leading_dimension, y.leading_dimension,
+                       static_cast<unsigned>(x.count),
+                       static_cast<unsigned>(ceil_div(x.count, tile))};
+  if (!divides_into_strips(a, x)) {
     Grid grid = product.grid();
-    grid.ctas *= count;
-    launch(
-        "spmm", kernel, grid, stream,
-        {product, x.leading_dimension, y.leading_dimension, static_cast<unsigned>(x.count), count});
-  };
-  with_constant<0, max_unrolled_width>(
-      divides_into_packets(a, x) ? shape.n_eqn : 0, [&](auto size) {
-        constexpr int n = decltype(size)::value;
-        x.count <= 4 ? launch_with(multiply<T, n, 4>, 4) : launch_with(multiply<T, n, 8>, 8);
-      });
+    grid.ctas *= tiles.count;
+    return launch("spmm", multiply_rows<T>, grid, stream, tiles);
+  }
+  with_constant<1, max_unrolled_width>(shape.n_var, [&](auto size) {
+    constexpr int n = decltype(size)::value;
+    const std::int64_t warps = ceil_div(shape.block_rows, Strips<T, n>::teams) * tiles.count;
+    launch("spmm", multiply_strips<T, n>,
+           thread_per_item(warps * warp_size, strip_warps * warp_size), stream, tiles);
+  });
 }
 
 }  // namespace

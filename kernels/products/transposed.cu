@@ -55,7 +55,41 @@ __global__ void __launch_bounds__(row_threads) multiply(Transposed<T> a) {
       for (int i = 0; i < depth; ++i) sum = pieces[i].dot(factors[i], sum);
     }
   }
-  p.write(0, row, sum);
+  p.write(p.index_of(row), sum);
+}
+
+/// For 1x1 blocks. Several lanes share a row, so that they read neighbouring indices.
+template <class T, int Lanes>
+__global__ void __launch_bounds__(row_threads) multiply_scalars(Transposed<T> a) {
+  constexpr int depth = 4;
+  const RowProduct<T>& p = a.product;
+  const std::uint64_t row = (std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x) / Lanes;
+  const unsigned lane = threadIdx.x % Lanes;
+  const bool exists = row < p.block_rows;
+
+  T sum = 0;
+  const unsigned end = exists ? p.row_ptr[row + 1] : 0;
+#pragma unroll 1
+  for (unsigned first = exists ? p.row_ptr[row] + lane : 0; first < end; first += Lanes * depth) {
+    unsigned sources[depth] = {};
+    unsigned columns[depth] = {};
+    Packet<T, depth> entries = {};
+    Packet<T, depth> factors = {};
+#pragma unroll
+    for (int i = 0; i < depth; ++i) {
+      if (first + i * Lanes < end) sources[i] = __ldg(a.sources + first + i * Lanes);
+      if (first + i * Lanes < end) columns[i] = p.col_ind[first + i * Lanes];
+    }
+#pragma unroll
+    for (int i = 0; i < depth; ++i) {
+      if (first + i * Lanes < end) entries[i] = __ldg(p.values + sources[i]);
+      if (first + i * Lanes < end) factors[i] = __ldg(p.x + columns[i]);
+    }
+    sum = entries.dot(factors, sum);
+  }
+  for (int distance = 1; distance < Lanes; distance *= 2)
+    sum += __shfl_down_sync(all_lanes, sum, distance);
+  if (exists && lane == 0) p.write(row, sum);
 }
 
 }  // namespace
@@ -90,6 +124,13 @@ void TransposedSpmv::run(T alpha, DeviceSpan<const T> values, DeviceSpan<const T
                               y.data(),
                               alpha,
                               beta};
+  if (shape_.n_var == 1 && shape_.n_eqn == 1) {
+    using transposed_kernel::multiply_scalars;
+    const int lanes = shape_.blocks > 10 * shape_.block_cols ? 8 : 2;
+    return launch("TransposedSpmv", lanes == 8 ? multiply_scalars<T, 8> : multiply_scalars<T, 2>,
+                  thread_per_item(shape_.block_cols * lanes, row_threads), stream,
+                  {product, sources_.data()});
+  }
   with_constant<0, max_unrolled_width>(
       shape_.n_var <= max_unrolled_width ? shape_.n_var : 0, [&](auto size) {
         launch("TransposedSpmv", transposed_kernel::multiply<T, decltype(size)::value>,

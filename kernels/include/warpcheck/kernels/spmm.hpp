@@ -16,8 +16,7 @@ struct Columns {
   std::int64_t leading_dimension;
 };
 
-/// Y = alpha A X + beta Y. The matrix is read once for every eight columns. Otherwise it is as
-/// spmv.
+/// Y = alpha A X + beta Y. In all else it is as spmv.
 void spmm(float alpha, const BlockMatrixView<float>& a, const Columns<const float>& x, float beta,
           const Columns<float>& y, cudaStream_t stream = nullptr);
 void spmm(double alpha, const BlockMatrixView<double>& a, const Columns<const double>& x,
