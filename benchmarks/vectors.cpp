@@ -33,10 +33,8 @@ class Workload {
 
   void run() {
     const Peer<T> peer = session_.with_cusparse() ? cublas() : Peer<T>();
-    measure_sum(
-        "dot", old_y_, [&] { kernels::dot(x_, old_y_, result_, workspace_); }, peer.dot);
-    measure_sum(
-        "norm2", x_, [&] { kernels::norm2(x_, result_, workspace_); }, peer.norm2);
+    measure_sum("dot", old_y_, [&] { kernels::dot(x_, old_y_, result_, workspace_); }, peer.dot);
+    measure_sum("norm2", x_, [&] { kernels::norm2(x_, result_, workspace_); }, peer.norm2);
     measure("axpby",
             {[&] { kernels::copy(old_y_.span(), y_.span()); },
              [&] { kernels::axpby(alpha_, x_, beta_, y_); },

@@ -150,8 +150,7 @@ std::string_view element_type(const Array& array, Scalar value_type) {
 /// A user's words, which must not end the comment or, with a backslash, prolong it.
 std::string comment(std::string text) {
   if (text.empty()) return text;
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == '\\'; }, ' ');
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == '\\'; }, ' ');
   return "// " + text + "\n";
 }
 

@@ -61,8 +61,7 @@ void Campaign::replay_corpus() {
     for (Input& input : inputs) outcomes[i].push_back(run(worker, {std::move(input)}));
     return !is_over();
   };
-  for_each_in_parallel(
-      target_, files.size(), [this] { return make_worker(); }, replay);
+  for_each_in_parallel(target_, files.size(), [this] { return make_worker(); }, replay);
   if (!pool_) return;
 
   for (const Pool::Entry& entry : pool_->entries()) saved_[entry.serial] = std::nullopt;
@@ -91,8 +90,7 @@ void Campaign::search_until(Clock::time_point deadline) {
   };
   const std::size_t most = fuzzing_.most_cases > 0 ? fuzzing_.most_cases : INT64_MAX;
   auto threads = std::async(std::launch::async, [&] {
-    for_each_in_parallel(
-        target_, most, [this] { return make_worker(); }, step);
+    for_each_in_parallel(target_, most, [this] { return make_worker(); }, step);
   });
   try {
     Progress progress(target_.options, result_.subject);

@@ -21,7 +21,7 @@ inline constexpr int64_t large_card = 132;
 struct Liberty {
   /// In case files.
   const char* name;
-  bool protocol::Schedule::*taken;
+  bool protocol::Schedule::* taken;
   const char* description;
 };
 

@@ -190,8 +190,7 @@ class MutationRun {
       progress.show(fmt::format("{} of {} mutants tried", ++tried, mutants.size()));
       return true;
     };
-    for_each_in_parallel(
-        target, mutants.size(), [&] { return options_; }, run);
+    for_each_in_parallel(target, mutants.size(), [&] { return options_; }, run);
     return outcomes;
   }
 

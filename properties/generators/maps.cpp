@@ -50,8 +50,7 @@ std::string name_shapes(const std::vector<Shape>& shapes, std::size_t all, std::
 
 /// "1, 3 to 130".
 std::string name_sizes(const std::map<int64_t, bool>& failed_by_size, bool failed) {
-  auto runs = runs_of(
-      failed_by_size, [&](bool each) { return each == failed; }, " to ");
+  auto runs = runs_of(failed_by_size, [&](bool each) { return each == failed; }, " to ");
   constexpr std::size_t most_runs = 14;
   if (runs.size() > most_runs) {
     runs.resize(most_runs);

@@ -1,4 +1,5 @@
-// An assembly from triplets and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// An assembly from triplets and its subject. Put your own kernel in its place, and run `warpcheck
+// check` on it.
 
 #include <climits>
 #include <memory>

@@ -1,4 +1,5 @@
-// A batched block tridiagonal solver and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// A batched block tridiagonal solver and its subject. Put your own kernel in its place, and run
+// `warpcheck check` on it.
 
 #include <new>
 

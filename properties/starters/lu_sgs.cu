@@ -1,4 +1,5 @@
-// A block LU-SGS preconditioner and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// A block LU-SGS preconditioner and its subject. Put your own kernel in its place, and run
+// `warpcheck check` on it.
 
 #include <warpcheck/warpcheck.hpp>
 

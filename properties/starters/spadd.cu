@@ -1,4 +1,5 @@
-// A sparse addition and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// A sparse addition and its subject. Put your own kernel in its place, and run `warpcheck check` on
+// it.
 
 #include <climits>
 #include <memory>

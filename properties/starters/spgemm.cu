@@ -36,7 +36,8 @@ __global__ void merge(Arguments a, int* next, int* offsets, Result c) {
   for (int k = Fills ? offsets[blockIdx.x] : 0;; ++k) {
     int column = INT_MAX;
     for (int i = first; i < end; i += 32) column = min(column, column_of(i));
-    for (int lane = 1; lane < 32; lane *= 2) column = min(column, __shfl_xor_sync(~0U, column, lane));
+    for (int lane = 1; lane < 32; lane *= 2)
+      column = min(column, __shfl_xor_sync(~0U, column, lane));
     if (column == INT_MAX) return;
     if (threadIdx.x == 0) Fills ? c.col_ind[k] = column : ++offsets[blockIdx.x];
     for (int i = first; i < end; i += 32) {

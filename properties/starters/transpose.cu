@@ -1,4 +1,5 @@
-// A transposition and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// A transposition and its subject. Put your own kernel in its place, and run `warpcheck check` on
+// it.
 
 #include <memory>
 #include <new>

@@ -1,4 +1,5 @@
-// A transposed block SpMV and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// A transposed block SpMV and its subject. Put your own kernel in its place, and run `warpcheck
+// check` on it.
 
 #include <warpcheck/warpcheck.hpp>
 

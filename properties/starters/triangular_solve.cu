@@ -1,4 +1,5 @@
-// A block triangular solve and its subject. Put your own kernel in its place, and run `warpcheck check` on it.
+// A block triangular solve and its subject. Put your own kernel in its place, and run `warpcheck
+// check` on it.
 
 #include <warpcheck/warpcheck.hpp>
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <sstream>
 #include <stdexcept>
 
 #include <nlohmann/json.hpp>
@@ -46,6 +47,9 @@ Regression::Regression(std::string folder)
   } catch (const std::exception& error) {
     throw std::runtime_error(case_file + ": " + error.what());
   }
+  std::ostringstream source;
+  source << std::ifstream("regressions/" + name + "/faulty.cu").rdbuf();
+  has_mended_kernel = source.str().find(name + "_mended") != std::string::npos;
 }
 
 std::vector<Regression> catalogue() {

@@ -25,6 +25,8 @@ struct Regression {
   std::size_t cases = 0;
   bool simulator_only = false;
   bool huge = false;
+  /// faulty.cu also declares NAME_mended.
+  bool has_mended_kernel = false;
 };
 
 /// Throws if there is none.
@@ -49,7 +51,7 @@ class CatalogueTest : public ::testing::Test {
   Options options;
 };
 
-/// Adds three tests, in a suite that is named after the folder.
+/// Adds its tests, in a suite that is named after the folder.
 void register_tests(const Regression& regression);
 
 }  // namespace warpcheck::regressions

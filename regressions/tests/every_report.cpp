@@ -1,4 +1,4 @@
-// The three tests that each folder gets.
+// The tests that each folder gets.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -76,6 +76,14 @@ class EveryReport : public CatalogueTest {
     }
   }
 
+  void mended_kernel_passes() {
+    options.files = {module_named(regression_.name)};
+    options.subjects = {regression_.name + "_mended"};
+    options.random_cases = 0;
+    EXPECT_EQ(run_replay(regression_).exit_status(), exit_status::passed);
+    EXPECT_EQ(run_check().exit_status(), exit_status::passed);
+  }
+
  private:
   void SetUp() override {
     if (!regression_.huge) return;
@@ -88,6 +96,7 @@ class EveryReport : public CatalogueTest {
 
   void use_faulty_kernel() {
     options.files = {module_named(regression_.name)};
+    options.subjects = {regression_.name};
     if (regression_.simulator_only) options.devices = Devices::sim;
   }
 
@@ -134,6 +143,7 @@ void register_tests(const Regression& regression) {
   add("FaultyKernelFailsTheCase", &EveryReport::faulty_kernel_fails_the_case);
   add("SweepFindsTheFault", &EveryReport::sweep_finds_the_fault);
   add("ShippedKernelsPassTheCase", &EveryReport::shipped_kernels_pass_the_case);
+  if (regression.has_mended_kernel) add("MendedKernelPasses", &EveryReport::mended_kernel_passes);
 }
 
 }  // namespace warpcheck::regressions

@@ -9,8 +9,11 @@ namespace warpcheck {
 template <class T, class Index, class Stored = T>
 using DiluArguments = PreconditionerArguments<T, Index, Stored>;
 
+template <class T, class Index, class Stored = T>
+using DiluDeclaration = PlainPreconditionerDeclaration<T, Index, Stored>;
+
 template <class T, class Index = int, class Stored = T>
-PlainPreconditionerDeclaration<T, Index, Stored> dilu(detail::Text name) {
+DiluDeclaration<T, Index, Stored> dilu(detail::Text name) {
   return {name, "dilu"};
 }
 

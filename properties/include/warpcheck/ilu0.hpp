@@ -8,8 +8,11 @@ namespace warpcheck {
 template <class T, class Index, class Stored = T>
 using Ilu0Arguments = PreconditionerArguments<T, Index, Stored>;
 
+template <class T, class Index, class Stored = T>
+using Ilu0Declaration = PlainPreconditionerDeclaration<T, Index, Stored>;
+
 template <class T, class Index = int, class Stored = T>
-PlainPreconditionerDeclaration<T, Index, Stored> ilu0(detail::Text name) {
+Ilu0Declaration<T, Index, Stored> ilu0(detail::Text name) {
   return {name, "ilu0"};
 }
 

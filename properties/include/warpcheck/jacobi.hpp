@@ -20,7 +20,7 @@ struct JacobiArguments : PreconditionerArguments<T, Index, Stored> {
   }
 };
 
-template <class T, class Index, class Stored>
+template <class T, class Index, class Stored = T>
 class JacobiDeclaration : public PreconditionerDeclaration<JacobiDeclaration<T, Index, Stored>,
                                                            JacobiArguments<T, Index, Stored>> {
  public:

@@ -8,8 +8,11 @@ namespace warpcheck {
 template <class T, class Index, class Stored = T>
 using LuSgsArguments = PreconditionerArguments<T, Index, Stored>;
 
+template <class T, class Index, class Stored = T>
+using LuSgsDeclaration = PlainPreconditionerDeclaration<T, Index, Stored>;
+
 template <class T, class Index = int, class Stored = T>
-PlainPreconditionerDeclaration<T, Index, Stored> lu_sgs(detail::Text name) {
+LuSgsDeclaration<T, Index, Stored> lu_sgs(detail::Text name) {
   return {name, "lu_sgs"};
 }
 

@@ -4,9 +4,10 @@ warpcheck_add_module(correct_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
   correct/dilu.cu correct/host.cpp correct/ilu0_levels.cu correct/ilu0_unscheduled.cu
   correct/jacobi.cu correct/spmv.cu correct/tridiagonal.cu)
 warpcheck_add_module(faulty_kernels DIRECTORY "${WARPCHECK_TEST_DIR}" SOURCES
-  faulty/blocks.cpp faulty/by_design.cpp faulty/call_orders.cpp faulty/dilu.cu faulty/handover.cpp
-  faulty/ilu0.cu faulty/jacobi.cu faulty/lifetimes.cpp
-  faulty/spmv.cu faulty/tridiagonal.cu)
+  faulty/block_tridiagonal.cu faulty/blocks.cpp faulty/by_design.cpp faulty/call_orders.cpp
+  faulty/dilu.cu faulty/formats.cpp faulty/handover.cpp faulty/ilu0.cu faulty/jacobi.cu
+  faulty/lifetimes.cpp faulty/products.cu faulty/sparse_results.cu faulty/spmv.cu
+  faulty/substitution.cu faulty/tridiagonal.cu faulty/types.cpp faulty/vectors.cu)
 foreach(module IN ITEMS correct_kernels faulty_kernels)
   target_compile_options(warpcheck_module_${module} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-O1>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>")
