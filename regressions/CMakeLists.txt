@@ -37,6 +37,15 @@ foreach(case_file IN LISTS case_files)
   endforeach()
 endforeach()
 
+# This fault shows only in the code that nvcc makes for the newest cards.
+set(name ginkgo_2012_restrict_on_shared_scan)
+if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  _warpcheck_add_target(warpcheck_module_${name} 120)
+else()
+  set_tests_properties(${name}.FaultyKernelFailsTheCase ${name}.SweepFindsTheFault
+    PROPERTIES DISABLED ON)
+endif()
+
 add_regression_module(su2_2813_repaired su2_2813_block_routing/repaired.cu)
 gtest_add_tests(TARGET regressions_test SOURCES tests/founding_reports_test.cpp TEST_LIST tests)
 set_test_rules(unit ${tests})

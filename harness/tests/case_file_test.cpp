@@ -23,8 +23,10 @@ const Problem& problem_in(const CaseFile& file, std::size_t saved = 0, std::size
 
 /// For a subject that takes every option.
 Vector result_of(const Problem& problem) {
-  const Features options = {"any_index_base", "any_block_order", "in_place_or_not",
-                            "relaxation",     "alpha_beta",      "unsorted_columns"};
+  const Features options = {"any_index_base", "any_block_order",   "in_place_or_not",
+                            "relaxation",     "alpha_beta",        "unsorted_columns",
+                            "halo",           "duplicate_entries", "spare_capacity",
+                            "any_increments", "either_triangle"};
   Contract contract = contract_of(problem.operation().name, options);
   if (problem.flags.contains("writes_inverses")) contract.features.insert("writes_inverses");
   const auto values = expectation_of(problem, contract).solution.value;
@@ -110,6 +112,19 @@ TEST(CaseFile, FormatOneOfDiluOpensWhole) {
     EXPECT_THAT(result_of(problem_in(file, 0, 1)), ElementsAre(0.25, 0.5, 0.75));
     EXPECT_THAT(file.cases[0].calls[0].memory, ElementsAre(Pair("x", Memory::managed)));
     EXPECT_EQ(problem_in(file, 1).leading, 4);
+  }
+}
+
+TEST(CaseFile, FormatOneOfEachOtherOperationOpensWhole) {
+  const std::vector<Vector> results = {{1, 8, 10},   {6, 10},  {0.5, 2},     {1, 1},
+                                       {1, 2, 3, 4}, {11, -2}, {5},          {7, 10},
+                                       {10, 14},     {5, 1},   {1, 3, 2, 4}, {1, 9}};
+  for (const CaseFile& file : read_and_reread("operations.json")) {
+    ASSERT_EQ(file.cases.size(), results.size());
+    for (std::size_t i = 0; i < results.size(); ++i)
+      EXPECT_EQ(result_of(problem_in(file, i)), results[i]) << i;
+    EXPECT_THAT(problem_in(file).flags, ElementsAre("duplicate_entries", "spare_capacity"));
+    EXPECT_THAT(problem_in(file).padding, ElementsAre(Pair("incx", 1), Pair("incy", 2)));
   }
 }
 

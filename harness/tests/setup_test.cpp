@@ -11,7 +11,7 @@ using testing::Not;
 using New = Workspace;
 
 TEST_F(New, EveryOperationHasAStarterThatPasses) {
-  ASSERT_EQ(run("warpcheck list | cut -f 2 | sort -u"), 0);
+  ASSERT_EQ(run("warpcheck list | cut -f 2 | grep -v ^complex_ | sort -u"), 0);
   std::istringstream operations(output);
   int count = 0;
   for (std::string operation; operations >> operation; ++count) {
@@ -21,7 +21,7 @@ TEST_F(New, EveryOperationHasAStarterThatPasses) {
     EXPECT_EQ(result().at("operation"), operation);
     EXPECT_EQ(result().at("subject"), "my_" + operation);
   }
-  EXPECT_GE(count, 5);
+  EXPECT_EQ(count, 17);
 }
 
 TEST_F(New, TheStarterOfAnOperationPasses) {

@@ -1,6 +1,7 @@
 warpcheck_test_program(kernels_test
   SOURCES common_promises_test.cpp dilu_test.cpp ilu0_test.cpp jacobi_test.cpp
-    memory_test.cpp spmv_test.cpp tridiagonal_test.cpp
+    memory_test.cpp products_test.cpp sparse_results_test.cpp spmv_test.cpp substitution_test.cpp
+    tridiagonal_test.cpp vectors_test.cpp
   LIBRARIES warpcheck::kernels)
 warpcheck_test_program(kernels_cusparse_test
   SOURCES cusparse_test.cpp

@@ -65,7 +65,7 @@ class OperandGenerator final : public Generator {
       return array.has("into") && !array.has("of_matrix");
     };
     if (std::ranges::any_of(operation_.arrays, holds_positions))
-      all.push_back({"indices", {scattered_positions, rising, falling, crowded}});
+      all.push_back({"indices", {scattered_positions, rising, falling, crowded, inner}});
   }
 
   void add_options(const Contract& contract, std::vector<Dimension>& all) const {

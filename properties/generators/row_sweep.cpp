@@ -185,6 +185,9 @@ std::vector<Recipe> sweep(const Contract& contract) {
     recipe.values.insert({{"pattern", uniform}, {"most_work", 1'000}});
     recipes.insert(recipes.end(), 8, recipe);
   }
+  // Unused columns are the empty rows of a transpose.
+  for (const int64_t margin : {1, 2, 40, 300})
+    recipes.push_back(with_options(shapes[0].with({{"rows", 2 * margin + 4}, {"margin", margin}})));
   return recipes;
 }
 

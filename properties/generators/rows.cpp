@@ -117,7 +117,12 @@ BlockMatrix draw(const Contract& contract, const Recipe& recipe, Random& random)
   const Sizes sizes = sizes_of(contract, recipe);
   Indices lengths = row_lengths(recipe, sizes.rows, sizes.length, random);
   BlockMatrix a{column_count(contract, recipe, lengths)};
+  const int64_t longest = lengths.empty() ? 0 : std::ranges::max(lengths);
+  const int64_t margin = std::min(recipe.get("margin", 0), (a.block_cols - longest) / 2);
+  a.block_cols -= 2 * margin;
   draw_pattern(a, lengths, recipe.get("pattern", uniform) == banded, random);
+  a.block_cols += 2 * margin;
+  for (int64_t& column : a.col_ind) column += margin;
   for (int64_t row = 0; recipe.get("pattern", uniform) == first_column && row < a.block_rows();
        ++row) {
     if (lengths[row] > 0) a.col_ind[a.row_ptr[row]] = 0;

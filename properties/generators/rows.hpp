@@ -35,7 +35,8 @@ enum Pattern : int64_t {
 std::vector<Dimension> dimensions(const Contract& contract);
 
 /// With no values. Also reads "n_var", "n_eqn", "rows", and "halo": the columns beyond the rows,
-/// which may be negative. "columns" fixes their number.
+/// which may be negative. "columns" fixes their number, and "margin" leaves some unused at each
+/// end.
 BlockMatrix draw(const Contract& contract, const Recipe& recipe, Random& random);
 
 /// Another pattern with the same counts.

@@ -27,8 +27,9 @@ double draw_between(const Operand& operand, Random& random) {
   return random.one_in(8) ? random.pick(Vector{least, most}) : random.real(least, most);
 }
 
-/// The last position is among them.
 Vector draw_positions(int64_t count, int64_t size, int64_t order, bool distinct, Random& random) {
+  const int64_t margin = order == inner ? (size - (distinct ? count : 1) + 1) / 3 : 0;
+  size -= 2 * margin;
   Vector positions(distinct ? size : count);
   const int64_t first = order == crowded ? std::max<int64_t>(size - (distinct ? count : 2), 0) : 0;
   if (distinct) std::iota(positions.begin(), positions.end(), 0);
@@ -43,6 +44,7 @@ Vector draw_positions(int64_t count, int64_t size, int64_t order, bool distinct,
   random.shuffle(positions.begin(), positions.end());
   if (order == rising) std::ranges::sort(positions);
   if (order == falling) std::ranges::sort(positions, std::greater());
+  for (double& each : positions) each += static_cast<double>(margin);
   return positions;
 }
 

@@ -18,8 +18,9 @@ enum Data : int64_t {
 
 inline Dimension data_dimension() { return {"data", {integers, reals, scaled, with_zeros}}; }
 
-/// "indices": how the elements of an array of positions follow each other.
-enum Positions : int64_t { scattered_positions, rising, falling, crowded };
+/// "indices": how the elements of an array of positions follow each other. The last position is
+/// among them, but for `inner`, which leaves out both ends.
+enum Positions : int64_t { scattered_positions, rising, falling, crowded, inner };
 
 /// The value of a scalar's dimension is 0, 1, -1, or this for any other.
 inline constexpr int64_t other_factor = 2;

@@ -158,7 +158,7 @@ void add_triplet_orders(const Contract& contract, std::vector<Recipe>& recipes) 
                         {"indices", order},
                         {"data", integers}}});
   };
-  for (const int64_t order : {scattered_positions, rising, falling, crowded}) {
+  for (const int64_t order : {scattered_positions, rising, falling, crowded, inner}) {
     for (const int64_t size : {2, 40, 300, 2'100}) add(size, size, size, order);
     add(2, 700, 600, order);
   }

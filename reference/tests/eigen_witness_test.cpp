@@ -5,6 +5,7 @@
 
 #include <warpcheck/reference/preconditioner.hpp>
 #include <warpcheck/reference/products.hpp>
+#include <warpcheck/reference/sparse_results.hpp>
 #include <warpcheck/reference/tridiagonal.hpp>
 
 #include "trial.hpp"
@@ -135,6 +136,85 @@ TEST(EigenWitness, DiluAndJacobiAreDenseSolvesWithTheirM) {
     expect_agreement(solve_dilu(p, in_double),
                      solved(d + upper, d * solved(d + lower, dense(p.rhs))));
   }
+}
+
+TEST(EigenWitness, LuSgsIsTwoDenseSolves) {
+  Random random(5);
+  for (const int n : {1, 2, 5}) {
+    const PreconditionerProblem p{drawn_matrix(9, 9, n, n, random), numbers(9L * n, random)};
+    const MatrixXd a = sparse(p.a);
+    const MatrixXd d = part(a, n, 0);
+    expect_agreement(solve_lu_sgs(p, in_double),
+                     solved(d + part(a, n, 1), d * solved(d + part(a, n, -1), dense(p.rhs))));
+  }
+}
+
+TEST(EigenWitness, TheRealFormSolvesTheComplexSystem) {
+  Random random(6);
+  const Eigen::Matrix3cd a =
+      Eigen::Matrix3cd::NullaryExpr([&] { return Complex(random.sign(), random.between(-1, 1)); }) +
+      Complex(0, 8) * Eigen::Matrix3cd::Identity();
+  const Eigen::Vector3cd rhs(Complex(1, 2), Complex(0, -1), Complex(3, 0));
+  const auto by_rows = a.reshaped<Eigen::RowMajor>();
+  const BlockMatrixOf<Complex> block{1, 3, 3, {0, 1}, {0}, {by_rows.begin(), by_rows.end()}};
+  const Eigen::Vector3cd x = a.partialPivLu().solve(rhs);
+  const auto solution =
+      solve_block_tridiagonal(real_form(block, {rhs.begin(), rhs.end()}, 1), in_double);
+  expect_agreement(with_complex_bounds(solution.value_or(Solution{})),
+                   VectorXd::Map(reinterpret_cast<const double*>(x.data()), 6));
+}
+
+TEST(EigenWitness, ProductsWithTheTransposeAndWithColumnsAreEigens) {
+  Random random(7);
+  const BlockMatrix a = drawn_matrix(7, 9, 3, 2, random);
+  const std::vector<double> x = numbers(54, random);
+  const std::vector<double> first(x.begin(), x.begin() + 21);
+  expect_agreement(solve(SpmvProblem{transposed(a), first}, in_double),
+                   sparse(a).transpose() * dense(first));
+  const MatrixXd y = sparse(a) * dense(x).reshaped(18, 3);
+  expect_agreement(solve(SpmvProblem{.a = a, .x = x, .columns = 3}, in_double), y.reshaped());
+}
+
+TEST(EigenWitness, VectorOperationsAreEigens) {
+  Random random(8);
+  const std::vector<double> x = numbers(50, random);
+  const std::vector<double> y = numbers(50, random);
+  expect_agreement(dot(x, y, in_double), VectorXd::Constant(1, dense(x).dot(dense(y))));
+  expect_agreement(norm2(x, in_double), VectorXd::Constant(1, dense(x).stableNorm()));
+  expect_agreement(axpby(0.3, x, -1.7, y, in_double), 0.3 * dense(x) - 1.7 * dense(y));
+}
+
+void expect_matrix(SparseSolution result, const Sparse& witness) {
+  result.pattern.values = converted<double>(result.solution.value);
+  EXPECT_EQ(std::ssize(result.pattern.values), witness.nonZeros());
+  EXPECT_TRUE(MatrixXd(sparse(result.pattern)).isApprox(MatrixXd(witness), 1e-15));
+}
+
+TEST(EigenWitness, SparseResultsAreEigens) {
+  Random random(9);
+  for (const int n : {1, 3}) {
+    const BlockMatrix a = drawn_matrix(5, 9, n, n, random);
+    const BlockMatrix b = drawn_matrix(5, 9, n, n, random);
+    const BlockMatrix c = drawn_matrix(9, 12, n, n, random);
+    expect_matrix(add(a, b, in_double), sparse(a) + sparse(b));
+    expect_matrix(multiply(a, c, in_double), sparse(a) * sparse(c));
+    expect_matrix(summed(transposed(a), in_double), sparse(a).transpose());
+  }
+}
+
+TEST(EigenWitness, AssemblyIsSetFromTriplets) {
+  Random random(10);
+  BlockMatrix entries{7, 1, 1, {}, {}, numbers(40, random)};
+  std::vector<std::int64_t> rows;
+  std::vector<Eigen::Triplet<double, std::int64_t>> triplets;
+  for (const double value : entries.values) {
+    rows.push_back(random.below(5));
+    entries.col_ind.push_back(random.below(7));
+    triplets.emplace_back(rows.back(), entries.col_ind.back(), value);
+  }
+  Sparse witness(6, 7);
+  witness.setFromTriplets(triplets.begin(), triplets.end());
+  expect_matrix(summed(from_triplets(6, rows, entries), in_double), witness);
 }
 
 }  // namespace

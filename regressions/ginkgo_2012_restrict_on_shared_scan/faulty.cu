@@ -1,5 +1,6 @@
 // __restrict__ promises that nobody else uses the memory, other threads included. The compiler may
 // then drop a store that only another thread would read, whatever barriers follow it.
+// nvcc does so for compute_100 and later.
 #include <warpcheck/warpcheck.hpp>
 
 namespace {

@@ -27,7 +27,8 @@ __global__ void multiply(Arguments a) {
 
 template <bool Mended>
 void launch(const Arguments& a) {
-  multiply<Mended> < < < a.block_rows, a.blocks / a.block_rows > 64 ? 64 : 32 >>> (a);
+  const int threads = a.blocks / a.block_rows > 64 ? 64 : 32;
+  multiply<Mended><<<a.block_rows, threads>>>(a);
 }
 
 template <bool Mended>

@@ -15,7 +15,7 @@ endforeach()
 
 warpcheck_test_program(subjects_test
   SOURCES by_design_test.cpp correct_test.cpp diagnosis_test.cpp handover_test.cpp
-    preconditioner_test.cpp sweep_test.cpp
+    layouts_test.cpp operations_test.cpp preconditioner_test.cpp sweep_test.cpp
   LIBRARIES warpcheck::warpcheck)
 warpcheck_give_path(WARPCHECK_SUBJECTS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}" diagnosis_test.cpp)
 add_dependencies(subjects_test

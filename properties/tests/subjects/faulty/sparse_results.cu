@@ -2,7 +2,6 @@
 // adds its terms to a hash table, which the host then sorts.
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -109,9 +108,9 @@ void deliver(const Table& table, int rows, const warpcheck::CsrResult<double, in
     const bool dropped = table.fault == Fault::drops_zeros && sums[slot * table.area] == 0;
     if (keys[slot] != unused && !dropped) used.push_back(slot);
   }
-  std::ranges::stable_sort(used, {}, [&](int slot) {
-    return table.fault == Fault::leaves_rows_unsorted ? keys[slot] / table.columns : keys[slot];
-  });
+  const Key ignored = table.fault == Fault::leaves_rows_unsorted ? table.columns : 1;
+  std::stable_sort(used.begin(), used.end(),
+                   [&](int a, int b) { return keys[a] / ignored < keys[b] / ignored; });
   std::vector<int> row_ptr(rows + 1);
   std::vector<int> col_ind;
   std::vector<double> values;
@@ -123,7 +122,7 @@ void deliver(const Table& table, int rows, const warpcheck::CsrResult<double, in
   if (table.fault == Fault::forgets_last_empty_rows && !used.empty())
     row_ptr.resize(keys[used.back()] / table.columns + 2);
   std::partial_sum(row_ptr.begin(), row_ptr.end(), row_ptr.begin());
-  const auto c = result(std::ssize(used));
+  const auto c = result(used.size());
   copy(c.row_ptr, row_ptr.data(), row_ptr.size());
   copy(c.col_ind, col_ind.data(), col_ind.size());
   copy(c.values, values.data(), values.size());
@@ -138,7 +137,8 @@ struct Shape {
 
 template <class Fill>
 void gather(Shape shape, const warpcheck::CsrResult<double, int>& result, Fault fault, Fill fill) {
-  int slots = std::bit_ceil(2 * shape.terms + 1);
+  int slots = 1;
+  while (slots <= 2 * static_cast<int>(shape.terms)) slots *= 2;
   if (fault == Fault::caps_table) slots = std::min(slots, 512);
   const DeviceArray<Key> keys(slots);
   const DeviceArray<double> values(slots * shape.area);
