@@ -12,7 +12,7 @@ warpcheck_make_simulatable(unit_tests)
 configure_file(../../examples/cases/halo_point/case.json cases/halo_point/case.json COPYONLY)
 
 warpcheck_add_module(own_operations DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
-  SOURCES halo.cu own_mathematics.cpp)
+  SOURCES formats.cpp halo.cu own_mathematics.cpp)
 
 add_executable(own_properties property_test.cpp)
 target_link_libraries(own_properties PRIVATE warpcheck::warpcheck rapidcheck GTest::gtest_main)
