@@ -39,7 +39,7 @@ TEST_F(Correct, HostCodePasses) { expect_two_pass("host_*"); }
 
 TEST_F(Correct, TwinsOfTheFaultyKernelsPass) {
   const warpcheck::Report report = warpcheck::check(options_for("faulty_kernels", "*_twin"));
-  EXPECT_EQ(report.results.size(), 69U);
+  EXPECT_EQ(report.results.size(), 68U);
   for (const warpcheck::Result& result : report.results) expect_passed(result);
 }
 

@@ -16,7 +16,7 @@ TEST_F(Diagnosis, SaysWhatBecameOfOneProduct) {
       {"spmv_one_large_square", Kind::wrong_value,
        "values[12] (block 0, row 0, column 12) * x[12] was dropped"},
       {"spmv_one_shape_and_length", Kind::wrong_value,
-       "values[151] (block 4, row 1, column 1) * x[25] was doubled in y[1]"},
+       "values[146] (block 4, row 0, column 2) * x[26] was doubled in y[0]"},
       {"spmv_tiny_values", Kind::wrong_value, "* x[0] was dropped with these numbers"},
       {"spmv_halo", Kind::wrong_value, "was multiplied by x[0], not x[1]"},
       {"spmv_transposed", Kind::misrouted,

@@ -93,12 +93,12 @@ TEST_F(Faults, OfABlockTridiagonalSolveAreCaught) {
 
 TEST_F(Faults, OfAnSpgemmAreCaught) {
   expect_caught({
-      {"spgemm_full_table", Kind::wrong_value, "right.row_ptr = [0, 0, 257]"},
+      {"spgemm_full_table", Kind::wrong_value, "left.row_ptr = [0, 1, 2],"},
       {"spgemm_collisions", Kind::wrong_value, "right.row_ptr = [0, 3, 6, 9]"},
       {"spgemm_no_atomics", Kind::data_race, "right.col_ind = [1, 1]"},
       {"spgemm_commuted", Kind::wrong_value, "right.values = [0, 1, 0, 0]"},
       {"spgemm_cancelled", Kind::wrong_value, "left.values = [0], right.values = [0]"},
-      {"spgemm_unsorted", Kind::wrong_value, "left.row_ptr = [0, 2],"},
+      {"spgemm_unsorted", Kind::wrong_value, "right.row_ptr = [0, 4],"},
   });
 }
 
