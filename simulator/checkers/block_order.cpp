@@ -45,6 +45,7 @@ void BlockOrder::ThreadClocks::join_fenced(const ThreadClocks& other) {
 void BlockOrder::start(Time& clock, std::uint32_t block, unsigned warps) {
   clock_ = &clock;
   block_ = block;
+  threads_ = warps * warp_size;
   barrier_time_ = known_barrier_ = ++clock;
   shared_ = {};
   block_has_fenced_ = false;
@@ -243,15 +244,6 @@ bool BlockOrder::follows(const ShadowCell& earlier, bool earlier_reads, unsigned
   return earlier.time == 0 || in_block == thread ||
          (in_block < threads() && earlier.time < barrier_time_) ||
          is_ordered(earlier, earlier_reads, thread, coherent);
-}
-
-ShadowCell BlockOrder::stamp(const Access& access, unsigned lane) const {
-  ShadowCell cell{.thread = first_thread() + access.by.thread(lane), .time = now()};
-  cell.location = access.location;
-  cell.insight = idiom::insight_of(access);
-  cell.log_element_bytes = std::countr_zero(access.element_bytes);
-  cell.scope = access.order.scope;
-  return cell;
 }
 
 VectorClock BlockOrder::told_to(unsigned thread) const {

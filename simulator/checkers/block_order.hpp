@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "checkers/conflict.hpp"
+#include "checkers/idioms.hpp"
 
 namespace warpcheck::sim {
 
@@ -45,7 +46,7 @@ class BlockOrder {
   /// What any thread of the block did before this time is ordered before what any does next.
   Time barrier_time() const { return barrier_time_; }
   std::uint32_t first_thread() const { return block_ * threads(); }
-  std::uint32_t threads() const { return warps_.size() * warp_size; }
+  std::uint32_t threads() const { return threads_; }
 
   void block_barrier();
   /// The two halves of a barrier for some of the warps.
@@ -71,7 +72,14 @@ class BlockOrder {
   /// The same, for any earlier access: none at all, the thread's own, or one before a barrier.
   bool follows(const ShadowCell& earlier, bool earlier_reads, unsigned thread, bool coherent) const;
   /// What a lane's access, made now, leaves behind.
-  ShadowCell stamp(const Access& access, unsigned lane) const;
+  ShadowCell stamp(const Access& access, unsigned lane) const {
+    ShadowCell cell{.thread = first_thread() + access.by.thread(lane), .time = now()};
+    cell.location = access.location;
+    cell.insight = idiom::insight_of(access);
+    cell.log_element_bytes = std::countr_zero(access.element_bytes);
+    cell.scope = access.order.scope;
+    return cell;
+  }
 
   /// All that the thread has acquired.
   VectorClock told_to(unsigned thread) const;
@@ -120,6 +128,7 @@ class BlockOrder {
 
   Time* clock_ = nullptr;
   std::uint32_t block_ = 0;
+  std::uint32_t threads_ = 0;
   Time barrier_time_ = 0;
   /// The barrier that `shared_.known` already covers.
   Time known_barrier_ = 0;

@@ -54,14 +54,19 @@ void ByteSet::add(const PerLane<std::uint64_t>& offsets, LaneMask lanes, unsigne
   std::uint64_t* const bits = bits_.get();
   std::uint64_t least = begin_;
   std::uint64_t most = 0;
+  // Neighbouring lanes mostly share a word, which is then written once.
+  std::uint64_t index = offsets[first_lane(lanes)] / 64;
+  std::uint64_t gathered = 0;
   for (const unsigned lane : Each(lanes)) {
     const std::uint64_t offset = offsets[lane];
-    bits[offset / 64] |= run << offset % 64;
+    if (offset / 64 != index) bits[std::exchange(index, offset / 64)] |= std::exchange(gathered, 0);
+    gathered |= run << offset % 64;
     if (offset % 64 + bytes > 64) [[unlikely]]
       bits[offset / 64 + 1] |= run >> (64 - offset % 64);
     least = std::min(least, offset);
     most = std::max(most, offset);
   }
+  bits[index] |= gathered;
   begin_ = least;
   end_ = std::max(end_, most + bytes);
 }

@@ -27,8 +27,15 @@ void Checkers::on(const Access& access) {
 }
 
 void Checkers::check(const Access& access) {
-  if (access.footprint != nullptr) access.footprint->add(access);
+  if (!access.writes() && !access.order.is_strong() &&
+      on(PlainRead{access.by, access.location, access.shadow, access.offsets, access.bytes,
+                   access.element_bytes}))
+    return;
   const BlockOrder& order = model_.block(access.by.seat);
+  if (access.footprint != nullptr) {
+    access.footprint->add(access.shadow->listed_reads());
+    access.footprint->add(access);
+  }
   if (!access.order.is_strong()) return access.shadow->record(access, order, conflicts);
   model_.before(access);
   access.shadow->record(access, order, conflicts);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "checkers/memory_model.hpp"
+#include "checkers/shadow_memory.hpp"
 #include "checkers/strong_races.hpp"
 
 namespace warpcheck::sim {
@@ -21,6 +22,10 @@ class Checkers {
     if (strong_races_) strong_races_->on(event);
   }
   void on(const Access& access);
+  /// False if the checkers need the read as a whole `Access`.
+  [[nodiscard]] bool on(const PlainRead& read) {
+    return read.shadow->list(read, model_.block(read.by.seat));
+  }
   void on(const BlockExit& exit);
   void on(const LaunchExit& exit);
 

@@ -8,7 +8,7 @@
 namespace warpcheck::sim {
 
 class ShadowMemory;
-struct Footprint;
+class Footprint;
 
 /// The threads for which an access is atomic, or a fence holds. A plain access has none; one that
 /// has a scope is *strong*.
@@ -81,6 +81,16 @@ struct Access {
   bool writes() const { return action != Action::load; }
   bool has(Uses any) const { return (uses & any) != 0; }
   Address address(unsigned lane) const { return base + (*offsets)[lane]; }
+};
+
+/// The commonest access, in short: a load with no order, whose value has no use that gives it one.
+struct PlainRead {
+  Threads by;
+  std::uint32_t location;
+  ShadowMemory* shadow;
+  const Offsets* offsets;
+  unsigned bytes;
+  unsigned element_bytes;
 };
 
 struct BlockStart {

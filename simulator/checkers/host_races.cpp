@@ -111,8 +111,8 @@ void HostRaces::record(const std::shared_ptr<const WorkIdentity>& work,
     Protection& protection = closed_[footprint.allocation];
     const std::size_t before = protection.ranges.size();
     for (const ByteSet* const used :
-         {&footprint.written, &footprint.atomically_written, &footprint.read}) {
-      add(allocation, *used, {.work = work, .written = used != &footprint.read}, protection.ranges);
+         {&footprint.written, &footprint.atomically_written, &footprint.read()}) {
+      add(allocation, *used, {.work = work, .written = used != &footprint.read()}, protection.ranges);
     }
     protection.harmless_accesses = 0;
     if (protection.opened || protection.ranges.size() > before) protect(allocation, protection);

@@ -41,4 +41,15 @@ class Each {
   std::uint32_t rest_;
 };
 
+/// The same, for a loop so short that a whole warp's is worth unrolling.
+template <class Visit>
+void for_each_lane(LaneMask lanes, const Visit& visit) {
+  if (lanes == all_lanes) {
+#pragma GCC unroll 32
+    for (unsigned lane = 0; lane < warp_size; ++lane) visit(lane);
+  } else {
+    for (const unsigned lane : Each(lanes)) visit(lane);
+  }
+}
+
 }  // namespace warpcheck::sim

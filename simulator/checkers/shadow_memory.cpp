@@ -60,7 +60,6 @@ void ShadowMemory::clear() {
   }
   pages_.clear();
   directory_.reset();
-  drop_deferred_reads();
 }
 
 inline ShadowMemory::Page& ShadowMemory::page_at(std::uint64_t index) {
@@ -104,70 +103,40 @@ void ShadowMemory::fit_cells(const Offsets& offsets, LaneMask lanes, unsigned by
   }
 }
 
-inline void ShadowMemory::remember(Page& page, Sort sort, unsigned cell, ShadowCell stamp,
+inline void ShadowMemory::remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp, unsigned lane,
                                    const BarrierEpoch& epoch) {
+  const std::uint32_t thread = stamp.thread + lane;
   if (page.latest[sort] == nullptr) page.latest[sort] = new_table();
   ShadowCell& latest = (*page.latest[sort])[cell];
-  if (!epoch.hides(latest, stamp.thread)) {
+  if (!epoch.hides(latest, thread)) {
     if (page.earlier[sort] == nullptr) page.earlier[sort] = new_table();
     ShadowCell& earlier = (*page.earlier[sort])[cell];
-    if (epoch.distance(latest, stamp.thread) >= epoch.distance(earlier, stamp.thread)) {
+    if (epoch.distance(latest, thread) >= epoch.distance(earlier, thread)) {
       earlier = latest;
     }
   }
   latest = stamp;
+  latest.thread = thread;
 }
 
-std::uint64_t ShadowMemory::deferred_bytes() const {
-  return deferred_.size() * sizeof(DeferredRead) + patterns_.size() * sizeof(patterns_[0]);
-}
-
-void ShadowMemory::drop_deferred_reads() {
-  total_bytes -= deferred_bytes();
-  deferred_.clear();
-  patterns_.clear();
-  if (is_shared_) return;  // The next barrier starts the list anew.
-  deferred_.shrink_to_fit();
-  patterns_.shrink_to_fit();
-}
-
-void ShadowMemory::defer(const Access& access, const ShadowCell& stamp, const BarrierEpoch& epoch) {
-  constexpr std::size_t patterns_tried = 6;
-  const auto base = static_cast<std::uint32_t>((*access.offsets)[first_lane(access.by.lanes)]);
-  PerLane<std::uint32_t> pattern;
-  for (unsigned lane = 0; lane < warp_size; ++lane) pattern[lane] = (*access.offsets)[lane] - base;
-  for (const unsigned lane : Each(~access.by.lanes)) pattern[lane] = 0;
-  if (deferred_.empty()) {
-    deferred_.reserve(20);
-    patterns_.reserve(7);
-  }
-  const auto oldest = patterns_.end() - std::min(patterns_tried, patterns_.size());
-  const std::size_t index = std::find(oldest, patterns_.end(), pattern) - patterns_.begin();
-  if (index == patterns_.size()) {
-    patterns_.push_back(pattern);
-    total_bytes += sizeof pattern;
-  }
-  deferred_.push_back(
-      {base, static_cast<std::uint32_t>(index), access.by.lanes, access.bytes, stamp, epoch});
-  total_bytes += sizeof(DeferredRead);
-}
-
-void ShadowMemory::enter_deferred_reads() {
-  defers_reads_ = false;
-  for (const DeferredRead& read : deferred_) {
-    Offsets offsets;
-    for (unsigned l = 0; l < warp_size; ++l) offsets[l] = read.base + patterns_[read.pattern][l];
+void ShadowMemory::enter_listed_reads(std::uint32_t block_threads) {
+  lists_reads_ = false;
+  reads_.for_each([&](const ReadList::Read& read, const Offsets& offsets) {
+    const BarrierEpoch epoch{read.thread - read.thread % block_threads, block_threads,
+                             read.barrier_time, is_shared_};
+    ShadowCell of_lane_0{.thread = read.thread, .time = read.time};
+    of_lane_0.location = read.location;
+    of_lane_0.log_element_bytes = std::countr_zero(read.element_bytes);
     fit_cells(offsets, read.lanes, read.bytes);
     for (const unsigned lane : Each(read.lanes)) {
-      ShadowCell stamp = read.stamp;
-      stamp.thread += lane;
       const std::uint64_t end = (offsets[lane] + read.bytes) >> log_cell_bytes_;
       for (std::uint64_t cell = offsets[lane] >> log_cell_bytes_; cell < end; ++cell) {
-        remember(page_at(cell / page_cells), plain_read, cell % page_cells, stamp, read.epoch);
+        remember(page_at(cell / page_cells), plain_read, cell % page_cells, of_lane_0, lane, epoch);
       }
     }
-  }
-  drop_deferred_reads();
+  });
+  // In shared memory, the next barrier starts the list anew.
+  is_shared_ ? reads_.clear() : void(reads_ = {});
 }
 
 // The atomic writes of one location have one order, so a plain access follows them all if it
@@ -205,6 +174,60 @@ const ShadowCell* ShadowMemory::last_write(const Page& page, unsigned cell) {
   return nullptr;
 }
 
+// The common case, in short: all that a plain access could race with is its own thread's, or lies
+// before a barrier. Returns the lanes from the first for which that is not so.
+template <ShadowMemory::Sort sort>
+LaneMask ShadowMemory::enter_unopposed(const Access& access, const ShadowCell& of_lane_0,
+                                       const BarrierEpoch& block_epoch) {
+  static constexpr Table untouched{};
+  const BarrierEpoch epoch = block_epoch;
+  const ShadowCell stamp = of_lane_0;
+  const unsigned log_cell_bytes = log_cell_bytes_;
+  const unsigned cells = access.bytes >> log_cell_bytes;
+  const Offsets& offsets = *access.offsets;
+  for (LaneMask rest = access.by.lanes; rest != 0;) {
+    const std::uint64_t index = (offsets[first_lane(rest)] >> log_cell_bytes) / page_cells;
+    Page& page = page_at(index);
+    if (page.latest[atomic_write] != nullptr || page.latest[atomic_read] != nullptr) return rest;
+    if (page.latest[sort] == nullptr) page.latest[sort] = new_table();
+    const auto table = [](const Table* or_null) -> const Table& {
+      return or_null != nullptr ? *or_null : untouched;
+    };
+    const Table& writes = table(page.latest[plain_write]);
+    const Table& earlier_writes = table(page.earlier[plain_write]);
+    const Table& reads = table(page.latest[plain_read]);
+    const Table& earlier_reads = table(page.earlier[plain_read]);
+    for (; rest != 0; rest &= rest - 1) {
+      const unsigned lane = first_lane(rest);
+      const std::uint32_t thread = stamp.thread + lane;
+      const std::uint64_t first = (offsets[lane] >> log_cell_bytes) - index * page_cells;
+      if (first >= page_cells) break;
+      if (first + cells > page_cells) return rest;
+      bool hidden = true;
+      for (std::uint64_t cell = first; cell < first + cells; ++cell) {
+        hidden = hidden && epoch.hides(writes[cell], thread) &&
+                 epoch.hides(earlier_writes[cell], thread) &&
+                 (sort == plain_read ||
+                  (epoch.hides(reads[cell], thread) && epoch.hides(earlier_reads[cell], thread)));
+      }
+      if (!hidden) return rest;
+      for (std::uint64_t cell = first; cell < first + cells; ++cell) {
+        if constexpr (sort == plain_read) {
+          remember(page, sort, cell, stamp, lane, epoch);
+        } else {
+          ShadowCell& own = (*page.latest[sort])[cell];
+          const bool rewrites = own.thread == thread && own.time == stamp.time &&
+                                (own.rewrites || !has_lane(access.unchanged, lane));
+          own = stamp;
+          own.thread = thread;
+          if (rewrites) own.rewrites = true;
+        }
+      }
+    }
+  }
+  return 0;
+}
+
 template <ShadowMemory::Sort sort>
 void ShadowMemory::check(const Access& access, const BlockOrder& order, const BarrierEpoch& epoch,
                          std::vector<Conflict>& races) {
@@ -212,7 +235,11 @@ void ShadowMemory::check(const Access& access, const BlockOrder& order, const Ba
   const unsigned log_cell_bytes = log_cell_bytes_;
   const unsigned cells = access.bytes >> log_cell_bytes;
   const ShadowCell of_lane_0 = order.stamp(access, 0);
-  for (const unsigned lane : Each(access.by.lanes)) {
+  LaneMask rest = access.by.lanes;
+  if constexpr (sort <= plain_write) {
+    if (!access.order.read_only) rest = enter_unopposed<sort>(access, of_lane_0, epoch);
+  }
+  for (const unsigned lane : Each(rest)) {
     ShadowCell stamp = of_lane_0;
     stamp.thread += lane;
     const bool unchanged = has_lane(access.unchanged, lane);
@@ -267,10 +294,10 @@ void ShadowMemory::check(const Access& access, const BlockOrder& order, const Ba
         compare_all(plain_read);
         compare_all(atomic_read);
       }
-      remember(page, sort, cell, stamp, epoch);
+      remember(page, sort, cell, stamp, 0, epoch);
       // The latest atomic read is always one that saw the latest atomic write.
       if (sort == atomic_write && page.latest[atomic_read] != nullptr) {
-        remember(page, atomic_read, cell, {.thread = stamp.thread}, epoch);
+        remember(page, atomic_read, cell, {.thread = stamp.thread}, 0, epoch);
       }
     }
   }
@@ -280,18 +307,8 @@ void ShadowMemory::record(const Access& access, const BlockOrder& order,
                           std::vector<Conflict>& races) {
   const BarrierEpoch epoch{order.first_thread(), order.threads(), order.barrier_time(), is_shared_};
   const bool plain = !access.order.is_strong();
-  if (is_shared_ && latest_time_ < epoch.barrier_time) {
-    drop_deferred_reads();
-    defers_reads_ = true;
-  }
-  latest_time_ = order.now();
-  if (defers_reads_) {
-    // The list may grow to a few times the size of the cells that it stands for.
-    const bool has_room = deferred_bytes() < 24 * size_ + (1U << 20);
-    if (plain && !access.writes() && has_room && size_ <= UINT32_MAX)
-      return defer(access, order.stamp(access, 0), epoch);
-    enter_deferred_reads();
-  }
+  if (is_shared_) forget_before(order);
+  if (lists_reads_) enter_listed_reads(order.threads());
   fit_cells(*access.offsets, access.by.lanes, access.bytes);
   if (plain && access.writes()) return check<plain_write>(access, order, epoch, races);
   if (plain) return check<plain_read>(access, order, epoch, races);

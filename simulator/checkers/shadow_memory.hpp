@@ -6,6 +6,7 @@
 
 #include "checkers/block_order.hpp"
 #include "memory/zeroed_array.hpp"
+#include "checkers/read_list.hpp"
 
 namespace warpcheck::sim {
 
@@ -15,16 +16,28 @@ namespace warpcheck::sim {
 class ShadowMemory {
  public:
   /// The blocks that take turns in one shared array need no order among them.
-  ShadowMemory(std::uint64_t size, bool is_shared) : size_(size), is_shared_(is_shared) {}
+  ShadowMemory(std::uint64_t size, bool is_shared) : size_(size), is_shared_(is_shared), lists_reads_(size <= UINT32_MAX) {}
   ShadowMemory(const ShadowMemory&) = delete;
   ShadowMemory& operator=(const ShadowMemory&) = delete;
   ~ShadowMemory() { clear(); }
+
+  /// Lists the read if nothing has been written so far. In shared memory a barrier hides all that
+  /// came before it, so the same holds between any two.
+  bool list(const PlainRead& read, const BlockOrder& order) {
+    if (is_shared_) forget_before(order);
+    // The list may grow to a few times the size of the cells that it stands for.
+    if (!lists_reads_ || reads_.bytes_in_use() >= 24 * size_ + (1U << 20)) return false;
+    reads_.add(read, order.first_thread(), order.now(), order.barrier_time());
+    return true;
+  }
+  const ReadList& listed_reads() const { return reads_; }
+  ReadList take_listed_reads() { return std::move(reads_); }
 
   /// Appends the races that the access completes.
   void record(const Access& access, const BlockOrder& order, std::vector<Conflict>& races);
   void clear();
 
-  /// Held by all histories together.
+  /// Held by the cells of all histories together.
   static std::uint64_t bytes_in_use();
 
  private:
@@ -53,44 +66,38 @@ class ShadowMemory {
     unsigned distance(const ShadowCell& stamp, std::uint32_t thread) const;
   };
 
-  /// Most arrays are only read, and such reads cannot race. So reads are merely listed, and go into
-  /// the cells when the first write comes. In shared memory, a barrier hides all that came before
-  /// it, and so the same holds between any two.
-  struct DeferredRead {
-    /// The lanes' offsets are `base` plus a pattern, which reads in a loop tend to share.
-    std::uint32_t base;
-    std::uint32_t pattern;
-    LaneMask lanes;
-    unsigned bytes;
-    ShadowCell stamp;
-    BarrierEpoch epoch;
-  };
+  void forget_before(const BlockOrder& order) {
+    if (latest_time_ < order.barrier_time()) {
+      reads_.clear();
+      lists_reads_ = true;
+    }
+    latest_time_ = order.now();
+  }
 
   static std::vector<Table*>& spare_tables();
   static Table* new_table();
   Page& page_at(std::uint64_t index);
   void fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes);
-  void defer(const Access& access, const ShadowCell& stamp, const BarrierEpoch& epoch);
-  void enter_deferred_reads();
-  std::uint64_t deferred_bytes() const;
-  void drop_deferred_reads();
-  static void remember(Page& page, Sort sort, unsigned cell, ShadowCell stamp,
-                       const BarrierEpoch& epoch);
+  void enter_listed_reads(std::uint32_t block_threads);
+  /// `stamp` is that of lane 0.
+  static void remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp, unsigned lane, const BarrierEpoch& epoch);
   static bool follows_atomic_writes(const Page& page, unsigned cell, const Access& access,
                                     unsigned lane, const BlockOrder& order,
                                     const BarrierEpoch& epoch);
   static const ShadowCell* last_write(const Page& page, unsigned cell);
+  template <Sort sort>
+  LaneMask enter_unopposed(const Access& access, const ShadowCell& of_lane_0,
+                           const BarrierEpoch& epoch);
   template <Sort sort>
   void check(const Access& access, const BlockOrder& order, const BarrierEpoch& epoch,
              std::vector<Conflict>& races);
 
   std::uint64_t size_;
   bool is_shared_;
-  bool defers_reads_ = true;
+  bool lists_reads_;
   Time latest_time_ = 0;
   unsigned log_cell_bytes_ = 0;
-  std::vector<DeferredRead> deferred_;
-  std::vector<PerLane<std::uint32_t>> patterns_;
+  ReadList reads_;
   ZeroedArray<Page*> directory_;
   std::vector<std::pair<std::uint64_t, std::unique_ptr<Page>>> pages_;
 };

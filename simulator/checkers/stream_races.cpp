@@ -20,18 +20,23 @@ struct Overlap {
 
 std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& later) {
   struct Use {
+    /// Null for plain reads, which take work to sort out.
     ByteSet Footprint::* bytes;
     bool writes;
     bool atomic;
+
+    bool is_absent(const Footprint& in) const { return writes && (in.*bytes).empty(); }
+    const ByteSet& of(const Footprint& in) const { return bytes != nullptr ? in.*bytes : in.read(); }
   };
   constexpr Use uses[] = {{&Footprint::written, true, false},
                           {&Footprint::atomically_written, true, true},
-                          {&Footprint::read, false, false},
+                          {nullptr, false, false},
                           {&Footprint::atomically_read, false, true}};
   for (const Use& a : uses) {
     for (const Use& b : uses) {
       if (!(a.writes || b.writes) || (a.atomic && b.atomic)) continue;
-      if (const auto offset = (earlier.*a.bytes).first_in_common(later.*b.bytes)) {
+      if (a.is_absent(earlier) || b.is_absent(later)) continue;
+      if (const auto offset = a.of(earlier).first_in_common(b.of(later))) {
         return Overlap{*offset, a.writes, b.writes};
       }
     }
@@ -39,8 +44,14 @@ std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& l
   return std::nullopt;
 }
 
+void add_to(ByteSet& bytes, const ReadList& reads) {
+  reads.for_each([&](const ReadList::Read& read, const Offsets& offsets) {
+    bytes.add(offsets, read.lanes, read.bytes);
+  });
+}
+
 bool includes(const Footprint& a, const Footprint& b) {
-  return a.written.includes(b.written) && a.read.includes(b.read) &&
+  return a.written.includes(b.written) && (b.read().empty() || a.read().includes(b.read())) &&
          a.atomically_written.includes(b.atomically_written) &&
          a.atomically_read.includes(b.atomically_read);
 }
@@ -85,12 +96,19 @@ void Footprint::add(const Access& access) {
     (atomic ? atomically_written : written).add(*access.offsets, access.by.lanes, access.bytes);
   }
   if (!access.writes() || access.uses != 0) {
-    (atomic ? atomically_read : read).add(*access.offsets, access.by.lanes, access.bytes);
+    (atomic ? atomically_read : read_).add(*access.offsets, access.by.lanes, access.bytes);
   }
 }
 
+void Footprint::add(const ReadList& reads) { add_to(read_, reads); }
+
+const ByteSet& Footprint::read() const {
+  if (!unsorted_.empty()) add_to(read_, std::exchange(unsorted_, {}));
+  return read_;
+}
+
 void Footprint::add(const Footprint& other) {
-  read.add(other.read);
+  read_.add(other.read());
   written.add(other.written);
   atomically_read.add(other.atomically_read);
   atomically_written.add(other.atomically_written);
@@ -139,7 +157,9 @@ StreamClock StreamRaces::signalled(const StreamClock& before,
   return ordered;
 }
 
-void StreamRaces::remember(std::deque<Entry>& entries, Entry entry) {
+void StreamRaces::remember(std::vector<Entry>& entries, Entry entry) {
+  // A list of reads can be far larger than its bytes, so only the newest is kept.
+  if (!entries.empty()) entries.back().footprint.read();
   // What races with an older entry that the new one includes, from now on races with that too.
   constexpr std::ptrdiff_t recent = 32;
   const auto is_included = [&](const Entry& older) {
@@ -149,8 +169,10 @@ void StreamRaces::remember(std::deque<Entry>& entries, Entry entry) {
                                is_included),
                 entries.end());
   if (entries.size() == most_entries_of_a_stream) {
-    entries[0].footprint.add(entries[1].footprint);
-    entries.erase(entries.begin() + 1);
+    const auto merged_end = entries.begin() + most_entries_of_a_stream / 64;
+    std::for_each(entries.begin() + 1, merged_end,
+                  [&](const Entry& old) { entries[0].footprint.add(old.footprint); });
+    entries.erase(entries.begin() + 1, merged_end);
   }
   entries.push_back(std::move(entry));
 }
@@ -189,8 +211,10 @@ void StreamRaces::check(const WorkIdentity& work, std::span<const Footprint> foo
 void StreamRaces::retire(const StreamClock& finished) {
   for (auto& [allocation, slots] : entries_) {
     for (auto& [slot, entries] : slots) {
-      while (!entries.empty() && entries.front().work->number <= finished[slot])
-        entries.pop_front();
+      const auto is_unfinished = [count = finished[slot]](const Entry& entry) {
+        return entry.work->number > count;
+      };
+      entries.erase(entries.begin(), std::ranges::find_if(entries, is_unfinished));
     }
     std::erase_if(slots, [](const auto& slot) { return slot.second.empty(); });
   }

@@ -1,7 +1,6 @@
 // Races between pieces of work: kernels, copies, memsets and stream-ordered allocations.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -12,6 +11,7 @@
 
 #include "checkers/byte_set.hpp"
 #include "checkers/events.hpp"
+#include "checkers/read_list.hpp"
 #include "memory/allocation.hpp"
 #include "report/library_call.hpp"
 
@@ -33,22 +33,32 @@ class StreamClock {
 };
 
 /// What one piece of work did to one allocation.
-struct Footprint {
+class Footprint {
+ public:
   explicit Footprint(std::shared_ptr<Allocation> touched)
       : allocation(std::move(touched)),
-        read(allocation->size),
         written(allocation->size),
         atomically_read(allocation->size),
-        atomically_written(allocation->size) {}
+        atomically_written(allocation->size),
+        read_(allocation->size) {}
 
   void add(const Access& access);
   void add(const Footprint& other);
+  void add(const ReadList& reads);
+  void add_read(std::uint64_t offset, std::uint64_t bytes) { read_.add(offset, bytes); }
+  /// They are sorted out only if other work, or host code, may meet them.
+  void add_when_needed(ReadList reads) { unsorted_ = std::move(reads); }
+
+  const ByteSet& read() const;
 
   std::shared_ptr<Allocation> allocation;
-  ByteSet read;
   ByteSet written;
   ByteSet atomically_read;
   ByteSet atomically_written;
+
+ private:
+  mutable ByteSet read_;
+  mutable ReadList unsorted_;
 };
 
 struct WorkIdentity {
@@ -88,10 +98,10 @@ class StreamRaces {
 
   StreamClock signalled(const StreamClock& before, std::span<const Footprint> footprints);
 
-  static void remember(std::deque<Entry>& entries, Entry entry);
+  static void remember(std::vector<Entry>& entries, Entry entry);
 
   /// By allocation and slot, the oldest first.
-  std::unordered_map<const Allocation*, std::map<std::size_t, std::deque<Entry>>> entries_;
+  std::unordered_map<const Allocation*, std::map<std::size_t, std::vector<Entry>>> entries_;
 };
 
 }  // namespace warpcheck::sim

@@ -35,6 +35,7 @@ Frame::Frame(Function& of)
     : function(of),
       slots(of.slot_count),
       undefined(of.slot_count),
+      never_set(of.slot_count),
       variables(lane_memory(of.variable_bytes)),
       parameters(lane_memory(of.parameter_bytes)) {
   for (const auto& [operand, value] : of.constants) {
@@ -51,16 +52,17 @@ void Frame::enter(LaneMask entering, Frame* from, const Instruction* by) {
   if (tainted) std::fill(undefined.begin(), undefined.end(), 0);
   tainted = false;
   for (LaneMemory* const memory : {&variables, &parameters}) {
+    if (memory->bytes_per_lane == 0) continue;
     std::fill(memory->data.begin(), memory->data.end(), 0);
     std::fill(memory->defined.begin(), memory->defined.end(), 0);
     memory->stored.clear();
   }
-  for (const Operand operand : function.unset) {
-    for (const unsigned lane : Each(entering)) {
-      set(operand, lane, 0);
-      set_shadow(operand, lane, {.bits = UINT64_MAX});
-    }
-  }
+  if (!function.unset.empty()) serial = random_number();
+}
+
+Shadow Frame::unset_shadow(Operand operand, unsigned lane) const {
+  return {.bits = operand.mask(),
+          .otherwise = mixed(mixed(serial + std::uint64_t{operand.slot} * warp_size + lane))};
 }
 
 Uses Frame::uses_of(const Instruction& instruction) const {
@@ -85,6 +87,7 @@ void Frame::set_shadow(Operand operand, unsigned lane, Shadow shadow) {
   if (!shadows[operand.slot]) shadows[operand.slot] = std::make_unique<PerLane<Shadow>>();
   (*shadows[operand.slot])[lane] = shadow;
   undefined[operand.slot] |= lane_bit(lane);
+  never_set[operand.slot] &= ~lane_bit(lane);
 }
 
 std::optional<LocalPlace> find_local(Frame* frame, Address address) {

@@ -89,24 +89,36 @@ struct Frame {
 
   LaneMask undefined_lanes(Operand operand) const { return tainted ? undefined[operand.slot] : 0; }
   Shadow shadow(Operand operand, unsigned lane) const {
-    return has_lane(undefined_lanes(operand), lane) ? (*shadows[operand.slot])[lane] : Shadow();
+    if (!has_lane(undefined_lanes(operand), lane)) return {};
+    return has_lane(never_set[operand.slot], lane) ? unset_shadow(operand, lane)
+                                                   : (*shadows[operand.slot])[lane];
   }
   void define(Operand operand, LaneMask defined) {
     if (tainted) undefined[operand.slot] &= ~defined;
   }
   void set_shadow(Operand operand, unsigned lane, Shadow shadow);
+  void unset(Operand operand, LaneMask which) {
+    tainted = true;
+    undefined[operand.slot] |= which;
+    never_set[operand.slot] |= which;
+  }
+  Shadow unset_shadow(Operand operand, unsigned lane) const;
 
   Function& function;
   std::vector<Slot> slots;
   /// False while every register is defined, which spares all tracking.
   bool tainted = false;
   std::vector<LaneMask> undefined;
+  /// Those of the undefined lanes that have no entry in `shadows`.
+  std::vector<LaneMask> never_set;
   std::vector<std::unique_ptr<PerLane<Shadow>>> shadows;
   LaneMemory variables;
   LaneMemory parameters;
 
   LaneMask lanes = 0;
   unsigned depth = 0;
+  /// Differs each time that the frame is entered.
+  std::uint64_t serial = 0;
   Frame* caller = nullptr;
   const Instruction* call = nullptr;
   /// The location of that call, with those of the calls before it.

@@ -63,7 +63,10 @@ Function& Kernel::function(const Module::Symbol& symbol) {
     decoded.push_back({&function, Decoder(*this, next, function).decode()});
   }
   if (!decoded.empty()) find_value_uses(decoded, traits_);
-  for (const auto& [function, draft] : decoded) assign_registers(*function, draft);
+  for (const auto& [function, draft] : decoded) {
+    assign_registers(*function, draft);
+    mark_unset_registers(*function);
+  }
   return wanted;
 }
 

@@ -160,7 +160,10 @@ const Allocation* Launch::used_allocation_near(Address address) const {
 std::vector<Footprint> Launch::take_footprints() {
   std::vector<Footprint> footprints;
   footprints.reserve(views_in_order_.size());
-  for (View* const view : views_in_order_) footprints.push_back(std::move(view->footprint));
+  for (View* const view : views_in_order_) {
+    view->footprint.add_when_needed(view->history.take_listed_reads());
+    footprints.push_back(std::move(view->footprint));
+  }
   return footprints;
 }
 
@@ -169,14 +172,15 @@ const std::vector<Footprint>& Launch::await_previous_kernel() {
   std::vector<Footprint>& early = early_footprints_.emplace();
   for (const View* const view : views_in_order_) {
     early.emplace_back(view->footprint.allocation).add(view->footprint);
+    early.back().add(view->history.listed_reads());
   }
   return early;
 }
 
 void Launch::bound_history() {
-  if (ShadowMemory::bytes_in_use() <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) {
-    return;
-  }
+  std::uint64_t bytes = ShadowMemory::bytes_in_use();
+  for (const View* const view : views_in_order_) bytes += view->history.listed_reads().bytes_in_use();
+  if (bytes <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) return;
   cannot_run(
       text("the record of accesses by kernel ", kernel.name(),
            " has outgrown WARPCHECK_MEMORY_LIMIT, so its races cannot be checked; raise that"));

@@ -38,6 +38,9 @@ void find_value_uses(std::span<const Decoded> functions, KernelTraits& traits);
 /// Packs the virtual registers into few slots, so that a warp's frame stays in the cache.
 void assign_registers(Function& function, const Draft& draft);
 
+/// Adds the instruction that makes `function.unset` undefined, as late as it can come.
+void mark_unset_registers(Function& function);
+
 /// Calls `visit` with a reference to each target of the instruction that ends a block.
 template <class Visit>
 void for_each_target(Function& function, Instruction& last, Visit visit) {

@@ -59,14 +59,24 @@ class Accesses {
       const std::uint64_t last = region.end - bytes_;
       const std::uint64_t base = region.base;
       const std::uint64_t low_bits = alignment_ - 1;
-      const std::uint64_t wanted = rest_;
-      std::uint64_t trouble = 0;
-      for (unsigned l = 0; l < warp_size; ++l) {
-        offsets[l] = addresses_[l] - base;
-        const std::uint64_t outside = (offsets[l] - begin) | (last - offsets[l]) | offsets[l];
-        const std::uint64_t wrong = outside >> 63 | (addresses_[l] & low_bits);
-        trouble |= (wanted & lane_bits<std::uint64_t>[l]) != 0 ? wrong : 0;
+      std::uint64_t outside = 0;
+      std::uint64_t all_bits = 0;
+      const auto look = [&](auto is_wanted) {
+        for (unsigned l = 0; l < warp_size; ++l) {
+          const std::uint64_t address = addresses_[l];
+          const std::uint64_t offset = offsets[l] = address - base;
+          outside |= is_wanted(l) & ((offset - begin) | (last - offset) | offset);
+          all_bits |= is_wanted(l) & address;
+        }
+      };
+      if (rest_ == all_lanes) {
+        look([](unsigned) { return UINT64_MAX; });
+      } else {
+        look([wanted = std::uint64_t{rest_}](unsigned l) {
+          return (wanted & lane_bits<std::uint64_t>[l]) != 0 ? UINT64_MAX : 0;
+        });
       }
+      const std::uint64_t trouble = outside >> 63 | (all_bits & low_bits);
       lanes = trouble == 0 ? std::exchange(rest_, 0) : sort_out();
       if (lanes == 0) continue;
       if (region.local != nullptr) {
@@ -86,7 +96,16 @@ class Accesses {
   Access event(LaneMask which, Action action) const;
   /// Shows it to the checkers.
   void emit(const Access& access) const;
-  void emit(Action action) const { emit(event(lanes, action)); }
+  [[gnu::noinline]] void emit(Action action) const { emit(event(lanes, action)); }
+  void emit_plain_load() const {
+    if (region.history == nullptr) return;
+    const bool may_seed_swap = warp_.kernel().traits().has_compare_and_swap &&
+                               (warp_.frame->uses_of(instruction_) & use::expected) != 0;
+    if (may_seed_swap || !warp_.launch->checkers.on(PlainRead{
+                             warp_.threads(lanes), warp_.location(instruction_), region.history,
+                             &offsets, bytes_, instruction_.access.element_bytes}))
+      emit(Action::load);
+  }
 
   Region region;
   LaneMask lanes = 0;

@@ -31,7 +31,7 @@ class Bytes {
   /// Null if the bytes are all defined.
   const std::uint8_t* read(std::uint64_t bytes) {
     if (!allocation_) return nullptr;
-    footprint_->read.add(offset(), bytes);
+    footprint_->add_read(offset(), bytes);
     const std::uint8_t* const defined = allocation_->defined_bits();
     return defined != nullptr ? defined + offset() : nullptr;
   }

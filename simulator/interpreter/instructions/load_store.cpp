@@ -133,13 +133,15 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     for (unsigned element = 0; element < instruction.destination_count; ++element) {
       Word* const to = warp.frame->values<Word>(instruction.destinations[element]);
       const u8* const data = group.region.data + element * sizeof(T);
-      for (const unsigned lane : Each(group.lanes)) {
-        to[lane] = static_cast<Word>(+read<T>(data + group.offsets[lane]));
-      }
+      const u64* const offsets = group.offsets.data();
+      for_each_lane(group.lanes, [=](unsigned lane) {
+        to[lane] = static_cast<Word>(+read<T>(data + offsets[lane]));
+      });
 
       Bits defined = all_ones<Bits>;
-      for (const unsigned lane : Each(group.region.defined != nullptr ? group.lanes : 0)) {
-        defined &= read<Bits>(group.defined(lane) + element * sizeof(T));
+      if (group.region.defined != nullptr) {
+        const u8* const bits = group.region.defined + element * sizeof(T);
+        for_each_lane(group.lanes, [&](unsigned lane) { defined &= read<Bits>(bits + offsets[lane]); });
       }
       warp.frame->define(instruction.destinations[element], group.lanes);
       if (defined != all_ones<Bits>) [[unlikely]]
@@ -148,7 +150,7 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     if (instruction.access.order.is_strong()) {
       finish_strong_load(warp, instruction, group);
     } else {
-      group.emit(Action::load);
+      group.emit_plain_load();
     }
   }
   if (group.stray != 0) [[unlikely]]
@@ -235,13 +237,16 @@ void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
       const Operand source = instruction.sources[1 + element];
       const WordOf<T>* const values = frame.values<WordOf<T>>(source);
       u8* const data = group.region.data + element * sizeof(T);
-      for (const unsigned lane : Each(group.lanes)) {
-        u8* const to = data + group.offsets[lane];
-        changed |= static_cast<LaneMask>(read<T>(to) != static_cast<T>(values[lane])) << lane;
-        write<T>(to, values[lane]);
-      }
-      for (const unsigned lane : Each(group.region.defined != nullptr ? group.lanes : 0)) {
-        write(group.defined(lane) + element * sizeof(T), all_ones<T>);
+      const u64* const offsets = group.offsets.data();
+      for_each_lane(group.lanes, [=, &changed](unsigned lane) {
+        u8* const to = data + offsets[lane];
+        const T value = values[lane];
+        changed |= static_cast<LaneMask>(read<T>(to) != value) << lane;
+        write(to, value);
+      });
+      if (group.region.defined != nullptr) {
+        u8* const bits = group.region.defined + element * sizeof(T);
+        for_each_lane(group.lanes, [=](unsigned lane) { write(bits + offsets[lane], all_ones<T>); });
       }
       undefined |= frame.undefined_lanes(source) & group.lanes;
     }
