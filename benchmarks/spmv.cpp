@@ -1,4 +1,5 @@
 #include <cmath>
+#include <string_view>
 
 #include <warpcheck/kernels/spmv.hpp>
 
@@ -36,7 +37,12 @@ void measure(Session& session, const char* operation, Pattern& pattern, int n_va
       return not_run;
     }
   };
-  const double ours = time("spmv", [&] { kernels::spmv(T{1}, a, x, T{0}, y); });
+  const bool long_rows = std::string_view(operation) == "spmv-long-rows";
+  kernels::DeviceVector<T> workspace(kernels::spmv_workspace_size(a.shape()));
+  const double ours = time("spmv", [&] {
+    long_rows ? kernels::spmv(T{1}, a, x, T{0}, y, workspace, nullptr)
+              : kernels::spmv(T{1}, a, x, T{0}, y);
+  });
   const double theirs = !session.with_cusparse()
                             ? not_run
                             : std::fmin(time_cusparse("cusparseSpMV", SpmvRoutine::generic),

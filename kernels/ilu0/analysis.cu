@@ -25,7 +25,7 @@ class Analyzer {
     Structure& s = begin();
     s.first_diagonal = order(s.lower, upper, 0);
     launch(analysis_name, place_diagonals, grid_, stream_,
-           {rows_, Updates::nothing, entry_sources_.data(), s});
+           {rows_, Updates::nothing, entry_sources_.data(), s, nullptr});
     check_cuda(cudaStreamSynchronize(stream_), analysis_name);
     return std::move(result_);
   }
@@ -33,13 +33,21 @@ class Analyzer {
   Analysis run(Updates updates) && {
     Structure& s = begin();
     const unsigned lower_blocks = order(s.lower, false, 0);
+    const std::int64_t lower_levels = result_.levels;
     s.first_diagonal = order(s.upper, true, lower_blocks);
-    s.mirrors = keep<unsigned>(lower_blocks);
-    s.eliminations = keep<Elimination>(updates == Updates::all ? lower_blocks : 0);
-    s.plans = keep<RowPlan>(rows_);
     s.lower_positions = keep<unsigned>(rows_);
-    launch(analysis_name, plan_rows, grid_, stream_, {rows_, updates, entry_sources_.data(), s});
-    check_cuda(cudaStreamSynchronize(stream_), analysis_name);
+    if (updates != Updates::nothing) {
+      s.mirrors = keep<unsigned>(lower_blocks);
+      s.eliminations = keep<Elimination>(updates == Updates::all ? lower_blocks : 0);
+      s.plans = keep<RowPlan>(rows_);
+    }
+    DeviceVector<unsigned> changed_rows(1);
+    fill_bytes(changed_rows, 0, stream_);
+    const Planning planning{rows_, updates, entry_sources_.data(), s, changed_rows.data()};
+    launch(analysis_name, place_diagonals, grid_, stream_, planning);
+    if (updates != Updates::nothing) launch(analysis_name, plan_rows, grid_, stream_, planning);
+    result_.suits_warp_per_row = changed_rows.to_host(stream_)[0] > rows_ / 2 &&
+                                 blocks_ / rows_ >= 8 && rows_ / lower_levels <= 2048;
     return std::move(result_);
   }
 
@@ -52,6 +60,7 @@ class Analyzer {
 
   Structure& begin() {
     Structure& s = result_.structure;
+    s.rows = rows_;
     s.ticket = keep<unsigned>(1);
     fill_bytes(result_.arrays.back(), 0, stream_);
     sort();

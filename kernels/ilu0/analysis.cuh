@@ -216,14 +216,18 @@ struct Planning {
   Updates updates;
   const unsigned* entry_sources;
   Structure structure;
+  /// Counts the rows that elimination changes off the diagonal.
+  unsigned* changed_rows;
 };
 
 static __global__ void place_diagonals(Planning a) {
   const Structure& s = a.structure;
   const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
-  if (row < a.rows)
-    s.sources[s.first_diagonal + s.lower.positions[row]] =
-        a.entry_sources[s.pattern.diagonals[row]];
+  if (row >= a.rows) return;
+  const unsigned position = s.lower.positions[row];
+  s.pattern.blocks[s.pattern.diagonals[row]] = s.first_diagonal + position;
+  s.sources[s.first_diagonal + position] = a.entry_sources[s.pattern.diagonals[row]];
+  if (s.lower_positions != nullptr) s.lower_positions[s.upper.positions[row]] = position;
 }
 
 static __global__ void plan_rows(Planning a) {
@@ -236,9 +240,6 @@ static __global__ void plan_rows(Planning a) {
   const unsigned begin = pattern.row_ptr[row];
   const unsigned diagonal = pattern.diagonals[row];
   const unsigned end = pattern.row_ptr[row + 1];
-  s.lower_positions[upper_position] = position;
-  pattern.blocks[diagonal] = s.first_diagonal + position;
-  s.sources[s.first_diagonal + position] = a.entry_sources[diagonal];
 
   unsigned elimination = s.lower.block_ptr[position];
   bool changes_off_diagonal = false;
@@ -248,9 +249,7 @@ static __global__ void plan_rows(Planning a) {
     Elimination step{0, 0, pattern.diagonals[k] + 1, s.lower.positions[k]};
     unsigned mirror = none;
     bool fits = true;
-    UpdateSearch search =
-        a.updates == Updates::nothing ? UpdateSearch() : UpdateSearch(pattern, entry, end);
-    for (;;) {
+    for (UpdateSearch search(pattern, entry, end);;) {
       const auto [target, factor] = search.next(pattern);
       if (target == none) break;
       if (target == diagonal) mirror = pattern.blocks[factor];
@@ -264,6 +263,7 @@ static __global__ void plan_rows(Planning a) {
   }
   s.plans[position] = {s.upper.block_ptr[upper_position], s.upper.block_ptr[upper_position + 1],
                        begin, changes_off_diagonal};
+  if (changes_off_diagonal) atomicAdd(a.changed_rows, 1);
 }
 
 }  // namespace warpcheck::kernels::ilu0_kernel

@@ -181,8 +181,7 @@ class RowFactorization {
     const unsigned* blocks = s_.pattern.blocks;
     const bool wanted = step.targets != 0;
     const unsigned left_block = wanted ? blocks[entry] : 0;
-    UpdateSearch search;
-    if (wanted && step.factors == 0) search = UpdateSearch(s_.pattern, entry, row_end);
+    UpdateList list(s_.pattern, step, entry, row_end);
 
     // The blocks of the next batch of updates.
     unsigned target_blocks[batch];
@@ -190,15 +189,7 @@ class RowFactorization {
     const auto look_up = [&] {
       Update updates[batch];
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        if (step.factors == 0) {
-          updates[i] = search.next(s_.pattern);
-        } else {
-          updates[i] = {entry + __ffs(step.targets), step.first_factor + __ffs(step.factors) - 1};
-          step.targets &= step.targets - 1;
-          step.factors &= step.factors - 1;
-        }
-      }
+      for (int i = 0; i < batch; ++i) updates[i] = list.next(s_.pattern);
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
         target_blocks[i] = updates[i].target == none ? none : blocks[updates[i].target];

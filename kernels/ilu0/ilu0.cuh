@@ -6,7 +6,9 @@
 #include <warpcheck/kernels/ilu0.hpp>
 #include <warpcheck/kernels/lu_sgs.hpp>
 
+#include "ilu0/copy.cuh"
 #include "ilu0/factor.cuh"
+#include "ilu0/factor_by_warps.cuh"
 #include "ilu0/solve.cuh"
 
 namespace warpcheck::kernels {
@@ -22,16 +24,17 @@ class Factors final : public detail::Method<T> {
 
   Factors(const BlockPattern& pattern, Updates updates, cudaStream_t stream)
       : shape_(pattern.shape()),
+        eliminates_(updates != Updates::nothing),
         analysis_(analyze(pattern, updates, stream)),
         factors_(shape_.values()),
         forward_result_(shape_.rows()),
         backward_result_(shape_.rows()),
-        done_(shape_.block_rows) {
+        done_(eliminates_ ? shape_.block_rows : 0) {
     fill_bytes(forward_result_, 0xff, stream);
   }
 
   void factor(const T* values, unsigned* first_zero_pivot, cudaStream_t stream) override {
-    fill_bytes(done_, 0, stream);
+    if (eliminates_) fill_bytes(done_, 0, stream);
     const Factorization<T> arguments{analysis_.structure,
                                      SmallDivisor::of(shape_.n_var),
                                      values,
@@ -39,9 +42,17 @@ class Factors final : public detail::Method<T> {
                                      factors_.data(),
                                      done_.data(),
                                      first_zero_pivot};
+    if (analysis_.suits_warp_per_row && shape_.n_var <= max_unrolled_size) {
+      return with_constant<1, max_unrolled_size>(shape_.n_var, [&](auto size) {
+        launch("update", factor_by_warps<T, decltype(size)::value>,
+               thread_per_item(shape_.block_rows * warp_size, factor_threads), stream, arguments);
+      });
+    }
     const Grid grid = warp_per_slice(arguments.structure.lower, factor_threads);
     with_block_size(shape_.n_var, [&](auto size) {
-      launch("update", ilu0_kernel::factor<T, decltype(size)::value>, grid, stream, arguments);
+      constexpr int n = decltype(size)::value;
+      launch("update", eliminates_ ? ilu0_kernel::factor<T, n> : copy_rows<T, n>, grid, stream,
+             arguments);
     });
   }
 
@@ -69,6 +80,7 @@ class Factors final : public detail::Method<T> {
 
  private:
   BlockShape shape_;
+  bool eliminates_;
   Analysis analysis_;
   DeviceVector<T> factors_;
   /// All `pending` between calls.

@@ -8,32 +8,14 @@
 
 namespace warpcheck::kernels::ilu0_kernel {
 
+/// A team that reads and writes blocks of the factors.
 template <class T, int N>
-class RowTeam : public BlockTeam<T, N> {
+class FactorTeam : public BlockTeam<T, N> {
  public:
   using Row = BlockRow<T, N>;
+  using BlockTeam<T, N>::BlockTeam;
   using BlockTeam<T, N>::n;
   using BlockTeam<T, N>::r;
-
-  /// Every thread of the CTA must come here. Whole warps may be left without a slice.
-  __device__ RowTeam(const Triangle& triangle, unsigned* ticket, SmallDivisor n_var)
-      : BlockTeam<T, N>(n_var) {
-    const unsigned slice = take_ticket(ticket) * (blockDim.x / warp_size) + threadIdx.x / warp_size;
-    has_slice_ = slice < triangle.slice_count;
-    if (!has_slice_) return;
-    const Slice own = triangle.slices[slice];
-    const unsigned end = triangle.slices[slice + 1].first;
-    gate_ = own.gate;
-    position_ = own.first + n_var.quotient(threadIdx.x % warp_size);
-    active_ = position_ < end;
-    position_ = min(position_, end - 1);
-  }
-
-  __device__ bool has_slice() const { return has_slice_; }
-  /// Idle lanes take part in shuffles, and have the position of the slice's last row.
-  __device__ bool active() const { return active_; }
-  __device__ unsigned position() const { return position_; }
-  __device__ unsigned gate() const { return gate_; }
 
   /// Row `lane` of a block of the factors; zeros unless `wanted`.
   __device__ Row load_row(const T* block, int lane, bool wanted = true) const {
@@ -84,7 +66,32 @@ class RowTeam : public BlockTeam<T, N> {
   /// team's widest accesses are contiguous.
   static constexpr int strip = N == 0 ? 1 : access_width(N * sizeof(T)) / sizeof(T);
   using Strip = Packet<T, strip>;
+};
 
+template <class T, int N>
+class RowTeam : public FactorTeam<T, N> {
+ public:
+  /// Every thread of the CTA must come here. Whole warps may be left without a slice.
+  __device__ RowTeam(const Triangle& triangle, unsigned* ticket, SmallDivisor n_var)
+      : FactorTeam<T, N>(n_var) {
+    const unsigned slice = take_ticket(ticket) * (blockDim.x / warp_size) + threadIdx.x / warp_size;
+    has_slice_ = slice < triangle.slice_count;
+    if (!has_slice_) return;
+    const Slice own = triangle.slices[slice];
+    const unsigned end = triangle.slices[slice + 1].first;
+    gate_ = own.gate;
+    position_ = own.first + n_var.quotient(threadIdx.x % warp_size);
+    active_ = position_ < end;
+    position_ = min(position_, end - 1);
+  }
+
+  __device__ bool has_slice() const { return has_slice_; }
+  /// Idle lanes take part in shuffles, and have the position of the slice's last row.
+  __device__ bool active() const { return active_; }
+  __device__ unsigned position() const { return position_; }
+  __device__ unsigned gate() const { return gate_; }
+
+ private:
   bool has_slice_;
   bool active_ = false;
   unsigned position_ = 0;

@@ -73,6 +73,7 @@ struct alignas(16) RowPlan {
 
 /// The factors are one array of blocks: L, then U, then the diagonal in the order of L.
 struct Structure {
+  unsigned rows;
   SortedPattern pattern;
   Triangle lower;
   Triangle upper;
@@ -97,6 +98,8 @@ struct Structure {
 struct Analysis {
   Structure structure{};
   std::int64_t levels = 0;
+  /// Most rows have many updates, and a level has too few rows to fill a card.
+  bool suits_warp_per_row = false;
   std::vector<DeviceBuffer> arrays;
 
   std::size_t device_bytes() const {
@@ -161,6 +164,28 @@ class UpdateSearch {
   unsigned walk_end_ = 0;
   unsigned searched_ = 0;
   unsigned search_end_ = 0;
+};
+
+/// The updates of one elimination: those that its masks list, or else those that a search finds.
+class UpdateList {
+ public:
+  __device__ UpdateList(const SortedPattern& pattern, Elimination step, unsigned ik, unsigned i_end)
+      : step_(step), ik_(ik) {
+    if (step.targets != 0 && step.factors == 0) search_ = UpdateSearch(pattern, ik, i_end);
+  }
+
+  __device__ Update next(const SortedPattern& pattern) {
+    if (step_.factors == 0) return search_.next(pattern);
+    const Update update{ik_ + __ffs(step_.targets), step_.first_factor + __ffs(step_.factors) - 1};
+    step_.targets &= step_.targets - 1;
+    step_.factors &= step_.factors - 1;
+    return update;
+  }
+
+ private:
+  Elimination step_;
+  unsigned ik_;
+  UpdateSearch search_;
 };
 
 }  // namespace warpcheck::kernels::ilu0_kernel

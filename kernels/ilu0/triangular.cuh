@@ -3,33 +3,11 @@
 
 #include <warpcheck/kernels/triangular.hpp>
 
-#include "ilu0/factor.cuh"
+#include "ilu0/copy.cuh"
 #include "ilu0/solve.cuh"
 
 namespace warpcheck::kernels {
 namespace ilu0_kernel {
-
-/// Puts the triangle in level order. Given a `first_zero_pivot`, it also inverts the diagonal.
-template <class T, int N>
-__global__ void __launch_bounds__(factor_threads) copy_triangle(Factorization<T> a) {
-  const Structure& s = a.structure;
-  const RowTeam<T, N> team(s.lower, s.ticket, a.n_var);
-  if (!team.has_slice()) return;
-  const auto original = [&](unsigned block) {
-    return team.gather(team.block_at(a.values, s.sources[block]) + team.r() * a.strides.row,
-                       a.strides.column, true);
-  };
-  const unsigned position = team.position();
-  if (a.first_zero_pivot != nullptr) {
-    auto pivot = original(s.first_diagonal + position);
-    if (team.invert(pivot) && team.active()) atomicMin(a.first_zero_pivot, s.lower.rows[position]);
-    if (team.active()) team.store(pivot, team.block_at(a.factors, s.first_diagonal + position));
-  }
-  const unsigned end = team.active() ? s.lower.block_ptr[position + 1] : 0;
-#pragma unroll 1
-  for (unsigned block = s.lower.block_ptr[position]; block < end; ++block)
-    team.store(original(block), team.block_at(a.factors, block));
-}
 
 template <class T>
 class Substitution final : public detail::Method<T> {
@@ -52,7 +30,7 @@ class Substitution final : public detail::Method<T> {
                                      unit_ ? nullptr : first_zero_pivot};
     const Grid grid = warp_per_slice(arguments.structure.lower, factor_threads);
     with_block_size(shape_.n_var, [&](auto size) {
-      launch("update", copy_triangle<T, decltype(size)::value>, grid, stream, arguments);
+      launch("update", copy_rows<T, decltype(size)::value>, grid, stream, arguments);
     });
   }
 

@@ -29,7 +29,12 @@ class Inverses final : public detail::Method<T> {
   void factor(const T* values, unsigned* first_zero_pivot, cudaStream_t stream) override {
     const Inversion<T> arguments{teams_, diagonals_.data(), values, blocks_.data(),
                                  first_zero_pivot};
-    with_block_size(teams_.n_var.value, [&](auto size) {
+    if (const unsigned n = teams_.n_var.value; n > max_unrolled_size) {
+      return launch("Jacobi::update",
+                    n <= 16 ? invert_large<T, 16> : invert_large<T, max_block_size>,
+                    grid(large_block_warps * warp_size), stream, arguments);
+    }
+    with_constant<1, max_unrolled_size>(teams_.n_var.value, [&](auto size) {
       launch("Jacobi::update", invert<T, decltype(size)::value>, grid(), stream, arguments);
     });
   }
@@ -53,7 +58,9 @@ class Inverses final : public detail::Method<T> {
             static_cast<unsigned>(warp_size / shape.n_var), Strides::of(shape)};
   }
 
-  Grid grid() const { return thread_per_item(ceil_div(teams_.rows, teams_.per_warp) * warp_size); }
+  Grid grid(int threads = 256) const {
+    return thread_per_item(ceil_div(teams_.rows, teams_.per_warp) * warp_size, threads);
+  }
 
   Teams teams_;
   DeviceVector<unsigned> diagonals_;

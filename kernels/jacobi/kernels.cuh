@@ -72,6 +72,72 @@ __global__ void invert(Inversion<T> a) {
   if (zero_pivot) atomicMin(a.first_zero_pivot, row);
 }
 
+inline constexpr int large_block_warps = 4;
+
+/// The same arithmetic for blocks of up to Capacity, whose size is not known at compile time. To
+/// stay in registers, a row moves one place to the left at each step, and its finished entries come
+/// in from the right. A warp's blocks go in and out through shared memory, in whole cache lines.
+template <class T, int Capacity>
+__global__ void __launch_bounds__(large_block_warps* warp_size) invert_large(Inversion<T> a) {
+  __shared__ T staging[large_block_warps][warp_size * (Capacity + 1)];
+  T* const staged = staging[threadIdx.x / warp_size];
+  const BlockTeam<T, 0> team(a.teams.n_var);
+  const int n = team.n();
+  const unsigned lane = threadIdx.x % warp_size;
+  const unsigned first_row = __shfl_sync(all_lanes, a.teams.row(), 0);
+  if (first_row >= a.teams.rows) return;
+  const unsigned blocks = min(a.teams.per_warp, a.teams.rows - first_row);
+  const auto place = [&](unsigned block, unsigned entry) -> T& {
+    return staged[(block * n + a.teams.n_var.quotient(entry)) * (Capacity + 1) +
+                  a.teams.n_var.remainder(entry)];
+  };
+  for (unsigned block = 0; block < blocks; ++block) {
+    const T* const from = team.block_at(a.values, a.diagonals[first_row + block]);
+#pragma unroll 8
+    for (int entry = lane; entry < n * n; entry += warp_size)
+      place(block, entry) = __ldg(from + entry);
+  }
+  __syncwarp();
+
+  // Idle lanes take a copy of a real block.
+  const unsigned own_block = min(a.teams.n_var.quotient(lane), blocks - 1);
+  const bool by_rows = a.teams.strides.column == 1;
+  T* const own_row = &place(own_block, team.r() * a.teams.strides.row);
+  const int stride = by_rows ? 1 : Capacity + 1;
+  T row[Capacity];
+#pragma unroll
+  for (int c = 0; c < Capacity; ++c) row[c] = c < n ? own_row[c * stride] : T{0};
+  T own_pivot = 1;
+  T scale = 1;
+#pragma unroll 1
+  for (int step = 0; step < n; ++step) {
+    const bool own = team.r() == step;
+    const T pivot = team.from_lane(row[0], step);
+    const T quotient = (own ? T{1} : row[0]) / pivot;
+    own_pivot = own ? pivot : own_pivot;
+    scale = own ? quotient : scale;
+#pragma unroll
+    for (int c = 1; c < Capacity; ++c) {
+      const T above = team.from_lane(row[c], step);
+      row[c - 1] = own ? row[c] : row[c] - quotient * above;
+    }
+    row[Capacity - 1] = own ? 1 : -quotient;
+  }
+  __syncwarp();
+  if (a.teams.row() < a.teams.rows) {
+#pragma unroll
+    for (int c = 0; c < Capacity; ++c) {
+      if (c >= Capacity - n) own_row[(c - (Capacity - n)) * stride] = row[c] * scale;
+    }
+    if (own_pivot == 0) atomicMin(a.first_zero_pivot, a.teams.row());
+  }
+  __syncwarp();
+  for (unsigned block = 0; block < blocks; ++block) {
+    T* const to = team.block_at(a.inverses, first_row + block);
+    for (int entry = lane; entry < n * n; entry += warp_size) to[entry] = place(block, entry);
+  }
+}
+
 template <class T>
 struct Product {
   Teams teams;

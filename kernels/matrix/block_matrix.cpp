@@ -74,7 +74,6 @@ BlockMatrix<T>::BlockMatrix(Space space, const BlockShape& shape, detail::Indice
   values_ = copy_to_device<T>(space, address, shape.values(), stream);
   pattern_.indices_.row_ptr = row_ptr_.data();
   pattern_.indices_.col_ind = col_ind_.data();
-  pattern_.validate(stream);
 }
 
 template class BlockMatrixView<float>;

@@ -42,10 +42,10 @@ struct RowMapping {
   }
 };
 
-template <class T>
+template <class T, class Indices = IndexReader>
 struct RowProduct : RowMapping {
-  IndexReader row_ptr;
-  IndexReader col_ind;
+  Indices row_ptr;
+  Indices col_ind;
   /// The columns of a block.
   int width;
   Strides strides;

@@ -7,6 +7,18 @@
 #include "sparse/sorting.cuh"
 
 namespace warpcheck::kernels {
+
+/// A result is valid as it is made.
+struct detail::SparseResult {
+  template <class T>
+  static BlockMatrix<T> copy_of(const BlockShape& shape, Indices indices, const T* values,
+                                cudaStream_t stream) {
+    BlockMatrix<T> result(Space::device, shape, indices, values, stream);
+    check_cuda(cudaStreamSynchronize(stream), "the copy of a sparse result");
+    return result;
+  }
+};
+
 namespace results_kernel {
 namespace {
 
@@ -160,8 +172,9 @@ BlockMatrix<T> with_indices(const BlockShape& shape, const SortedTerms& sorted, 
              {from.data(), to.size(), static_cast<unsigned>(shape.index_base), to.data()});
     return to;
   };
-  return BlockMatrix<T>::from_device(shape, widened(sorted.row_ptr).data(),
-                                     widened(sorted.col_ind).data(), values, stream);
+  return detail::SparseResult::copy_of(
+      shape, detail::Indices(widened(sorted.row_ptr).data(), widened(sorted.col_ind).data()),
+      values, stream);
 }
 
 /// `shape` lacks only the count of blocks.

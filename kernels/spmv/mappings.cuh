@@ -30,6 +30,7 @@ struct Tuning {
 /// For aligned, row-major N x N blocks. An item is a block row.
 template <class T, int N, class Tuned>
 struct SquareBlocks {
+  static constexpr int n_var = N;
   static constexpr int item_rows = N;
   static constexpr int threads = Tuned::threads;
   static constexpr int passes = Tuned::passes;
@@ -119,14 +120,17 @@ struct SquareBlocks {
 };
 
 /// For blocks of any shape, order and alignment. An item is a single row. The lanes of a slot take
-/// its pieces of Width columns in turn. Both the slots and their lanes are a power of two.
-template <class T, int Width>
+/// its pieces of Width columns in turn, and each loads Together of them, in each of Depth blocks,
+/// before it uses any. Both the slots and their lanes are a power of two.
+template <class T, int Width, int Together, int Depth, int Registers>
 struct AnyBlocks {
   static constexpr int item_rows = 1;
   static constexpr int threads = 128;
   static constexpr int passes = 1;
-  static constexpr int depth = 4;
-  static constexpr int registers = Width * sizeof(T) < 16 ? 48 : 64;
+  static constexpr int width = Width;
+  static constexpr int together = Together;
+  static constexpr int depth = Depth;
+  static constexpr int registers = Registers;
 
   using Piece = Packet<T, Width>;
   using Sums = T;
@@ -138,6 +142,8 @@ struct AnyBlocks {
   int column_stride;
   int log2_slot_lanes;
   int log2_team_lanes;
+  /// 2^64 / n_var, rounded up.
+  std::uint64_t reciprocal;
 
   __host__ __device__ unsigned warp_teams() const { return warp_size >> log2_team_lanes; }
   __device__ int slots() const { return 1 << (log2_team_lanes - log2_slot_lanes); }
@@ -146,13 +152,14 @@ struct AnyBlocks {
     return {(lane >> log2_slot_lanes) & (slots() - 1), lane & ((1 << log2_slot_lanes) - 1)};
   }
   __device__ std::int64_t block_row(std::int64_t item) const {
-    return n_var == 1 ? item : static_cast<std::uint64_t>(item) / static_cast<unsigned>(n_var);
+    return n_var == 1 ? item : __umul64hi(item, reciprocal);
   }
 
   template <class Index>
   __device__ void accumulate(const Product<T, Index, AnyBlocks>& a, std::int64_t item, Lane lane,
                              Index first, int left, int step, Sums& sum) const {
     const int area = n_var * n_eqn;
+    const int spacing = Width << log2_slot_lanes;
     const int row = item - block_row(item) * n_var;
     const Index* col_ind = a.col_ind + first;
     const T* values = a.values + std::uint64_t{first} * area + row * row_stride;
@@ -164,21 +171,26 @@ struct AnyBlocks {
         if (i * step < left) columns[i] = __ldg(col_ind + i * step);
       }
 #pragma unroll 1
-      for (int c = lane.rank * Width; c < n_eqn; c += Width << log2_slot_lanes) {
-        Piece pieces[depth] = {};
-        Piece factors[depth] = {};
+      for (int c = lane.rank * Width; c < n_eqn; c += Together * spacing) {
+        // Load number k is of block k / Together.
+        const auto column_of = [&](int k) { return c + k % Together * spacing; };
+        const auto exists = [&](int k) {
+          return k / Together * step < left && column_of(k) < n_eqn;
+        };
+        Piece pieces[depth * Together] = {};
+        Piece factors[depth * Together] = {};
 #pragma unroll
-        for (int i = 0; i < depth; ++i) {
-          const T* piece = values + (i * step * area + c * column_stride);
-          if (i * step < left) pieces[i] = Piece::load_streaming(piece);
+        for (int k = 0; k < depth * Together; ++k) {
+          const T* piece = values + (k / Together * step * area + column_of(k) * column_stride);
+          if (exists(k)) pieces[k] = Piece::load_streaming(piece);
         }
 #pragma unroll
-        for (int i = 0; i < depth; ++i) {
-          const std::uint64_t column = columns[i] - a.base;
-          if (i * step < left) factors[i] = Piece::load_constant(a.x + c + column * n_eqn);
+        for (int k = 0; k < depth * Together; ++k) {
+          const std::uint64_t column = columns[k / Together] - a.base;
+          if (exists(k)) factors[k] = Piece::load_constant(a.x + column_of(k) + column * n_eqn);
         }
 #pragma unroll
-        for (int i = 0; i < depth; ++i) sum = pieces[i].dot(factors[i], sum);
+        for (int k = 0; k < depth * Together; ++k) sum = pieces[k].dot(factors[k], sum);
       }
     }
   }

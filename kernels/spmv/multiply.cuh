@@ -9,11 +9,13 @@
 #include <cstdint>
 
 #include "device/launch.cuh"
+#include "spmv/pieces.cuh"
 
 namespace warpcheck::kernels::spmv_kernel {
 
 /// The most blocks that one team takes alone.
 inline constexpr unsigned max_team_blocks = 256;
+static_assert(max_team_blocks >= piece_blocks);
 
 template <class T, class Index, class Mapping>
 struct Product {
@@ -27,6 +29,8 @@ struct Product {
   T* y;
   T alpha;
   T beta;
+  /// Null unless a first launch has multiplied the pieces of long rows.
+  const T* piece_sums;
 
   __device__ void write(std::int64_t row, T sum) const {
     y[row] = beta == 0 ? alpha * sum : alpha * sum + beta * y[row];
@@ -76,16 +80,29 @@ __device__ void multiply_long_rows(const Product<T, Index, Mapping>& a, std::int
       const BlockRange<Index> range = blocks_of(a, item);
       const int own = team * mapping.slots() + lane.slot;
       typename Mapping::Sums sums{};
-      // In stretches, because the mappings count blocks in an int.
+      std::uint64_t first_piece = 0;
+      std::uint64_t end_piece = 0;
+      if (a.piece_sums != nullptr) {
+        first_piece = (std::uint64_t{range.begin} + piece_blocks - 1) / piece_blocks;
+        end_piece = range.end / piece_blocks;
+      }
+      // In stretches, because the mappings count blocks in an int. The pieces are stepped over.
 #pragma unroll 1
-      for (Index left = team < teams ? range.end - range.begin : 0; left > 0;) {
-        const int length = min(left, stretch);
-        mapping.accumulate(a, item, lane, range.end - left + own, length - own,
-                           teams * mapping.slots(), sums);
-        left -= length;
+      for (Index next = team < teams ? range.begin : range.end; next < range.end;) {
+        if (next == first_piece * piece_blocks) next = end_piece * piece_blocks;
+        const Index end =
+            next < first_piece * piece_blocks ? first_piece * piece_blocks : range.end;
+        const int length = min(end - next, stretch);
+        mapping.accumulate(a, item, lane, next + own, length - own, teams * mapping.slots(), sums);
+        next += length;
       }
       mapping.finish(lane, sums, [&](int row, T sum) {
-        if (team < teams) team_sums[team * rows + row] = sum;
+        if (team >= teams) return;
+        const int component = item * rows + row - mapping.block_row(item) * mapping.n_var;
+#pragma unroll 4
+        for (std::uint64_t piece = first_piece + team; piece < end_piece; piece += teams)
+          sum += __ldg(a.piece_sums + piece * mapping.n_var + component);
+        team_sums[team * rows + row] = sum;
       });
       __syncthreads();
       if (threadIdx.x < rows) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <warpcheck/kernels/spmv.hpp>
 
@@ -14,8 +15,16 @@ namespace warpcheck::kernels::spmv_kernel {
 template <class T, class Index>
 class Launcher {
  public:
-  Launcher(T alpha, const BlockMatrixView<T>& a, const T* x, T beta, T* y, cudaStream_t stream)
-      : alpha_(alpha), a_(a), shape_(a.shape()), x_(x), beta_(beta), y_(y), stream_(stream) {}
+  Launcher(T alpha, const BlockMatrixView<T>& a, const T* x, T beta, T* y, const T* piece_sums,
+           cudaStream_t stream)
+      : alpha_(alpha),
+        a_(a),
+        shape_(a.shape()),
+        x_(x),
+        beta_(beta),
+        y_(y),
+        piece_sums_(piece_sums),
+        stream_(stream) {}
 
   void run() const {
     constexpr int widest = 16 / sizeof(T);
@@ -48,7 +57,7 @@ class Launcher {
            {mapping, items, static_cast<Index>(shape_.index_base),
             static_cast<const Index*>(a_.pattern().row_ptr()),
             static_cast<const Index*>(a_.pattern().col_ind()), a_.values().data(), x_, y_, alpha_,
-            beta_});
+            beta_, piece_sums_});
   }
 
   std::int64_t row_length() const { return ceil_div(shape_.blocks, shape_.block_rows); }
@@ -62,12 +71,13 @@ class Launcher {
   }
 
   template <int Width>
-  AnyBlocks<T, Width> any_blocks() const {
+  AnyBlocks<T, Width, 1, 4, 64> any_blocks() const {
     constexpr int log2_warp = 5;
-    using Mapping = AnyBlocks<T, Width>;
+    using Mapping = AnyBlocks<T, Width, 1, 4, 64>;
     const bool row_major = shape_.layout == BlockLayout::row_major;
     Mapping mapping{};
     mapping.n_var = shape_.n_var;
+    mapping.reciprocal = UINT64_MAX / shape_.n_var + 1;
     mapping.n_eqn = shape_.n_eqn;
     mapping.row_stride = row_major ? shape_.n_eqn : 1;
     mapping.column_stride = row_major ? 1 : shape_.n_var;
@@ -90,19 +100,28 @@ class Launcher {
   const T* x_;
   T beta_;
   T* y_;
+  const T* piece_sums_;
   cudaStream_t stream_;
 };
 
 template <class T>
 void run(T alpha, const BlockMatrixView<T>& a, DeviceSpan<const T> x, T beta, DeviceSpan<T> y,
-         cudaStream_t stream) {
+         std::optional<DeviceSpan<T>> workspace, cudaStream_t stream) {
   check_vectors(a, x, y);
+  T* piece_sums = nullptr;
+  if (workspace && spmv_workspace_size(a.shape()) > 0) {
+    require_room("workspace", workspace->size(), spmv_workspace_size(a.shape()));
+    if (overlap(*workspace, x) || overlap(*workspace, y) || overlap(*workspace, a.values()))
+      throw InvalidArgument("workspace overlaps x, y or values");
+    piece_sums = workspace->data();
+  }
   if (y.empty()) return;
+  if (piece_sums != nullptr) launch_pieces(a, x.data(), piece_sums, stream);
   // Valid indices are never negative, so signed ones are read as unsigned.
   if (a.pattern().index_bytes() == sizeof(std::uint32_t)) {
-    Launcher<T, std::uint32_t>(alpha, a, x.data(), beta, y.data(), stream).run();
+    Launcher<T, std::uint32_t>(alpha, a, x.data(), beta, y.data(), piece_sums, stream).run();
   } else {
-    Launcher<T, std::uint64_t>(alpha, a, x.data(), beta, y.data(), stream).run();
+    Launcher<T, std::uint64_t>(alpha, a, x.data(), beta, y.data(), piece_sums, stream).run();
   }
 }
 

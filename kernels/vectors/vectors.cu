@@ -49,7 +49,10 @@ struct Norm {
   }
 
   __device__ static T result(const T (&sums)[parts]) {
-    return hypot(hypot(sqrt(sums[0]) * (1 / scale), sqrt(sums[1])), sqrt(sums[2]) * scale);
+    constexpr T down = 1 / scale;
+    if (sums[2] > 0) return sqrt(sums[2] + sums[1] * down * down) * scale;
+    if (sums[1] == 0) return sqrt(sums[0]) * down;
+    return sqrt(sums[1] + sums[0] * down * down);
   }
 };
 

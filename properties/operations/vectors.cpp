@@ -34,7 +34,11 @@ void add_all_magnitudes(const Contract& contract, std::vector<Recipe>& recipes) 
   for (int exponent = -most; exponent <= most; exponent += 4)
     recipes.push_back(
         {{{"rows", 2 + (exponent + most) % 7}, {"vector_exponent", exponent}, {"spread", 3}}});
-  for (const int64_t n : {1, 2, 40, 300, 9'001}) {
+  for (const int exponent : {-most, most}) {
+    for (const int64_t n : {16'411, 263'003})
+      recipes.push_back({{{"rows", n}, {"vector_exponent", exponent}, {"nonzero_every", n / 300}}});
+  }
+  for (const int64_t n : {1, 2, 40, 300, 1'100, 9'001}) {
     for (const int exponent : {-most, most})
       recipes.push_back({{{"rows", n}, {"vector_exponent", exponent}}});
     recipes.insert(recipes.end(), 3, {{{"rows", n}, {"spread", most}}});

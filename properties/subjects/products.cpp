@@ -21,6 +21,16 @@ Subject declare(SpmvDeclaration<T, Index> declaration) {
 }
 
 template <class T, class Index>
+Subject declare_with_workspace(SpmvDeclaration<T, Index> declaration) {
+  return with_any_blocks(declaration).tall_matrices().alpha_beta().run([](const auto& a) {
+    const auto matrix = matrix_of(a);
+    kernels::DeviceVector<T> workspace(kernels::spmv_workspace_size(matrix.shape()));
+    kernels::spmv(a.alpha, matrix, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
+                  device_span(a.y, matrix.shape().rows(), "y"), workspace, a.stream);
+  });
+}
+
+template <class T, class Index>
 Subject declare_transposed(SpmvDeclaration<T, Index> declaration) {
   return with_any_blocks(declaration)
       .transposed()
@@ -93,6 +103,7 @@ Subject declare_result(Declaration declaration, const Make& make) {
       .any_index_base()
       .unsorted_columns()
       .duplicate_entries()
+      .refuses_invalid_pattern()
       .run([make](const auto& a) { deliver(make(a), a.result, a.stream); });
 }
 
@@ -105,10 +116,18 @@ Subject declare(AssembleDeclaration<T, Index> declaration) {
   });
 }
 
+constexpr auto multiply = [](const auto& a) {
+  return kernels::spgemm(matrix_of(a.left), matrix_of(a.right), a.stream);
+};
+constexpr auto add = [](const auto& a) {
+  return kernels::spadd(matrix_of(a.left), matrix_of(a.right), a.stream);
+};
+constexpr auto mirror = [](const auto& a) { return kernels::transpose(matrix_of(a), a.stream); };
+
 const Subject subjects[] = {
     declare(spmv<double, int>("spmv_f64_i32")),
-    declare(spmv<double, unsigned long>("spmv_f64_u64").short_sweep()),
-    declare(spmv<float, int>("spmv_f32_i32").short_sweep()),
+    declare_with_workspace(spmv<double, unsigned long>("spmv_f64_u64").short_sweep()),
+    declare_with_workspace(spmv<float, int>("spmv_f32_i32").short_sweep()),
     declare(spmv<float, unsigned long>("spmv_f32_u64").short_sweep()),
     declare_transposed(spmv<double, int>("transposed_spmv_f64_i32").short_sweep()),
     declare(spmm<double, int>("spmm_f64_i32")),
@@ -118,17 +137,21 @@ const Subject subjects[] = {
     declare(norm2<float>("norm2_f32")),
     declare(axpby<double>("axpby_f64")),
     declare(axpby<float>("axpby_f32")),
-    declare_result(spgemm<double, int>("spgemm_f64_i32").short_sweep(),
-                   [](const auto& a) {
-                     return kernels::spgemm(matrix_of(a.left), matrix_of(a.right), a.stream);
-                   }),
-    declare_result(spadd<float, long>("spadd_f32_i64").short_sweep(),
-                   [](const auto& a) {
-                     return kernels::spadd(matrix_of(a.left), matrix_of(a.right), a.stream);
-                   }),
-    declare_result(transpose<double, int>("transpose_f64_i32").short_sweep(),
-                   [](const auto& a) { return kernels::transpose(matrix_of(a), a.stream); }),
+    declare_result(spgemm<double, int>("spgemm_f64_i32").short_sweep(), multiply),
+    declare_result(spadd<float, long>("spadd_f32_i64").short_sweep(), add),
+    declare_result(transpose<double, int>("transpose_f64_i32").short_sweep(), mirror),
     declare(assemble<double, long>("assemble_f64_i64")),
+    // The other width of indices takes other loads, and no more, so small cases will do.
+    declare(spmm<float, long>("spmm_f32_i64").sizes(1, 40).row_lengths(0, 9).columns(1, 9)),
+    declare_result(
+        spgemm<float, long>("spgemm_f32_i64").sizes(1, 6).row_lengths(0, 4).columns(1, 12),
+        multiply),
+    declare_result(spadd<double, int>("spadd_f64_i32").sizes(1, 6).row_lengths(0, 4).columns(1, 12),
+                   add),
+    declare_result(
+        transpose<float, long>("transpose_f32_i64").sizes(1, 6).row_lengths(0, 4).columns(1, 12),
+        mirror),
+    declare(assemble<float, int>("assemble_f32_i32").sizes(1, 6).triplets(1, 20).columns(1, 6)),
 };
 
 }  // namespace

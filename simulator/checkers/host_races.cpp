@@ -112,7 +112,8 @@ void HostRaces::record(const std::shared_ptr<const WorkIdentity>& work,
     const std::size_t before = protection.ranges.size();
     for (const ByteSet* const used :
          {&footprint.written, &footprint.atomically_written, &footprint.read()}) {
-      add(allocation, *used, {.work = work, .written = used != &footprint.read()}, protection.ranges);
+      add(allocation, *used, {.work = work, .written = used != &footprint.read()},
+          protection.ranges);
     }
     protection.harmless_accesses = 0;
     if (protection.opened || protection.ranges.size() > before) protect(allocation, protection);

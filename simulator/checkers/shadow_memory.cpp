@@ -103,8 +103,8 @@ void ShadowMemory::fit_cells(const Offsets& offsets, LaneMask lanes, unsigned by
   }
 }
 
-inline void ShadowMemory::remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp, unsigned lane,
-                                   const BarrierEpoch& epoch) {
+inline void ShadowMemory::remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp,
+                                   unsigned lane, const BarrierEpoch& epoch) {
   const std::uint32_t thread = stamp.thread + lane;
   if (page.latest[sort] == nullptr) page.latest[sort] = new_table();
   ShadowCell& latest = (*page.latest[sort])[cell];

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "checkers/block_order.hpp"
-#include "memory/zeroed_array.hpp"
 #include "checkers/read_list.hpp"
+#include "memory/zeroed_array.hpp"
 
 namespace warpcheck::sim {
 
@@ -16,7 +16,8 @@ namespace warpcheck::sim {
 class ShadowMemory {
  public:
   /// The blocks that take turns in one shared array need no order among them.
-  ShadowMemory(std::uint64_t size, bool is_shared) : size_(size), is_shared_(is_shared), lists_reads_(size <= UINT32_MAX) {}
+  ShadowMemory(std::uint64_t size, bool is_shared)
+      : size_(size), is_shared_(is_shared), lists_reads_(size <= UINT32_MAX) {}
   ShadowMemory(const ShadowMemory&) = delete;
   ShadowMemory& operator=(const ShadowMemory&) = delete;
   ~ShadowMemory() { clear(); }
@@ -80,7 +81,8 @@ class ShadowMemory {
   void fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes);
   void enter_listed_reads(std::uint32_t block_threads);
   /// `stamp` is that of lane 0.
-  static void remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp, unsigned lane, const BarrierEpoch& epoch);
+  static void remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp, unsigned lane,
+                       const BarrierEpoch& epoch);
   static bool follows_atomic_writes(const Page& page, unsigned cell, const Access& access,
                                     unsigned lane, const BlockOrder& order,
                                     const BarrierEpoch& epoch);

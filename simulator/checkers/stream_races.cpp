@@ -26,7 +26,9 @@ std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& l
     bool atomic;
 
     bool is_absent(const Footprint& in) const { return writes && (in.*bytes).empty(); }
-    const ByteSet& of(const Footprint& in) const { return bytes != nullptr ? in.*bytes : in.read(); }
+    const ByteSet& of(const Footprint& in) const {
+      return bytes != nullptr ? in.*bytes : in.read();
+    }
   };
   constexpr Use uses[] = {{&Footprint::written, true, false},
                           {&Footprint::atomically_written, true, true},

@@ -179,7 +179,8 @@ const std::vector<Footprint>& Launch::await_previous_kernel() {
 
 void Launch::bound_history() {
   std::uint64_t bytes = ShadowMemory::bytes_in_use();
-  for (const View* const view : views_in_order_) bytes += view->history.listed_reads().bytes_in_use();
+  for (const View* const view : views_in_order_)
+    bytes += view->history.listed_reads().bytes_in_use();
   if (bytes <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) return;
   cannot_run(
       text("the record of accesses by kernel ", kernel.name(),

@@ -141,7 +141,8 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
       Bits defined = all_ones<Bits>;
       if (group.region.defined != nullptr) {
         const u8* const bits = group.region.defined + element * sizeof(T);
-        for_each_lane(group.lanes, [&](unsigned lane) { defined &= read<Bits>(bits + offsets[lane]); });
+        for_each_lane(group.lanes,
+                      [&](unsigned lane) { defined &= read<Bits>(bits + offsets[lane]); });
       }
       warp.frame->define(instruction.destinations[element], group.lanes);
       if (defined != all_ones<Bits>) [[unlikely]]
@@ -246,7 +247,8 @@ void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
       });
       if (group.region.defined != nullptr) {
         u8* const bits = group.region.defined + element * sizeof(T);
-        for_each_lane(group.lanes, [=](unsigned lane) { write(bits + offsets[lane], all_ones<T>); });
+        for_each_lane(group.lanes,
+                      [=](unsigned lane) { write(bits + offsets[lane], all_ones<T>); });
       }
       undefined |= frame.undefined_lanes(source) & group.lanes;
     }

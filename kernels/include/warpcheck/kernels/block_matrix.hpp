@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include <warpcheck/kernels/device_vector.hpp>
 #include <warpcheck/kernels/span.hpp>
@@ -35,6 +36,8 @@ struct BlockShape {
 };
 
 namespace detail {
+
+struct SparseResult;
 
 /// row_ptr and col_ind, with their type reduced to what the library needs of it.
 struct Indices {
@@ -120,14 +123,14 @@ class BlockMatrix {
   template <class Index>
   static BlockMatrix from_host(const BlockShape& shape, const Index* row_ptr, const Index* col_ind,
                                const T* values, cudaStream_t stream = nullptr) {
-    return {Space::host, shape, {row_ptr, col_ind}, values, stream};
+    return BlockMatrix(Space::host, shape, {row_ptr, col_ind}, values, stream).validated(stream);
   }
 
   template <class Index>
   static BlockMatrix from_device(const BlockShape& shape, const Index* row_ptr,
                                  const Index* col_ind, const T* values,
                                  cudaStream_t stream = nullptr) {
-    return {Space::device, shape, {row_ptr, col_ind}, values, stream};
+    return BlockMatrix(Space::device, shape, {row_ptr, col_ind}, values, stream).validated(stream);
   }
 
   const BlockShape& shape() const { return pattern_.shape(); }
@@ -141,6 +144,13 @@ class BlockMatrix {
  private:
   BlockMatrix(Space space, const BlockShape& shape, detail::Indices indices, const T* values,
               cudaStream_t stream);
+
+  BlockMatrix validated(cudaStream_t stream) && {
+    pattern_.validate(stream);
+    return std::move(*this);
+  }
+
+  friend struct detail::SparseResult;
 
   BlockPattern pattern_;
   DeviceBuffer row_ptr_;

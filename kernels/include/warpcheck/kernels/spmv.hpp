@@ -15,6 +15,20 @@ void spmv(float alpha, const BlockMatrixView<float>& a, DeviceSpan<const float> 
 void spmv(double alpha, const BlockMatrixView<double>& a, DeviceSpan<const double> x, double beta,
           DeviceSpan<double> y, cudaStream_t stream = nullptr);
 
+inline constexpr std::int64_t spmv_piece_blocks = 256;
+
+/// In elements, whose contents do not matter.
+inline std::size_t spmv_workspace_size(const BlockShape& shape) {
+  return shape.blocks / spmv_piece_blocks * shape.n_var;
+}
+
+/// The same, for a matrix with a few rows of many thousands of blocks. A first launch spreads those
+/// over the card, where otherwise one thread block would take each.
+void spmv(float alpha, const BlockMatrixView<float>& a, DeviceSpan<const float> x, float beta,
+          DeviceSpan<float> y, DeviceSpan<float> workspace, cudaStream_t stream);
+void spmv(double alpha, const BlockMatrixView<double>& a, DeviceSpan<const double> x, double beta,
+          DeviceSpan<double> y, DeviceSpan<double> workspace, cudaStream_t stream);
+
 /// Products with the transpose of matrices that have one pattern, of fewer than 2^31 block rows,
 /// block columns and blocks. It lists the blocks by column once, so that a product needs no atomics
 /// and gives the same bits on every run.
