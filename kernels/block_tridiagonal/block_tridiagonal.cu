@@ -12,8 +12,6 @@ namespace block_tridiagonal_kernel {
 namespace {
 
 constexpr int threads = 128;
-/// The equation that far ahead is fetched into the L2 cache meanwhile.
-constexpr int lookahead = 2;
 
 template <class T>
 struct Systems {
@@ -62,11 +60,6 @@ __global__ void __launch_bounds__(threads) solve(Systems<T> a) {
     Row pivot = row_of(a.diag, i, true);
     const Row upper = row_of(a.upper, i, i + 1 < a.n);
     const T rhs = active ? a.rhs[element(i)] : T{0};
-    if (active && i + lookahead < a.n) {
-      for (const T* blocks : {a.lower, a.diag, a.upper})
-        prefetch_to_l2(blocks + element(i + lookahead) * team.n());
-      prefetch_to_l2(a.rhs + element(i + lookahead));
-    }
     for (int c = 0; c < team.n(); ++c) pivot[c] -= team.dot(lower, v[c]);
     team.invert(pivot);
     w = team.dot(pivot, rhs - team.dot(lower, w));

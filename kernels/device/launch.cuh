@@ -32,15 +32,6 @@ inline Grid thread_per_item(std::int64_t items, int max_threads = 256) {
   return {ceil_div(items, threads), threads};
 }
 
-inline int multiprocessors() {
-  int device = 0;
-  int count = 0;
-  check_cuda(cudaGetDevice(&device), "cudaGetDevice");
-  check_cuda(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device),
-             "cudaDeviceGetAttribute");
-  return count;
-}
-
 /// Unlike <<<>>> with cudaGetLastError, this neither takes nor clears an error of the caller's.
 template <class Arguments>
 void launch(const char* name, void (*kernel)(Arguments), Grid grid, cudaStream_t stream,

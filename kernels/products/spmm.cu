@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(row_threads) multiply_rows(Tiles<T> a) {
 
 /// For aligned, row-major N x N blocks. A team of lanes takes a block row, and each lane a strip of
 /// the columns of its blocks, so that no value of A or of X is loaded twice.
-template <class T, int N>
+template <class T, class Index, int N>
 struct Strips {
   static constexpr int width = N % 2 == 0 ? 2 : 1;
   static constexpr int lanes = N / width;
@@ -69,13 +69,23 @@ struct Strips {
     const RowProduct<T>& p = a.product;
     const unsigned strip = threadIdx.x % warp_size % lanes * width;
     const T* const x = p.x + first * a.ldx + strip;
-    const std::uint64_t end = p.row_ptr[block_row + 1];
-    std::uint64_t block = p.row_ptr[block_row];
+    // Not through IndexReader, which would wait for each index at once.
+    const auto* const row_ptr = static_cast<const Index*>(p.row_ptr.data) + block_row;
+    const auto* const col_ind = static_cast<const Index*>(p.col_ind.data);
+    const std::uint64_t end = __ldg(row_ptr + 1) - p.row_ptr.base;
+    std::uint64_t block = __ldg(row_ptr) - p.row_ptr.base;
+    // The warps of the other tiles then wait for the cache, and not for memory.
+    if (N >= 4 && a.count > 1 && first == 0) {
+      constexpr int line = 128 / sizeof(T);
+#pragma unroll 1
+      for (auto at = block * N * N + strip / width * line; at < end * N * N; at += lanes * line)
+        prefetch_to_l2(p.values + at);
+    }
     // Each round reads the column indices of the next.
-    std::uint64_t columns[depth] = {};
+    Index columns[depth] = {};
 #pragma unroll
     for (int i = 0; i < depth; ++i) {
-      if (block + i < end) columns[i] = p.col_ind[block + i];
+      if (block + i < end) columns[i] = __ldg(col_ind + block + i);
     }
 #pragma unroll 1
     for (; block < end; block += depth) {
@@ -83,16 +93,17 @@ struct Strips {
       Piece factors[depth][tile] = {};
 #pragma unroll
       for (int i = 0; i < depth; ++i) {
-        if (block + i >= end) continue;
+        if (i > 0 && block + i >= end) continue;
 #pragma unroll
         for (int r = 0; r < N; ++r)
           pieces[i][r] = Piece::load_streaming(p.values + ((block + i) * N + r) * N + strip);
 #pragma unroll
         for (int j = 0; j < tile; ++j) {
           if (first + j < a.columns)
-            factors[i][j] = Piece::load_constant(x + j * a.ldx + columns[i] * N);
+            factors[i][j] = Piece::load_constant(x + j * a.ldx +
+                                                 std::uint64_t{columns[i] - p.col_ind.base} * N);
         }
-        if (block + depth + i < end) columns[i] = p.col_ind[block + depth + i];
+        if (block + depth + i < end) columns[i] = __ldg(col_ind + block + depth + i);
       }
 #pragma unroll
       for (int k = 0; k < depth * tile * N; ++k) {
@@ -125,12 +136,13 @@ struct Strips {
   }
 };
 
-template <class T, int N>
+template <class T, class Index, int N>
 __global__ void __launch_bounds__(strip_warps* warp_size, 4) multiply_strips(Tiles<T> a) {
-  using Mapping = Strips<T, N>;
+  using Mapping = Strips<T, Index, N>;
   const RowProduct<T>& p = a.product;
-  const std::uint64_t warp = std::uint64_t{blockIdx.x} * strip_warps + threadIdx.x / warp_size;
-  const std::uint64_t first_row = warp / a.count * Mapping::teams;
+  // No Y that fits a card has 2^32 warps.
+  const unsigned warp = blockIdx.x * strip_warps + threadIdx.x / warp_size;
+  const std::uint64_t first_row = std::uint64_t{warp / a.count} * Mapping::teams;
   const unsigned first = warp % a.count * tile;
   const unsigned team = threadIdx.x % warp_size / Mapping::lanes;
   if (first_row >= p.block_rows) return;
@@ -183,8 +195,11 @@ void run(T alpha, const BlockMatrixView<T>& a, const Columns<const T>& x, T beta
   }
   with_constant<1, max_unrolled_width>(shape.n_var, [&](auto size) {
     constexpr int n = decltype(size)::value;
-    const std::int64_t warps = ceil_div(shape.block_rows, Strips<T, n>::teams) * tiles.count;
-    launch("spmm", multiply_strips<T, n>,
+    const std::int64_t warps =
+        ceil_div(shape.block_rows, Strips<T, unsigned, n>::teams) * tiles.count;
+    launch("spmm",
+           product.col_ind.wide ? multiply_strips<T, std::uint64_t, n>
+                                : multiply_strips<T, unsigned, n>,
            thread_per_item(warps * warp_size, strip_warps * warp_size), stream, tiles);
   });
 }

@@ -128,7 +128,7 @@ struct AnyBlocks {
   static constexpr int threads = 128;
   static constexpr int passes = 1;
   static constexpr int width = Width;
-  static constexpr int together = Together;
+
   static constexpr int depth = Depth;
   static constexpr int registers = Registers;
 

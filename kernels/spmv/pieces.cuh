@@ -14,7 +14,7 @@
 namespace warpcheck::kernels::spmv_kernel {
 
 inline constexpr unsigned piece_blocks = spmv_piece_blocks;
-inline constexpr int piece_warps = 8;
+inline constexpr int piece_warps = piece_blocks / warp_size;
 
 template <class T>
 struct Pieces {
@@ -46,6 +46,11 @@ struct Pieces {
   /// A thread keeps to one entry of the blocks, and the CTA has `groups` threads for each.
   __device__ void multiply(std::uint64_t piece, T* partial) const {
     constexpr int depth = 8;
+    __shared__ std::uint64_t starts[piece_blocks];
+    if (threadIdx.x < piece_blocks)
+      starts[threadIdx.x] = col_ind[piece * piece_blocks + threadIdx.x] * n_eqn;
+    __syncthreads();
+
     const unsigned groups = min(area.quotient(blockDim.x), piece_blocks);
     const unsigned group = area.quotient(threadIdx.x);
     const unsigned entry = area.remainder(threadIdx.x);
@@ -55,19 +60,18 @@ struct Pieces {
     for (unsigned k = group < groups ? group : piece_blocks; k < piece_blocks;
          k += depth * groups) {
       T entries[depth] = {};
-      std::uint64_t columns[depth] = {};
+      T factors[depth] = {};
 #pragma unroll
       for (int i = 0; i < depth; ++i) {
         const std::uint64_t block = piece * piece_blocks + k + i * groups;
-        if (k + i * groups >= piece_blocks) continue;
-        entries[i] = __ldg(values + block * area.value + entry);
-        columns[i] = col_ind[block];
+        if (k + i * groups < piece_blocks) entries[i] = __ldg(values + block * area.value + entry);
       }
 #pragma unroll
       for (int i = 0; i < depth; ++i) {
-        if (k + i * groups < piece_blocks)
-          sum += entries[i] * __ldg(x + columns[i] * n_eqn + column);
+        if (k + i * groups < piece_blocks) factors[i] = __ldg(x + starts[k + i * groups] + column);
       }
+#pragma unroll
+      for (int i = 0; i < depth; ++i) sum += entries[i] * factors[i];
     }
     partial[threadIdx.x] = sum;
     __syncthreads();
@@ -85,12 +89,15 @@ struct Pieces {
   }
 };
 
-/// Each of a CTA's first warps looks at one piece. They lie far apart, so that those of one row go
-/// to different CTAs.
+/// Each of a CTA's first warps looks at one piece. They lie far apart, and unevenly, so that
+/// those of one row, or of rows that recur, go to different CTAs.
 template <class T>
 __global__ void __launch_bounds__(1024) multiply_pieces(Pieces<T> a) {
   __shared__ bool wanted[piece_warps];
-  const auto piece_of = [](unsigned warp) { return std::uint64_t{warp} * gridDim.x + blockIdx.x; };
+  const auto piece_of = [](unsigned warp) {
+    const unsigned skew = warp * (gridDim.x / piece_warps);
+    return std::uint64_t{warp} * gridDim.x + (blockIdx.x + skew) % gridDim.x;
+  };
   if (const unsigned warp = threadIdx.x / warp_size; warp < piece_warps) {
     const bool inside = piece_of(warp) < a.count && a.lies_inside_one_row(piece_of(warp));
     if (threadIdx.x % warp_size == 0) wanted[warp] = inside;

@@ -27,7 +27,6 @@ class Launcher {
         stream_(stream) {}
 
   void run() const {
-    constexpr int widest = 16 / sizeof(T);
     // The tuned mappings have few slots, which suits the rows of meshes.
     const bool tuned = shape_.n_var == shape_.n_eqn && shape_.n_var <= max_tuned_size &&
                        row_length() <= 64 && divides_into(shape_.n_eqn);
@@ -38,10 +37,12 @@ class Launcher {
         constexpr int n = decltype(size)::value;
         launch_with(SquareBlocks<T, n, Tuned<T, n>>{});
       });
-    } else if (divides_into(widest)) {
-      launch_with(any_blocks<widest>());
+    } else if (shape_.n_eqn > 2 && divides_into(AlignedWideBlocks<T>::width)) {
+      launch_with(fitted<AlignedWideBlocks<T>>(3));
+    } else if (shape_.n_eqn <= 2 || shape_.n_eqn == 4) {
+      launch_with(fitted<NarrowBlocks<T>>(2));
     } else {
-      launch_with(any_blocks<1>());
+      launch_with(fitted<WideBlocks<T>>(4));
     }
   }
 
@@ -70,10 +71,10 @@ class Launcher {
            is_aligned(x_, access);
   }
 
-  template <int Width>
-  AnyBlocks<T, Width, 1, 4, 64> any_blocks() const {
+  /// With so many lanes to a row of a block that each has at most `lane_pieces` of it.
+  template <class Mapping>
+  Mapping fitted(int lane_pieces) const {
     constexpr int log2_warp = 5;
-    using Mapping = AnyBlocks<T, Width, 1, 4, 64>;
     const bool row_major = shape_.layout == BlockLayout::row_major;
     Mapping mapping{};
     mapping.n_var = shape_.n_var;
@@ -82,12 +83,11 @@ class Launcher {
     mapping.row_stride = row_major ? shape_.n_eqn : 1;
     mapping.column_stride = row_major ? 1 : shape_.n_var;
     // In column-major blocks it is the lanes of neighbouring teams that read neighbouring values.
-    const std::int64_t pieces = row_major ? shape_.n_eqn / Width : 1;
-    while (3 << mapping.log2_slot_lanes < pieces) ++mapping.log2_slot_lanes;
-    // Slots multiply while each would still load its depth of blocks, more or less, twice.
+    const std::int64_t pieces = row_major ? shape_.n_eqn / Mapping::width : 1;
+    while (lane_pieces << mapping.log2_slot_lanes < pieces) ++mapping.log2_slot_lanes;
+    // Slots multiply while each would still have more than eight blocks.
     mapping.log2_team_lanes = mapping.log2_slot_lanes;
-    for (std::int64_t slots = 1;
-         mapping.log2_team_lanes < log2_warp && slots * Mapping::depth * 2 < row_length();
+    for (std::int64_t slots = 1; mapping.log2_team_lanes < log2_warp && slots * 8 < row_length();
          slots *= 2) {
       ++mapping.log2_team_lanes;
     }

@@ -36,4 +36,12 @@ template <> struct Tuned<double, 8> : Tuning<2, 2, 1, 2, 64, 1> {};
 
 using TunedForLongerScalarRows = Tuning<1, 1, 8, 4, 32, 1>;
 
+// For other shapes and orders: width, pieces together, depth, registers.
+template <class T>
+using NarrowBlocks = AnyBlocks<T, 1, 1, 16 / sizeof(T), 48>;
+template <class T>
+using WideBlocks = AnyBlocks<T, 1, 3, 2, sizeof(T) == 8 ? 64 : 48>;
+template <class T>
+using AlignedWideBlocks = AnyBlocks<T, 16 / sizeof(T), 3, 2, 64>;
+
 }  // namespace warpcheck::kernels::spmv_kernel

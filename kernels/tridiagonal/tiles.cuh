@@ -11,7 +11,6 @@
 #include <warpcheck/kernels/tridiagonal.hpp>
 
 #include "device/launch.cuh"
-#include "device/packet.cuh"
 #include "tridiagonal/trees.cuh"
 
 namespace warpcheck::kernels::tridiagonal_kernel {
@@ -43,8 +42,6 @@ struct Tiles {
   unsigned teams;
   unsigned system_tiles;
   TileRecord<Method>* records;
-  /// The system that many ahead is fetched into the L2 cache meanwhile; or 0.
-  unsigned lookahead;
 };
 
 /// Moves the equations of a warp's threads between global memory, where consecutive lanes touch
@@ -180,10 +177,6 @@ __global__ void __launch_bounds__(Method::max_threads) solve_tiles(Tiles<Method>
                                              min(remaining, Count));
   Equation<T> equations[Count];
   transposer.load(a, equations);
-  if (a.lookahead > 0 && remaining > 0 && system + a.lookahead < a.shape.batch) {
-    const std::int64_t at = (system + a.lookahead) * a.shape.stride + first;
-    for (const T* array : {a.lower, a.diag, a.upper, a.rhs}) prefetch_to_l2(array + at);
-  }
   clear_corners(equations, first == 0, remaining);
 
   RegisterTree<Method, Count> own;

@@ -61,8 +61,6 @@ void solve_short(Tiles<Method> tiles, cudaStream_t stream) {
   tiles.pass = Pass::whole;
   tiles.team_size = SmallDivisor::of(team_size);
   tiles.teams = std::min<std::int64_t>(teams_per_cta(team_size), tiles.shape.batch);
-  // A system that fills a multiprocessor leaves no other to load while it is solved.
-  if (team_size > Method::max_threads / 2) tiles.lookahead = multiprocessors();
   launch_tiles(tiles, ceil_div(tiles.shape.batch, tiles.teams), stream);
 }
 
