@@ -20,7 +20,7 @@ target_precompile_headers(warpcheck_simulator PRIVATE ${WARPCHECK_STANDARD_HEADE
 # The simulator is optimized in every build type. Registers are bytes read as several types, and an
 # instruction must round exactly where PTX says. It stands in for deprecated functions too.
 target_compile_options(warpcheck_simulator PRIVATE
-  -O2 -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -O3 -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math
   -fvisibility=hidden -fvisibility-inlines-hidden -Wno-deprecated-declarations)
 target_link_libraries(warpcheck_simulator PRIVATE
   warpcheck_protocol ${WARPCHECK_ZSTD_LIBRARY} ${WARPCHECK_LZ4_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})

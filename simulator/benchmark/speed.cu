@@ -2,7 +2,7 @@
 //
 //   warpcheck run -- warpcheck-simulator-bench
 //
-// Run directly on a GPU it gives the hardware's rates, as the peer.
+// The peer is the same product in a host loop. Run directly on a GPU it gives the hardware's rates.
 #include <cuda_runtime.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -76,33 +76,56 @@ class SpmvCase {
     if (y_.back() != 2 * blocks_per_row * block_size) check(cudaErrorUnknown);
   }
 
+  /// The same product in a plain loop.
+  [[gnu::noinline]] void run_on_host() {
+    const int n = n_;
+    for (int i = 0; i < rows_ * n; ++i) {
+      double sum = 0;
+      for (int k = row_ptr_[i / n]; k < row_ptr_[i / n + 1]; ++k) {
+        for (int j = 0; j < n; ++j)
+          sum += values_[(k * n + i % n) * n + j] * x_[col_ind_[k] * n + j];
+      }
+      y_[i] = sum;
+    }
+    if (y_.back() != 2 * blocks_per_row * block_size) check(cudaErrorUnknown);
+  }
+
  private:
   int rows_;
+  /// The loop knows it no earlier than the kernel does.
+  volatile int n_ = block_size;
   std::vector<int> row_ptr_, col_ind_;
   std::vector<double> values_, x_, y_;
 };
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-void measure(int rows) {
-  SpmvCase spmv(rows);
-  spmv.run();
+template <class Run>
+double seconds_of(const Run& run) {
+  run();
   const double start = cpu_seconds();
   long runs = 0;
   for (long batch = 1; cpu_seconds() - start < 1; runs += batch, batch += batch < 256 ? batch : 0) {
-    for (long i = 0; i < batch; ++i) spmv.run();
+    for (long i = 0; i < batch; ++i) run();
   }
-  const double seconds = (cpu_seconds() - start) / static_cast<double>(runs);
+  return (cpu_seconds() - start) / static_cast<double>(runs);
+}
+
+void measure(int rows) {
+  SpmvCase spmv(rows);
+  const double on_host = seconds_of([&] { spmv.run_on_host(); });
+  const double seconds = seconds_of([&] { spmv.run(); });
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::printf("%10d %12.1f %12.3f %10.1f\n", rows, 1 / seconds, 1e6 * seconds / rows,
-              static_cast<double>(usage.ru_maxrss) / 1024);
+  std::printf("%10d %12.1f %12.3f %10.1f %12.1f\n", rows, 1 / seconds, 1e6 * seconds / rows,
+              static_cast<double>(usage.ru_maxrss) / 1024, seconds / on_host);
 }
 
 }  // namespace
 
 int main() {
-  std::printf("%10s %12s %12s %10s\n", "block rows", "cases/s", "us/row", "peak MiB");
+  std::printf("%10s %12s %12s %10s %12s\n", "block rows", "cases/s", "us/row", "peak MiB",
+              "host loops");
   // Each size has a process of its own, and so its own peak.
   for (const int rows : {16, 160, 1600, 16000, 160000}) {
     std::fflush(stdout);

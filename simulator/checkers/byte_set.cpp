@@ -71,6 +71,35 @@ void ByteSet::add(const PerLane<std::uint64_t>& offsets, LaneMask lanes, unsigne
   end_ = std::max(end_, most + bytes);
 }
 
+inline bool ByteSet::add_new(std::uint64_t offset, std::uint64_t bytes) {
+  const std::uint64_t end = offset + bytes;
+  if (!bits_ && !empty() && offset != end_ && end != begin_) use_bits();
+  std::uint64_t held = 0;
+  for (std::uint64_t at = offset; bits_ && at < end; at = (at / 64 + 1) * 64) {
+    const std::uint64_t run = UINT64_MAX >> (64 - std::min<std::uint64_t>(end - at, 64)) << at % 64;
+    held |= bits_[at / 64] & run;
+    bits_[at / 64] |= run;
+  }
+  begin_ = std::min(begin_, offset);
+  end_ = std::max(end_, end);
+  return held == 0;
+}
+
+bool ByteSet::add_new(const PlainAccess& access) {
+  if (access.offsets == nullptr)
+    return add_new(access.first_offset, std::uint64_t{access.bytes} * warp_size);
+  for (const unsigned lane : Each(access.by.lanes)) {
+    if (!add_new((*access.offsets)[lane], access.bytes)) return false;
+  }
+  return true;
+}
+
+void ByteSet::clear() {
+  if (bits_ && !empty()) std::fill(&bits_[begin_ / 64], &bits_[end_ / 64 + 1], 0);
+  begin_ = UINT64_MAX;
+  end_ = 0;
+}
+
 std::uint64_t ByteSet::word(std::uint64_t index) const {
   return bits_ ? bits_[index] : range_in_word(index, begin_, end_);
 }

@@ -26,11 +26,24 @@ void Checkers::on(const Access& access) {
   }
 }
 
+bool Checkers::on_write(const PlainAccess& write) {
+  if (!write.shadow->list_write(write, model_.block(write.by.seat))) return false;
+  if (write.footprint != nullptr) write.footprint->written.add(write);
+  return true;
+}
+
 void Checkers::check(const Access& access) {
-  if (!access.writes() && !access.order.is_strong() &&
-      on(PlainRead{access.by, access.location, access.shadow, access.offsets, access.bytes,
-                   access.element_bytes}))
-    return;
+  if (!access.order.is_strong() && !is_update(access.action)) {
+    const PlainAccess plain{access.by,
+                            access.location,
+                            access.shadow,
+                            access.footprint,
+                            (*access.offsets)[first_lane(access.by.lanes)],
+                            access.offsets,
+                            access.bytes,
+                            access.element_bytes};
+    if (access.writes() ? on_write(plain) : on_read(plain)) return;
+  }
   const BlockOrder& order = model_.block(access.by.seat);
   if (access.footprint != nullptr) {
     access.footprint->add(access.shadow->listed_reads());

@@ -22,10 +22,11 @@ class Checkers {
     if (strong_races_) strong_races_->on(event);
   }
   void on(const Access& access);
-  /// False if the checkers need the read as a whole `Access`.
-  [[nodiscard]] bool on(const PlainRead& read) {
-    return read.shadow->list(read, model_.block(read.by.seat));
+  /// These two return false if the checkers need the whole `Access`.
+  [[nodiscard]] bool on_read(const PlainAccess& read) {
+    return read.shadow->list_read(read, model_.block(read.by.seat));
   }
+  [[nodiscard]] bool on_write(const PlainAccess& write);
   void on(const BlockExit& exit);
   void on(const LaunchExit& exit);
 

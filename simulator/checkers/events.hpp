@@ -83,11 +83,15 @@ struct Access {
   Address address(unsigned lane) const { return base + (*offsets)[lane]; }
 };
 
-/// The commonest access, in short: a load with no order, whose value has no use that gives it one.
-struct PlainRead {
+/// The commonest accesses, in short: a load or a store that has no order, and gets none by its use.
+struct PlainAccess {
   Threads by;
   std::uint32_t location;
   ShadowMemory* shadow;
+  Footprint* footprint;
+  /// That of the first lane.
+  std::uint64_t first_offset;
+  /// Null if all lanes take neighbouring elements, in order.
   const Offsets* offsets;
   unsigned bytes;
   unsigned element_bytes;

@@ -26,6 +26,13 @@ inline constexpr auto lane_bits = [] {
   return bits;
 }();
 
+template <class Word>
+inline constexpr auto lane_numbers = [] {
+  PerLane<Word> numbers{};
+  for (unsigned lane = 0; lane < warp_size; ++lane) numbers[lane] = lane;
+  return numbers;
+}();
+
 /// The set bits of a mask, lowest first: `for (unsigned lane : Each(lanes))`.
 class Each {
  public:

@@ -119,24 +119,23 @@ inline void ShadowMemory::remember(Page& page, Sort sort, unsigned cell, const S
   latest.thread = thread;
 }
 
-void ShadowMemory::enter_listed_reads(std::uint32_t block_threads) {
-  lists_reads_ = false;
-  reads_.for_each([&](const ReadList::Read& read, const Offsets& offsets) {
-    const BarrierEpoch epoch{read.thread - read.thread % block_threads, block_threads,
-                             read.barrier_time, is_shared_};
-    ShadowCell of_lane_0{.thread = read.thread, .time = read.time};
-    of_lane_0.location = read.location;
-    of_lane_0.log_element_bytes = std::countr_zero(read.element_bytes);
-    fit_cells(offsets, read.lanes, read.bytes);
-    for (const unsigned lane : Each(read.lanes)) {
-      const std::uint64_t end = (offsets[lane] + read.bytes) >> log_cell_bytes_;
+void ShadowMemory::enter(AccessList& list, Sort sort, std::uint32_t block_threads) {
+  list.for_each([&](const AccessList::Entry& entry, const Offsets& offsets) {
+    const BarrierEpoch epoch{entry.thread - entry.thread % block_threads, block_threads,
+                             entry.barrier_time, is_shared_};
+    ShadowCell of_lane_0{.thread = entry.thread, .time = entry.time};
+    of_lane_0.location = entry.location;
+    of_lane_0.log_element_bytes = std::countr_zero(entry.element_bytes);
+    fit_cells(offsets, entry.lanes, entry.bytes);
+    for (const unsigned lane : Each(entry.lanes)) {
+      const std::uint64_t end = (offsets[lane] + entry.bytes) >> log_cell_bytes_;
       for (std::uint64_t cell = offsets[lane] >> log_cell_bytes_; cell < end; ++cell) {
-        remember(page_at(cell / page_cells), plain_read, cell % page_cells, of_lane_0, lane, epoch);
+        remember(page_at(cell / page_cells), sort, cell % page_cells, of_lane_0, lane, epoch);
       }
     }
   });
   // In shared memory, the next barrier starts the list anew.
-  is_shared_ ? reads_.clear() : void(reads_ = {});
+  is_shared_ ? list.clear() : void(list = {});
 }
 
 // The atomic writes of one location have one order, so a plain access follows them all if it
@@ -308,7 +307,10 @@ void ShadowMemory::record(const Access& access, const BlockOrder& order,
   const BarrierEpoch epoch{order.first_thread(), order.threads(), order.barrier_time(), is_shared_};
   const bool plain = !access.order.is_strong();
   if (is_shared_) forget_before(order);
-  if (lists_reads_) enter_listed_reads(order.threads());
+  if (std::exchange(lists_, false)) {
+    enter(reads_, plain_read, order.threads());
+    enter(writes_, plain_write, order.threads());
+  }
   fit_cells(*access.offsets, access.by.lanes, access.bytes);
   if (plain && access.writes()) return check<plain_write>(access, order, epoch, races);
   if (plain) return check<plain_read>(access, order, epoch, races);

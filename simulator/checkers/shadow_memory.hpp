@@ -4,8 +4,9 @@
 #include <memory>
 #include <vector>
 
+#include "checkers/access_list.hpp"
 #include "checkers/block_order.hpp"
-#include "checkers/read_list.hpp"
+#include "checkers/byte_set.hpp"
 #include "memory/zeroed_array.hpp"
 
 namespace warpcheck::sim {
@@ -17,22 +18,30 @@ class ShadowMemory {
  public:
   /// The blocks that take turns in one shared array need no order among them.
   ShadowMemory(std::uint64_t size, bool is_shared)
-      : size_(size), is_shared_(is_shared), lists_reads_(size <= UINT32_MAX) {}
+      : size_(size), is_shared_(is_shared), lists_(size <= UINT32_MAX), written_(size) {}
   ShadowMemory(const ShadowMemory&) = delete;
   ShadowMemory& operator=(const ShadowMemory&) = delete;
   ~ShadowMemory() { clear(); }
 
-  /// Lists the read if nothing has been written so far. In shared memory a barrier hides all that
-  /// came before it, so the same holds between any two.
-  bool list(const PlainRead& read, const BlockOrder& order) {
+  /// These two list the access if there have been only reads so far, or only writes of other bytes.
+  /// In shared memory a barrier hides all that came before it, so that holds between any two.
+  bool list_read(const PlainAccess& read, const BlockOrder& order) {
     if (is_shared_) forget_before(order);
     // The list may grow to a few times the size of the cells that it stands for.
-    if (!lists_reads_ || reads_.bytes_in_use() >= 24 * size_ + (1U << 20)) return false;
+    if (!lists_ || !writes_.empty() || reads_.bytes_in_use() >= 24 * size_ + (1U << 20))
+      return false;
     reads_.add(read, order.first_thread(), order.now(), order.barrier_time());
     return true;
   }
-  const ReadList& listed_reads() const { return reads_; }
-  ReadList take_listed_reads() { return std::move(reads_); }
+  bool list_write(const PlainAccess& write, const BlockOrder& order) {
+    if (is_shared_) forget_before(order);
+    if (!lists_ || !reads_.empty() || !written_.add_new(write)) return false;
+    writes_.add(write, order.first_thread(), order.now(), order.barrier_time());
+    return true;
+  }
+  std::uint64_t listed_bytes() const { return reads_.bytes_in_use() + writes_.bytes_in_use(); }
+  const AccessList& listed_reads() const { return reads_; }
+  AccessList take_listed_reads() { return std::move(reads_); }
 
   /// Appends the races that the access completes.
   void record(const Access& access, const BlockOrder& order, std::vector<Conflict>& races);
@@ -70,7 +79,9 @@ class ShadowMemory {
   void forget_before(const BlockOrder& order) {
     if (latest_time_ < order.barrier_time()) {
       reads_.clear();
-      lists_reads_ = true;
+      writes_.clear();
+      written_.clear();
+      lists_ = true;
     }
     latest_time_ = order.now();
   }
@@ -79,7 +90,7 @@ class ShadowMemory {
   static Table* new_table();
   Page& page_at(std::uint64_t index);
   void fit_cells(const Offsets& offsets, LaneMask lanes, unsigned bytes);
-  void enter_listed_reads(std::uint32_t block_threads);
+  void enter(AccessList& list, Sort sort, std::uint32_t block_threads);
   /// `stamp` is that of lane 0.
   static void remember(Page& page, Sort sort, unsigned cell, const ShadowCell& stamp, unsigned lane,
                        const BarrierEpoch& epoch);
@@ -96,10 +107,12 @@ class ShadowMemory {
 
   std::uint64_t size_;
   bool is_shared_;
-  bool lists_reads_;
+  bool lists_;
   Time latest_time_ = 0;
   unsigned log_cell_bytes_ = 0;
-  ReadList reads_;
+  AccessList reads_;
+  AccessList writes_;
+  ByteSet written_;
   ZeroedArray<Page*> directory_;
   std::vector<std::pair<std::uint64_t, std::unique_ptr<Page>>> pages_;
 };

@@ -46,8 +46,8 @@ std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& l
   return std::nullopt;
 }
 
-void add_to(ByteSet& bytes, const ReadList& reads) {
-  reads.for_each([&](const ReadList::Read& read, const Offsets& offsets) {
+void add_to(ByteSet& bytes, const AccessList& reads) {
+  reads.for_each([&](const AccessList::Entry& read, const Offsets& offsets) {
     bytes.add(offsets, read.lanes, read.bytes);
   });
 }
@@ -102,7 +102,7 @@ void Footprint::add(const Access& access) {
   }
 }
 
-void Footprint::add(const ReadList& reads) { add_to(read_, reads); }
+void Footprint::add(const AccessList& reads) { add_to(read_, reads); }
 
 const ByteSet& Footprint::read() const {
   if (!unsorted_.empty()) add_to(read_, std::exchange(unsorted_, {}));

@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "checkers/access_list.hpp"
 #include "checkers/byte_set.hpp"
 #include "checkers/events.hpp"
-#include "checkers/read_list.hpp"
 #include "memory/allocation.hpp"
 #include "report/library_call.hpp"
 
@@ -44,10 +44,10 @@ class Footprint {
 
   void add(const Access& access);
   void add(const Footprint& other);
-  void add(const ReadList& reads);
+  void add(const AccessList& reads);
   void add_read(std::uint64_t offset, std::uint64_t bytes) { read_.add(offset, bytes); }
   /// They are sorted out only if other work, or host code, may meet them.
-  void add_when_needed(ReadList reads) { unsorted_ = std::move(reads); }
+  void add_when_needed(AccessList reads) { unsorted_ = std::move(reads); }
 
   const ByteSet& read() const;
 
@@ -58,7 +58,7 @@ class Footprint {
 
  private:
   mutable ByteSet read_;
-  mutable ReadList unsorted_;
+  mutable AccessList unsorted_;
 };
 
 struct WorkIdentity {

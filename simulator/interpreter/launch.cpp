@@ -19,6 +19,7 @@ Launch::Launch(Kernel& launched, const LaunchShape& launch_shape,
       parameters(std::move(arguments)),
       heap_limit(device_heap_limit),
       thread_indices((shape.threads() + warp_size - 1) / warp_size),
+      watches_stores(settings().watched_offset.has_value()),
       checkers(kernel.traits()),
       lanes_stay_apart(settings().schedule.divergent_lanes && kernel.traits().notices_divergence),
       most_resident_(capacity(card::registers_per_thread)) {
@@ -32,11 +33,22 @@ Launch::Launch(Kernel& launched, const LaunchShape& launch_shape,
   }
   kernel.begin_launch();
   Dim3 at{};
-  for (std::uint64_t thread = 0; thread < shape.threads(); ++thread) {
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      thread_indices[thread / warp_size][axis][thread % warp_size] = at[axis];
+  for (auto& [x, y, z] : thread_indices) {
+    if (shape.block[0] - at[0] > warp_size) {
+      for (unsigned lane = 0; lane < warp_size; ++lane) x[lane] = at[0] + lane;
+      y.fill(at[1]);
+      z.fill(at[2]);
+      at[0] += warp_size;
+      continue;
     }
-    for (unsigned axis = 0; axis < 3 && ++at[axis] == shape.block[axis]; ++axis) at[axis] = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      std::tie(x[lane], y[lane], z[lane]) = std::tuple(at[0], at[1], at[2]);
+      if (++at[0] < shape.block[0]) continue;
+      at[0] = 0;
+      if (++at[1] < shape.block[1]) continue;
+      at[1] = 0;
+      ++at[2];
+    }
   }
   if (shape.cooperative) {
     grid_workspace =
@@ -78,7 +90,7 @@ void Launch::start(Block& block) {
   for (Barrier& barrier : block.barriers) {
     if (barrier.arrived != 0) barrier = {};
   }
-  for (Block::SharedMemory& memory : block.shared) memory.in_use = false;
+  for (Block::SharedMemory& memory : block.shared) memory.region.history = nullptr;
 
   for (unsigned index = 0; index < warps; ++index) {
     Warp& warp = block.warps[index];
@@ -179,8 +191,7 @@ const std::vector<Footprint>& Launch::await_previous_kernel() {
 
 void Launch::bound_history() {
   std::uint64_t bytes = ShadowMemory::bytes_in_use();
-  for (const View* const view : views_in_order_)
-    bytes += view->history.listed_reads().bytes_in_use();
+  for (const View* const view : views_in_order_) bytes += view->history.listed_bytes();
   if (bytes <= std::max<std::uint64_t>(settings().memory_limit, 1U << 26)) return;
   cannot_run(
       text("the record of accesses by kernel ", kernel.name(),

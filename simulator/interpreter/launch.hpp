@@ -29,22 +29,6 @@ struct LaunchShape {
   std::uint64_t threads() const { return std::uint64_t{block[0]} * block[1] * block[2]; }
 };
 
-/// A range of memory as a launch sees it.
-struct Region {
-  Address base = 0;
-  /// The offsets that are in bounds.
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-  std::uint8_t* data = nullptr;
-  /// Null if all is defined.
-  std::uint8_t* defined = nullptr;
-  Space space = Space::global;
-  /// Set for local memory, of which each lane has its own copy.
-  LaneMemory* local = nullptr;
-  ShadowMemory* history = nullptr;
-  Footprint* footprint = nullptr;
-};
-
 /// One run of a kernel.
 ///
 /// One block runs to its end before the next starts, unless it waits: then more become resident, up
@@ -91,6 +75,8 @@ class Launch {
 
   /// It used a fence, or a flag in the host's sight, by which host code may have waited for it.
   bool talks_to_host = false;
+  /// The starter has asked which lines store to one place.
+  const bool watches_stores;
   Fault fault = Fault::none;
   Checkers checkers;
   /// The liberties of the schedule, where they can make a difference.

@@ -2,7 +2,6 @@
 
 #include "interpreter/diagnosis.hpp"
 #include "interpreter/watch.hpp"
-#include "report/settings.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -17,22 +16,22 @@ Region shared_region(Warp& warp, std::uint64_t number) {
   }
   Block::SharedMemory& memory = block.shared[number];
   auto& history = block.shared_histories[number];
-  if (!memory.in_use) {
+  if (memory.region.history == nullptr) {
     const std::uint64_t bytes = number == Kernel::dynamic_region
                                     ? warp.launch->shape.dynamic_shared_bytes
                                     : arrays[number].bytes;
     memory.data.assign(bytes, 0);
     memory.defined.assign(bytes, 0);
     memory.origins.clear();
-    memory.in_use = true;
     if (!history) history = std::make_unique<ShadowMemory>(bytes, true);
+    memory.region = {.base = shared_window + arrays[number].base,
+                     .end = bytes,
+                     .data = memory.data.data(),
+                     .defined = memory.defined.data(),
+                     .space = Space::shared,
+                     .history = history.get()};
   }
-  return {.base = shared_window + arrays[number].base,
-          .end = memory.data.size(),
-          .data = memory.data.data(),
-          .defined = memory.defined.data(),
-          .space = Space::shared,
-          .history = history.get()};
+  return memory.region;
 }
 
 Region local_region(const Warp& warp, Address address) {
@@ -131,7 +130,7 @@ void Accesses::emit(const Access& access) const {
         access.footprint->allocation->kind != MemoryKind::device) {
       launch.talks_to_host = true;
     }
-    if (access.writes() && settings().watched_offset) {
+    if (access.writes() && launch.watches_stores) {
       note_stores(warp_, instruction_, *this, access.by.lanes, bytes_);
     }
   }

@@ -10,6 +10,29 @@ namespace warpcheck::sim {
 /// The region that an address is in or near. It has no bytes if there is none.
 Region find_region(Warp& warp, Address address);
 
+/// The same, quickly, for global memory and for a shared array that the block has used. Else null.
+inline const Region* known_region(Warp& warp, const Instruction& instruction, Address address) {
+  if (window_of(address) == shared_window) {
+    const std::uint64_t number = region_of(address - shared_window);
+    const auto& shared = warp.block->shared;
+    const bool is_used = number < shared.size() && shared[number].region.history != nullptr;
+    return is_used ? &shared[number].region : nullptr;
+  }
+  if (window_of(address) != 0) return nullptr;
+  Launch& launch = *warp.launch;
+  Region*& recent =
+      launch.recent_regions[address_of(&instruction) / 64 % launch.recent_regions.size()];
+  if (recent == nullptr || address - recent->base >= recent->end)
+    recent = launch.global_region(address);
+  return recent;
+}
+
+/// A load that starts a compare-and-swap loop counts as more than plain.
+inline bool may_seed_swap(const Warp& warp, const Instruction& load) {
+  return warp.kernel().traits().has_compare_and_swap &&
+         (warp.frame->uses_of(load) & use::expected) != 0;
+}
+
 /// Splits one instruction's accesses into groups that each lie within one region, and reports the
 /// lanes that lie in none.
 ///
@@ -99,11 +122,10 @@ class Accesses {
   [[gnu::noinline]] void emit(Action action) const { emit(event(lanes, action)); }
   void emit_plain_load() const {
     if (region.history == nullptr) return;
-    const bool may_seed_swap = warp_.kernel().traits().has_compare_and_swap &&
-                               (warp_.frame->uses_of(instruction_) & use::expected) != 0;
-    if (may_seed_swap || !warp_.launch->checkers.on(PlainRead{
-                             warp_.threads(lanes), warp_.location(instruction_), region.history,
-                             &offsets, bytes_, instruction_.access.element_bytes}))
+    if (may_seed_swap(warp_, instruction_) ||
+        !warp_.launch->checkers.on_read(
+            {warp_.threads(lanes), warp_.location(instruction_), region.history, region.footprint,
+             offsets[first_lane(lanes)], &offsets, bytes_, instruction_.access.element_bytes}))
       emit(Action::load);
   }
 
@@ -115,17 +137,8 @@ class Accesses {
 
  private:
   void choose_region(Address address) {
-    Launch& launch = *warp_.launch;
-    if (window_of(address) != 0) {
-      region = find_region(warp_, address);
-      return;
-    }
-    Region*& recent = launch.recent_regions[address_of(&instruction_) / sizeof(Instruction) %
-                                            launch.recent_regions.size()];
-    if (recent == nullptr || address - recent->base >= recent->end) {
-      recent = launch.global_region(address);
-    }
-    region = recent != nullptr ? *recent : Region();
+    const Region* const known = known_region(warp_, instruction_, address);
+    region = known != nullptr ? *known : find_region(warp_, address);
   }
 
   LaneMask sort_out();

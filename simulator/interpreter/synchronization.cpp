@@ -12,6 +12,12 @@ namespace {
 /// Takes the paths that `matches` out of the warp, and places them at their next instruction.
 template <class Matches>
 void resume(Warp& warp, Matches matches) {
+  if (Path& only = warp.paths.front(); warp.paths.size() == 1 && matches(only)) {
+    ++only.pc;
+    only.state = Path::ready;
+    only.members = 0;
+    return;
+  }
   for (std::size_t i = 0; i < warp.paths.size();) {
     const Path path = warp.paths[i];
     if (!matches(path)) {
@@ -124,9 +130,9 @@ void count_votes(const Path& path, Barrier& barrier) {
 
 /// All live lanes of the warp are at a barrier.
 void arrive(Warp& warp) {
-  if (!check_same_barrier(warp)) return;
+  if (warp.paths.size() > 1 && !check_same_barrier(warp)) return;
   Block& block = *warp.block;
-  const Path first = warp.paths.front();
+  const Path& first = warp.paths.front();
   const unsigned number = barrier_operand(first, 0) % block.barriers.size();
   Barrier& barrier = block.barriers[number];
   barrier.threads = barrier_operand(first, 1);
@@ -179,6 +185,20 @@ bool reach_collective(Warp& warp, const Path& path) {
   if (met != 0) place(warp, {path.pc + 1, path.frame, met});
   settle(warp);
   return false;
+}
+
+void reach_barrier(Warp& warp, const Path& path) {
+  if (warp.paths.empty()) {
+    Path& only = warp.paths.emplace_back();
+    only.pc = path.pc;
+    only.frame = path.frame;
+    only.lanes = path.lanes;
+    only.state = Path::at_barrier;
+    only.last_poll = path.last_poll;
+    return arrive(warp);
+  }
+  place(warp, {path.pc, path.frame, path.lanes, Path::at_barrier, 0, path.last_poll});
+  settle(warp);
 }
 
 void settle(Warp& warp) {

@@ -90,9 +90,7 @@ class Turn {
         ++path_.pc;
         return true;
       case Flow::barrier:
-        path_.state = Path::at_barrier;
-        place(warp_, path_);
-        settle(warp_);
+        reach_barrier(warp_, path_);
         break;
       case Flow::call:
         enter_call(warp_, path_);

@@ -6,7 +6,7 @@
 
 #include "checkers/shadow_memory.hpp"
 #include "interpreter/bulk_copies.hpp"
-#include "interpreter/frame.hpp"
+#include "interpreter/region.hpp"
 
 namespace warpcheck::sim {
 
@@ -88,8 +88,8 @@ struct Block {
     std::vector<std::uint8_t> defined;
     /// For each four bytes, where the undefined value that was last stored there came from.
     std::vector<Shadow> origins;
-    /// Cleared when the block first touches it.
-    bool in_use = false;
+    /// It has no `history` until the block first touches it.
+    Region region;
   };
 
   /// Its place among the resident blocks, for the checkers.
@@ -117,6 +117,7 @@ void place(Warp& warp, const Path& path);
 // In synchronization.cpp.
 /// True if the lanes met at once. Otherwise they have been placed, and some of them wait.
 bool reach_collective(Warp& warp, const Path& path);
+void reach_barrier(Warp& warp, const Path& path);
 /// Lets go whatever no longer has to wait, after lanes have stopped or exited.
 void settle(Warp& warp);
 

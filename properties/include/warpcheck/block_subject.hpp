@@ -38,6 +38,7 @@ class DenseBlockDeclaration : public Declaration<Self, Arguments> {
 };
 
 template <class Self, class Arguments>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only protected constructors.
 class BlockDeclaration : public DenseBlockDeclaration<Self, Arguments> {
  public:
   /// The range of the number of blocks in a row.
@@ -86,6 +87,7 @@ class BlockDeclaration : public DenseBlockDeclaration<Self, Arguments> {
 /// Unless said, a matrix has at least one block row, and at least as many block columns. Its
 /// columns ascend, and its rows, even all of them, may be empty.
 template <class Self, class Arguments>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only protected constructors.
 class RectangularDeclaration : public BlockDeclaration<Self, Arguments> {
  public:
   /// n_var == n_eqn.

@@ -105,7 +105,8 @@ class SparseResultDeclaration
 
   /// The result of a transposition is A^H.
   [[nodiscard]] SparseResultDeclaration& conjugated() {
-    static_assert(sizeof(Arguments::conjugated) > 0, "only a transposition can conjugate");
+    static_assert(std::is_same_v<decltype(Arguments::conjugated), bool>,
+                  "only a transposition can conjugate");
     return this->with("conjugated");
   }
 };

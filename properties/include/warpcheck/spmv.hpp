@@ -27,6 +27,7 @@ struct ProductArguments : BlockCsr<Stored, Index> {
 
 /// Unless said, alpha is 1 and beta is 0, and y is overwritten.
 template <class Self, class Arguments>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only protected constructors.
 class ProductDeclaration : public RectangularDeclaration<Self, Arguments> {
  public:
   /// alpha and beta take any value. With beta = 0 the old y must not matter, even if it is NaN.

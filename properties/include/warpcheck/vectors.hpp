@@ -72,6 +72,7 @@ struct AxpbyArguments : VectorArguments<T, Index> {
 };
 
 template <class Self, class Arguments>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only protected constructors.
 class VectorDeclaration : public Declaration<Self, Arguments> {
  public:
   /// The increments may exceed 1. What lies between the elements must be left as it is.

@@ -82,7 +82,8 @@ TEST_F(Declared, AMistakeIsNamedAndIsNoFindingAgainstTheSubject) {
            {"overruns", "the reference writes outside"},
            {"unwritten", "the reference leaves y[0] unwritten"},
            {"accumulates", "an output's old value"}}) {
-    EXPECT_EQ(run("MISTAKE=" + mistake + check), 2) << mistake << '\n' << output;
+    EXPECT_EQ(run(std::string("MISTAKE=").append(mistake).append(check)), 2) << mistake << '\n'
+                                                                             << output;
     EXPECT_THAT(output, HasSubstr(cause));
     EXPECT_THAT(output, Not(HasSubstr("FAIL")));
   }

@@ -68,7 +68,11 @@ T multiply(T a, T b) {
 template <class Word>
 void write_lanes(Word* __restrict to, const Word* __restrict values, LaneMask lanes) {
   if (lanes == all_lanes) {
-    for (unsigned l = 0; l < warp_size; ++l) to[l] = values[l];
+    // A plain loop would become a call of memmove.
+    using Vector [[gnu::vector_size(32), gnu::aligned(1)]] = std::uint32_t;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < warp_size * sizeof(Word) / sizeof(Vector); ++i)
+      reinterpret_cast<Vector*>(to)[i] = reinterpret_cast<const Vector*>(values)[i];
     return;
   }
   const Word mask = lanes;
@@ -121,7 +125,7 @@ struct Lanewise<function> {
         const Result result = function(from_word<Sources>(sources[l])...);
         results[l] = to_word(result);
         if constexpr (std::is_floating_point_v<Result>) {
-          nans |= lane_bits<WordOf<Result>>[l] & (std::isnan(result) ? UINT32_MAX : 0);
+          nans |= lane_bits<WordOf<Result>>[l] & -static_cast<WordOf<Result>>(std::isnan(result));
         }
       }
     }(frame.values<WordOf<Sources>>(instruction.sources[index])...);

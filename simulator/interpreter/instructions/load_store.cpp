@@ -3,6 +3,7 @@
 
 #include "interpreter/instructions/lanewise.hpp"
 #include "interpreter/instructions/memory_order.hpp"
+#include "interpreter/instructions/runs.hpp"
 #include "interpreter/memory_access.hpp"
 
 namespace warpcheck::sim {
@@ -309,6 +310,7 @@ void decode_load(Decoder& d, Type type, MemoryAccess access, Items items, unsign
   instruction.destinations = results;
   instruction.destination_count = access.elements;
   instruction.access = access;
+  try_as_run<false>(instruction, results[0]);
   instruction.type = type;
 }
 
@@ -340,6 +342,7 @@ void decode_store(Decoder& d, Type type, MemoryAccess access, Items items, unsig
   instruction.source_count = 1 + access.elements;
   if (skipped != 0 || copies_struct(d, type, access)) instruction.mode = part_of_struct;
   instruction.access = access;
+  try_as_run<true>(instruction, sources[1]);
   instruction.type = type;
 }
 
