@@ -9,6 +9,7 @@
 #include "process/installation.hpp"
 #include "process/interrupt.hpp"
 #include "process/log.hpp"
+#include "worker/heap.hpp"
 
 namespace warpcheck {
 namespace {
@@ -38,6 +39,7 @@ int complain(const std::exception& error, int status) {
 
 int command_line(int argc, char** argv) {
   note_interrupts();
+  keep_freed_memory();
   int status = exit_status::could_not_run;
   try {
     status = run_command(argc, argv);

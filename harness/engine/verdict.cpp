@@ -89,6 +89,10 @@ Finding non_finite_finding(const Trial& trial, const Contract& contract, const s
 
 void judge_entries(Trial& trial, const Problem& problem, const Contract& contract,
                    const std::vector<protocol::FirstNan>& first_nans) {
+  const auto is_finite = [](double entry) { return std::isfinite(entry); };
+  if (std::ranges::all_of(*trial.output, is_finite) &&
+      !mismatch_of(problem, contract, trial.expectation, *trial.output))
+    return;
   // An entry that is reported here is not judged again.
   Expectation rest = trial.expectation;
   reference::Solution& solution = rest.solution;

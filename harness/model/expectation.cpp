@@ -48,8 +48,8 @@ bool is_unjudged(const reference::Solution& solution, int64_t first, int64_t cou
   long double answer = 0;
   long double bound = 0;
   for (int64_t i = first; i < first + count; ++i) {
-    answer = std::max(answer, std::abs(solution.value[i]));
-    bound = std::max(bound, solution.bound[i]);
+    if (const long double size = std::abs(solution.value[i]); size > answer) answer = size;
+    if (const long double own = solution.bound[i]; own > bound) bound = own;
   }
   return std::isinf(bound) || (bound >= answer && answer > contract.precision().smallest_normal);
 }

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include "worker/caller.hpp"
+#include "worker/heap.hpp"
 #include "worker/host_caller.hpp"
 #include "worker/host_faults.hpp"
 #include "worker/message_socket.hpp"
@@ -92,6 +93,7 @@ void work(int socket) {
   const rlimit no_core_files{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_files);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  keep_freed_memory();
 
   MessageSocket wire(socket);
   const std::optional<WorkerConfig> config = wire.receive<WorkerConfig>();

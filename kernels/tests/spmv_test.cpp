@@ -58,6 +58,27 @@ TEST(Spmv, EveryMappingSharesOutALongRowAndRepeatsItsBits) {
   }
 }
 
+TEST(Spmv, AWorkspaceSpreadsLongRowsAndMustBeLongEnough) {
+  HostMatrix host{{3, 2000, 0, 3, 2}, {0}};
+  for (const int length : {700, 5, 2000}) {
+    for (int i = 0; i < length; ++i) host.col_ind.push_back(i);
+    host.row_ptr.push_back(host.col_ind.size());
+  }
+  host.shape.blocks = host.col_ind.size();
+  host.values = random_values(host.shape.values(), 1);
+  const auto host_x = random_values(host.shape.cols(), 2);
+  const auto a = host.upload();
+  const auto x = on_device(host_x);
+  DeviceVector<double> y(9);
+  DeviceVector<double> workspace(spmv_workspace_size(host.shape));
+
+  spmv(1, a, x, 0, y, workspace, nullptr);
+  EXPECT_THAT(y.to_host(), near(times(host, host_x), 1e-11));
+  DeviceVector<double> too_short(workspace.size() - 1);
+  EXPECT_THAT([&] { spmv(1, a, x, 0, y, too_short, nullptr); },
+              throws<InvalidArgument>("workspace"));
+}
+
 TEST(Spmv, RefusesWrongLengthsAndOverlap) {
   auto a = banded(2, 2, {0}, 1).upload();
   DeviceVector<double> three(3);

@@ -14,6 +14,7 @@ class Checkers {
   explicit Checkers(const KernelTraits& kernel);
   Checkers(const Checkers&) = delete;
   Checkers& operator=(const Checkers&) = delete;
+  ~Checkers() { VectorClock::forget_joins(); }
 
   /// An event that only gives order.
   template <class Event>

@@ -124,13 +124,15 @@ std::string WorkIdentity::describe_use(bool writes, Address address) const {
 }
 
 void StreamClock::set(std::size_t slot, std::uint64_t count) {
-  if (slot >= counts_.size()) counts_.resize(slot + 1);
-  counts_[slot] = count;
+  if (slot >= size()) others_.resize(slot);
+  (slot == 0 ? first_ : others_[slot - 1]) = count;
 }
 
 void StreamClock::join(const StreamClock& other) {
-  if (other.size() > size()) counts_.resize(other.size());
-  for (std::size_t i = 0; i < other.size(); ++i) counts_[i] = std::max(counts_[i], other[i]);
+  first_ = std::max(first_, other.first_);
+  if (other.size() > size()) others_.resize(other.others_.size());
+  for (std::size_t i = 0; i < other.others_.size(); ++i)
+    others_[i] = std::max(others_[i], other.others_[i]);
 }
 
 bool StreamClock::covers(const StreamClock& other) const {

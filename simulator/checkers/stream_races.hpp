@@ -21,15 +21,17 @@ namespace warpcheck::sim {
 class StreamClock {
  public:
   std::uint64_t operator[](std::size_t slot) const {
-    return slot < counts_.size() ? counts_[slot] : 0;
+    return slot == 0 ? first_ : slot < size() ? others_[slot - 1] : 0;
   }
-  std::size_t size() const { return counts_.size(); }
+  std::size_t size() const { return others_.size() + 1; }
   void set(std::size_t slot, std::uint64_t count);
   void join(const StreamClock& other);
   bool covers(const StreamClock& other) const;
 
  private:
-  std::vector<std::uint64_t> counts_;
+  /// Most programs use one stream, and then a copy allocates nothing.
+  std::uint64_t first_ = 0;
+  std::vector<std::uint64_t> others_;
 };
 
 /// What one piece of work did to one allocation.

@@ -1,6 +1,7 @@
 #include "checkers/vector_clock.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace warpcheck::sim {
 namespace {
@@ -17,6 +18,37 @@ struct VectorClock::Leaf : Node {
 struct VectorClock::Branch : Node {
   std::array<VectorClock, fan_out> children;
 };
+
+/// The lanes of a warp join clocks that are nearly the same, and so make the same joins of
+/// subtrees.
+struct VectorClock::Joins {
+  struct Join {
+    VectorClock left, right, result;
+  };
+
+  static Joins& recent() {
+    static auto* const joins = new Joins;
+    return *joins;
+  }
+
+  Join& place_of(const Node* left, const Node* right) {
+    const auto hash =
+        (reinterpret_cast<std::uintptr_t>(left) * 3 + reinterpret_cast<std::uintptr_t>(right)) *
+        0x9e3779b97f4a7c15;
+    if (table.empty()) table.resize(std::size_t{1} << hash_bits);
+    Join& join = table[hash >> (64 - hash_bits)];
+    if (join.left.empty()) used.push_back(&join);
+    return join;
+  }
+
+  static constexpr unsigned hash_bits = 12;
+  std::vector<Join> table;
+  std::vector<Join*> used;
+};
+
+void VectorClock::forget_joins() {
+  for (Joins::Join* const join : std::exchange(Joins::recent().used, {})) *join = {};
+}
 
 VectorClock::VectorClock(std::uint64_t index, const Row& row) : root_(new Leaf{{1, 0}, row}) {
   for (std::uint32_t level = 1; index != 0; ++level, index >>= digit_bits) {
@@ -49,7 +81,13 @@ VectorClock VectorClock::joined(const VectorClock& a, const VectorClock& b) {
   if (b.empty() || a.is(b)) return a;
   if (a.empty()) return b;
   if (a.root_->level < b.root_->level) return joined(b, a);
+  if (a.root_->level == 0) return joined_anew(a, b);
+  Joins::Join& known = Joins::recent().place_of(a.root_, b.root_);
+  if (!a.is(known.left) || !b.is(known.right)) known = {a, b, joined_anew(a, b)};
+  return known.result;
+}
 
+VectorClock VectorClock::joined_anew(const VectorClock& a, const VectorClock& b) {
   // Where the result equals an operand it is that operand, and where it equals both it is always
   // the same one of the two. Equal subtrees thus become shared, and are not compared again.
   const auto existing = [&](bool is_a, bool is_b) -> const VectorClock& {
@@ -58,11 +96,16 @@ VectorClock VectorClock::joined(const VectorClock& a, const VectorClock& b) {
   if (a.root_->level == 0) {
     const Row& left = static_cast<const Leaf*>(a.root_)->row;
     const Row& right = static_cast<const Leaf*>(b.root_)->row;
-    Row row;
-    for (unsigned i = 0; i < row.size(); ++i) row[i] = std::max(left[i], right[i]);
-    const bool is_a = row == left;
-    const bool is_b = row == right;
-    return is_a || is_b ? existing(is_a, is_b) : VectorClock(new Leaf{{1, 0}, row});
+    unsigned a_lacks = 0;
+    unsigned b_lacks = 0;
+    for (unsigned i = 0; i < left.size(); ++i) {
+      a_lacks |= static_cast<unsigned>(left[i] < right[i]);
+      b_lacks |= static_cast<unsigned>(right[i] < left[i]);
+    }
+    if (a_lacks == 0 || b_lacks == 0) return existing(a_lacks == 0, b_lacks == 0);
+    auto* const leaf = new Leaf{{1, 0}, left};
+    for (unsigned i = 0; i < left.size(); ++i) leaf->row[i] = std::max(left[i], right[i]);
+    return VectorClock(leaf);
   }
 
   const auto& left = static_cast<const Branch*>(a.root_)->children;
@@ -83,20 +126,6 @@ VectorClock VectorClock::joined(const VectorClock& a, const VectorClock& b) {
   }
   if (is_a || is_b) return existing(is_a, is_b);
   return VectorClock(new Branch{{1, a.root_->level}, std::move(children)});
-}
-
-void VectorClock::join_different(const VectorClock& other) {
-  if (empty()) {
-    *this = other;
-    return;
-  }
-  // The lanes of a warp tend to make the same join one after another.
-  struct LastJoin {
-    VectorClock left, right, result;
-  };
-  static auto* const last = new LastJoin;
-  if (!is(last->left) || !other.is(last->right)) *last = {*this, other, joined(*this, other)};
-  *this = last->result;
 }
 
 }  // namespace warpcheck::sim

@@ -38,8 +38,11 @@ class VectorClock {
 
   /// Takes the later of each two times.
   void join(const VectorClock& other) {
-    if (!other.empty() && !is(other)) join_different(other);
+    if (!other.empty() && !is(other)) *this = joined(*this, other);
   }
+
+  /// Lets go of the clocks that joins are remembered with.
+  static void forget_joins();
 
  private:
   struct Node {
@@ -49,11 +52,12 @@ class VectorClock {
   };
   struct Leaf;
   struct Branch;
+  struct Joins;
 
   explicit VectorClock(Node* root) : root_(root) {}
   static void destroy(Node* node);
   static VectorClock joined(const VectorClock& a, const VectorClock& b);
-  void join_different(const VectorClock& other);
+  static VectorClock joined_anew(const VectorClock& a, const VectorClock& b);
 
   Node* root_ = nullptr;
 };

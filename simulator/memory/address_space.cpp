@@ -128,7 +128,9 @@ AddressSpace::Handle AddressSpace::record(MemoryKind kind, Address base, std::ui
   allocation->kind = kind;
   allocation->source = source;
   allocation->case_number = settings().case_number;
-  return allocations_[base] = std::move(allocation);
+  last_found_ =
+      &allocations_.insert_or_assign(allocations_.end(), base, std::move(allocation))->second;
+  return *last_found_;
 }
 
 AddressSpace::Handle AddressSpace::allocate(MemoryKind kind, std::uint64_t size,
@@ -175,6 +177,7 @@ AddressSpace::Handle AddressSpace::adopt(MemoryKind kind, Address base, std::uin
 }
 
 void AddressSpace::forget(const Handle& allocation) {
+  last_found_ = nullptr;
   const auto entry = allocations_.find(allocation->base);
   if (entry != allocations_.end() && entry->second == allocation) allocations_.erase(entry);
 }
@@ -230,10 +233,14 @@ void AddressSpace::free_all() {
 }
 
 AddressSpace::Handle AddressSpace::find(Address address) const {
+  if (last_found_ != nullptr && (*last_found_)->contains(address)) return *last_found_;
+  if (allocations_.empty() || address < allocations_.begin()->first) return nullptr;
   const auto after = allocations_.upper_bound(address);
   if (after == allocations_.begin()) return nullptr;
   const Handle& allocation = std::prev(after)->second;
-  return allocation->contains(address) ? allocation : nullptr;
+  if (!allocation->contains(address)) return nullptr;
+  last_found_ = &allocation;
+  return allocation;
 }
 
 AddressSpace::Handle AddressSpace::find_near(Address address) const {

@@ -54,6 +54,8 @@ class AddressSpace {
   void forget(const Handle& allocation);
 
   std::map<Address, Handle> allocations_;
+  /// Calls that follow each other mostly name the same allocation.
+  mutable const Handle* last_found_ = nullptr;
   std::map<Address, Allocation> named_pageable_;
   std::deque<Handle> quarantine_;
   std::uint64_t quarantined_bytes_ = 0;

@@ -89,7 +89,8 @@ void GraphExecutable::submit(const Graph& part, StreamClock& clock) {
 
 bool GraphExecutable::holds_memory() const {
   // Work that is still waiting may yet free it.
-  if (last_launch_.size() == 0 || !work_queue().is_done(work_queue().submitted())) return false;
+  if (StreamClock().covers(last_launch_) || !work_queue().is_done(work_queue().submitted()))
+    return false;
   return std::ranges::any_of(graph->nodes, [](const auto& node) {
     const auto* const allocate = std::get_if<AllocateTask>(&node->task.what);
     return allocate != nullptr && !allocate->allocation->freed;

@@ -1,6 +1,6 @@
 // The short way for the commonest loads and stores: plain ones of defined values, in which the
-// lanes of a whole warp take neighbouring elements in order. Each function returns false, having
-// changed nothing, if the access needs the long way.
+// lanes of a whole warp take neighbouring elements in order. Any other goes the long way, through
+// `Instruction::inner`.
 #pragma once
 
 #include "interpreter/instructions/lanewise.hpp"
