@@ -54,6 +54,7 @@ target_link_libraries(warpcheck_main PUBLIC warpcheck::warpcheck)
 
 warpcheck_copy_headers_to_prefix(include)
 warpcheck_copy_headers_to_prefix(../kernels/include)
+warpcheck_copy_to_prefix("${PROJECT_SOURCE_DIR}/docs/findings.md" share/doc/warpcheck/docs/findings.md)
 add_dependencies(warpcheck_prefix warpcheck_simulator warpcheck_copies)
 
 # The command is told of no prefix, so that once installed it cannot fall back on the build tree.

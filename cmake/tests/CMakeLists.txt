@@ -14,18 +14,9 @@ if(NOT TARGET CUDA::cublas)
   list(REMOVE_ITEM claims ASolversOwnTestsRunAfterOneLine)
 endif()
 
-# The other projects are built with this one's tools.
-cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_dir)
-cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_dir)
-list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)
-set(environment
-  "PATH=path_list_prepend:${cmake_dir}" "PATH=path_list_prepend:${nvcc_dir}"
-  "CXX=set:${CMAKE_CXX_COMPILER}" "CUDACXX=set:${CMAKE_CUDA_COMPILER}"
-  "CMAKE_GENERATOR=set:${CMAKE_GENERATOR}" "CUDA_INCLUDE_DIR=set:${cuda_include_dir}")
-
 foreach(claim IN LISTS claims)
   add_test(NAME Package.${claim}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh" ${claim} "${PROJECT_BINARY_DIR}")
   set_tests_properties(Package.${claim} PROPERTIES
-    LABELS package TIMEOUT 600 ENVIRONMENT_MODIFICATION "${environment}")
+    LABELS package TIMEOUT 600 ENVIRONMENT_MODIFICATION "${WARPCHECK_TOOLS_ENVIRONMENT}")
 endforeach()

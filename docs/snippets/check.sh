@@ -3,7 +3,8 @@
 #
 # Fails unless each block of C++, CUDA or CMake in the README, the manual and the example's README
 # stands, line for line but for indentation, in a file that the tests build: the CMakeLists.txt of
-# docs/snippets/, examples/ or the tests' suite, or a source that one of them names.
+# docs/snippets/, examples/ or the tests' suite, a source that one of them names, or warpcheck's own.
+# The pages that docs/tests/ follows are compiled there.
 set -euo pipefail
 shopt -s globstar nullglob
 cd "$1"
@@ -18,6 +19,10 @@ for list in {docs/snippets,examples/**,cmake/tests/suite/**}/CMakeLists.txt; do
       sources+=($'\n'"$(unindented <"$file")"$'\n')
     fi
   done
+done
+
+for file in regressions/*/faulty.cu {harness/worker,properties/operations,simulator/checkers}/*pp; do
+  sources+=($'\n'"$(unindented <"$file")"$'\n')
 done
 
 status=0 checked=0
@@ -41,7 +46,7 @@ check_block() {
 }
 
 for page in README.md {docs,examples}/**/*.md; do
-  [[ $page != examples/build*/* ]] || continue
+  case $page in examples/build*/* | docs/how-to/* | docs/tutorial.md | docs/findings.md) continue ;; esac
   number=0 first=0
   while IFS= read -r line || [[ -n $line ]]; do
     number=$((number + 1))

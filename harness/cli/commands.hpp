@@ -54,7 +54,7 @@ void add_checking_commands(Commands& commands);
 void add_fuzzing_commands(Commands& commands);
 /// `keep` and `export`.
 void add_case_commands(Commands& commands);
-/// `new` and `doctor`.
+/// `new`, `explain` and `doctor`.
 void add_setup_commands(Commands& commands);
 
 }  // namespace warpcheck

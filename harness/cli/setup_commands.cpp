@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/doctor.hpp"
+#include "cli/explain.hpp"
 #include "cli/starter.hpp"
 #include "model/operation.hpp"
 #include "model/text.hpp"
@@ -17,9 +18,8 @@ void add_new(Commands& commands) {
   const auto file = std::make_shared<std::string>();
   CLI::App& app = commands.add("new", "Write a working subject to start from", "spmv", [=] {
     const std::string written = write_starter(*operation, *file);
-    std::string next;
-    for (const std::string& word : installation::invocation()) next += shell_quoted(word) + " ";
-    next += "check " + shell_quoted(written.starts_with('-') ? "./" + written : written);
+    const std::string next = installation::command(
+        "check " + shell_quoted(written.starts_with('-') ? "./" + written : written));
     std::cout << indented("wrote " + written + "; now run: " + next, 0);
     return exit_status::passed;
   });
@@ -28,6 +28,16 @@ void add_new(Commands& commands) {
   app.add_option("operation", *operation, "One of " + names + "or operation for your own")
       ->required();
   app.add_option("file", *file, "By default my_OPERATION.cu; it must not exist");
+}
+
+void add_explain(Commands& commands) {
+  const auto kind = std::make_shared<std::string>();
+  CLI::App& app =
+      commands.add("explain", "Show a kind of finding, its causes and its mend", "data-race", [=] {
+        std::cout << manual_entry(*kind);
+        return exit_status::passed;
+      });
+  app.add_option("kind", *kind, "As a failure names it")->required();
 }
 
 void add_doctor(Commands& commands) {
@@ -42,6 +52,7 @@ void add_doctor(Commands& commands) {
 
 void add_setup_commands(Commands& commands) {
   add_new(commands);
+  add_explain(commands);
   add_doctor(commands);
 }
 

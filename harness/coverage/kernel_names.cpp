@@ -22,8 +22,12 @@ std::vector<std::string> folded_by_template(const std::vector<std::string>& kern
   std::vector<std::string> names;
   names.reserve(by_template.size());
   for (const auto& [name, alike] : by_template) {
-    names.push_back(alike.size() == 1 ? alike.front()
-                                      : fmt::format("{} ({} instantiations)", name, alike.size()));
+    const std::string& first = alike.front();
+    const std::size_t open = first.find('<');
+    names.push_back(alike.size() == 1 || open == std::string::npos
+                        ? first
+                        : fmt::format("{} ({} instantiations, such as {})", name, alike.size(),
+                                      first.substr(open, first.find(">(", open) + 1 - open)));
   }
   return names;
 }

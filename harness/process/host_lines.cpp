@@ -57,7 +57,8 @@ std::vector<SourceLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
 
 bool is_library_header(const std::string& file) {
   return file.find("/include/c++/") != std::string::npos ||
-         file.find("/include/crt/") != std::string::npos || file.ends_with("/cuda_runtime.h");
+         file.find("/include/crt/") != std::string::npos ||
+         file.find("/include/warpcheck/") != std::string::npos || file.ends_with("/cuda_runtime.h");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <warpcheck/protocol/channel.hpp>
+#include "model/text.hpp"
 
 /// Defined by a source that CMake writes for each program: see cmake/Prefix.cmake.
 extern "C" const char warpcheck_linked_prefix[];
@@ -20,6 +21,12 @@ std::vector<std::string>& invocation() {
   static std::vector<std::string> words = {program_invocation_name,
                                            std::string(command_line_switch)};
   return words;
+}
+
+std::string command(std::string_view arguments) {
+  std::string text;
+  for (const std::string& word : invocation()) text += shell_quoted(word) + " ";
+  return text.append(arguments);
 }
 
 fs::path prefix() {

@@ -24,6 +24,8 @@ std::filesystem::path this_program();
 /// The words that start this program's warpcheck commands: with the switch, until main proves to
 /// be the command line.
 std::vector<std::string>& invocation();
+/// Those words, quoted for a shell, before `arguments`.
+std::string command(std::string_view arguments);
 /// $WARPCHECK_PREFIX, else the folder above this program's if the simulator is there, else the
 /// prefix that this program was linked against. The command `warpcheck` knows of no such prefix.
 std::filesystem::path prefix();

@@ -44,6 +44,10 @@ std::string failure_section(const Failure& failure) {
   html += preformatted("description", one_to_a_line(failure.description));
   if (!failure.output.empty())
     html += "<small>The subject printed</small>" + preformatted("output", failure.output);
+  if (!failure.findings.empty()) {
+    html += "<small>Usual causes</small>" +
+            preformatted("explain", explain_command(failure.findings[0].kind));
+  }
   if (!failure.replay_command.empty())
     html += "<small>Replay</small>" + preformatted("replay", failure.replay_command);
   return html + "</section>\n";

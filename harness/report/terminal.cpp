@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/text.hpp"
+#include "process/installation.hpp"
 #include "report/measures.hpp"
 #include "text/join.hpp"
 
@@ -48,8 +49,14 @@ std::string failure_lines(const std::string& subject, const std::string& device,
   if (failure.intermittent) text += indented("it did not fail on every try, so a replay may pass");
   if (!failure.output.empty())
     text += indented("the subject printed:") + indented(failure.output, 4);
+  if (!failure.findings.empty())
+    text += indented("usual causes: " + explain_command(failure.findings[0].kind));
   if (!failure.replay_command.empty()) text += indented("replay: " + failure.replay_command);
   return text;
+}
+
+std::string explain_command(Kind kind) {
+  return installation::command(fmt::format("explain {}", name_of(kind)));
 }
 
 std::string kinds_of(const Failure& failure) {

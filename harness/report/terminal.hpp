@@ -30,4 +30,7 @@ std::string device_label(const Result& result, const std::string& gpu);
 enum class Color { red = 31, green = 32, yellow = 33 };
 std::string colored(std::string_view word, Color color);
 
+/// The command that prints the manual's entry for that kind.
+std::string explain_command(Kind kind);
+
 }  // namespace warpcheck

@@ -151,7 +151,9 @@ void ProgramRun::take(protocol::Finding found, bool is_warning) {
   folded->second = result_.failures.size();
   const Finding finding = finding_of(found);
   result_.failures.push_back({{finding}, {"to suppress it: " + finding.suppression}});
-  tell(name_of(finding.kind), finding.message + "\n" + result_.failures.back().description[0]);
+  tell(name_of(finding.kind),
+       fmt::format("{}\nusual causes: {}\n{}", finding.message, explain_command(finding.kind),
+                   result_.failures.back().description[0]));
   result_.verdict = Verdict::fail;
   if (after_finding_) after_finding_();
 }

@@ -36,8 +36,8 @@ __global__ void __launch_bounds__(row_threads) multiply(Transposed<T> a) {
 #pragma unroll
     for (int i = 0; i < depth; ++i) {
       const unsigned block = min(first + i, end - 1);
-      entries[i] = p.entries(a.sources[block], row);
-      x[i] = p.x + std::uint64_t{p.col_ind[block]} * p.width;
+      entries[i] = p.entries(__ldg(a.sources + block), row);
+      x[i] = p.x + std::uint64_t{__ldg(p.col_ind + block)} * p.width;
     }
     for (int start = 0; start < (N == 0 ? p.width : 1); ++start) {
       Packet<T, width> pieces[depth] = {};

@@ -49,8 +49,9 @@ TEST_F(Coverage, FoldsTheInstantiationsThatWereNeverLaunched) {
   ASSERT_EQ(run("warpcheck check library.cu --device sim --coverage --skip-sweep --random-cases 1 "
                 "--nvcc=-arch=compute_75 | grep 'never launched'"),
             0);
-  EXPECT_THAT(output, testing::StartsWith("never launched: divide (30 instantiations)\n"
-                                          "never launched: plain_10(int*)\n"));
+  EXPECT_THAT(output,
+              testing::StartsWith("never launched: divide (30 instantiations, such as <10>)\n"
+                                  "never launched: plain_10(int*)\n"));
   EXPECT_THAT(output, testing::EndsWith(
                           "plain_19(int*)\nnever launched: 20 more, which report.json lists\n"));
   EXPECT_EQ(report().at("coverage").at("never_launched").size(), 60);
