@@ -13,7 +13,7 @@ namespace {
 
 template <class T>
 struct Transposed {
-  RowProduct<T, const unsigned*> product;
+  RowProduct<T> product;
   const unsigned* sources;
 };
 
@@ -36,8 +36,8 @@ __global__ void __launch_bounds__(row_threads) multiply(Transposed<T> a) {
 #pragma unroll
     for (int i = 0; i < depth; ++i) {
       const unsigned block = min(first + i, end - 1);
-      entries[i] = p.entries(__ldg(a.sources + block), row);
-      x[i] = p.x + std::uint64_t{__ldg(p.col_ind + block)} * p.width;
+      entries[i] = p.entries(a.sources[block], row);
+      x[i] = p.x + p.col_ind[block] * p.width;
     }
     for (int start = 0; start < (N == 0 ? p.width : 1); ++start) {
       Packet<T, width> pieces[depth] = {};
@@ -114,16 +114,16 @@ void TransposedSpmv::run(T alpha, DeviceSpan<const T> values, DeviceSpan<const T
   require_size("y", y.size(), shape_.cols());
   require_apart(values, x, y);
   if (y.empty()) return;
-  const RowProduct<T, const unsigned*> product{RowMapping::of(shape_.block_cols, shape_.n_eqn),
-                                               row_ptr_.data(),
-                                               col_ind_.data(),
-                                               static_cast<int>(shape_.n_var),
-                                               Strides::of(shape_).transposed(),
-                                               values.data(),
-                                               x.data(),
-                                               y.data(),
-                                               alpha,
-                                               beta};
+  const RowProduct<T> product{RowMapping::of(shape_.block_cols, shape_.n_eqn),
+                              {row_ptr_.data(), false, 0},
+                              {col_ind_.data(), false, 0},
+                              static_cast<int>(shape_.n_var),
+                              Strides::of(shape_).transposed(),
+                              values.data(),
+                              x.data(),
+                              y.data(),
+                              alpha,
+                              beta};
   if (shape_.n_var == 1 && shape_.n_eqn == 1) {
     using transposed_kernel::multiply_scalars;
     const int lanes = shape_.blocks > 10 * shape_.block_cols ? 8 : 2;

@@ -16,8 +16,8 @@ struct Tuned;
 // clang-format off
 //                                   width, row groups, slots, depth, registers, passes, threads
 template <> struct Tuned<float, 1> : Tuning<1, 1, 1, 8, 32, 1> {};
-template <> struct Tuned<float, 2> : Tuning<2, 1, 2, 4, 48, 2, 64> {};
-template <> struct Tuned<float, 3> : Tuning<3, 1, 4, 2, 40, 2, 64> {};
+template <> struct Tuned<float, 2> : Tuning<2, 1, 2, 4, 56, 2, 64> {};
+template <> struct Tuned<float, 3> : Tuning<3, 1, 4, 2, 48, 2, 64> {};
 template <> struct Tuned<float, 4> : Tuning<4, 1, 4, 2, 64, 1> {};
 template <> struct Tuned<float, 5> : Tuning<1, 1, 1, 4, 40, 1> {};
 template <> struct Tuned<float, 6> : Tuning<2, 2, 1, 2, 48, 1> {};

@@ -58,25 +58,35 @@ TEST(Spmv, EveryMappingSharesOutALongRowAndRepeatsItsBits) {
   }
 }
 
-TEST(Spmv, AWorkspaceSpreadsLongRowsAndMustBeLongEnough) {
-  HostMatrix host{{3, 2000, 0, 3, 2}, {0}};
-  for (const int length : {700, 5, 2000}) {
-    for (int i = 0; i < length; ++i) host.col_ind.push_back(i);
-    host.row_ptr.push_back(host.col_ind.size());
+/// Three long rows among many that are empty, so that the mappings for meshes take it.
+HostMatrix with_very_long_rows(int n) {
+  const int longest = 140'000 / n;
+  HostMatrix a{{longest / 50, longest, 0, n, n}, {0}};
+  for (const int length : {700, 257, longest}) {
+    for (int i = 0; i < length; ++i) a.col_ind.push_back(i);
+    a.row_ptr.push_back(a.col_ind.size());
   }
-  host.shape.blocks = host.col_ind.size();
-  host.values = random_values(host.shape.values(), 1);
-  const auto host_x = random_values(host.shape.cols(), 2);
-  const auto a = host.upload();
-  const auto x = on_device(host_x);
-  DeviceVector<double> y(9);
-  DeviceVector<double> workspace(spmv_workspace_size(host.shape));
+  a.row_ptr.resize(a.shape.block_rows + 1, a.row_ptr.back());
+  a.shape.blocks = a.col_ind.size();
+  a.values = random_values(a.shape.values(), 1);
+  return a;
+}
 
-  spmv(1, a, x, 0, y, workspace, nullptr);
-  EXPECT_THAT(y.to_host(), near(times(host, host_x), 1e-11));
-  DeviceVector<double> too_short(workspace.size() - 1);
-  EXPECT_THAT([&] { spmv(1, a, x, 0, y, too_short, nullptr); },
-              throws<InvalidArgument>("workspace"));
+TEST(Spmv, AWorkspaceSpreadsVeryLongRowsAndMustBeLongEnough) {
+  for (int n = 1; n <= 9; ++n) {
+    const HostMatrix host = with_very_long_rows(n);
+    const auto host_x = random_values(host.shape.cols(), 2);
+    const auto a = host.upload();
+    const auto x = on_device(host_x);
+    DeviceVector<double> y(host.shape.rows());
+    DeviceVector<double> workspace(spmv_workspace_size(host.shape));
+    spmv(1, a, x, 0, y, workspace, nullptr);
+    EXPECT_THAT(y.to_host(), near(times(host, host_x), 1e-9)) << n;
+
+    DeviceVector<double> too_short(workspace.size() - 1);
+    EXPECT_THAT([&] { spmv(1, a, x, 0, y, too_short, nullptr); },
+                throws<InvalidArgument>("workspace"));
+  }
 }
 
 TEST(Spmv, RefusesWrongLengthsAndOverlap) {

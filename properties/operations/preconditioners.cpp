@@ -157,6 +157,9 @@ void add_overlapping_rows(const Contract& contract, std::vector<Recipe>& recipes
       recipes.push_back(
           {{{"n_var", n_var}, {"pattern", by_graph::hubs}, {"rows", rows}, {"length", length}}});
     }
+    // Nearly dense, so that every row has many updates.
+    recipes.push_back(
+        {{{"n_var", n_var}, {"pattern", by_graph::scattered}, {"rows", 14}, {"length", 16}}});
     if (n_var > 8) break;
   }
 }

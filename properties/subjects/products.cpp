@@ -11,22 +11,16 @@ namespace {
 
 using kernels::device_span;
 
+/// About half of the cases get a workspace.
 template <class T, class Index>
 Subject declare(SpmvDeclaration<T, Index> declaration) {
   return with_any_blocks(declaration).tall_matrices().alpha_beta().run([](const auto& a) {
     const auto matrix = matrix_of(a);
-    kernels::spmv(a.alpha, matrix, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
-                  device_span(a.y, matrix.shape().rows(), "y"), a.stream);
-  });
-}
-
-template <class T, class Index>
-Subject declare_with_workspace(SpmvDeclaration<T, Index> declaration) {
-  return with_any_blocks(declaration).tall_matrices().alpha_beta().run([](const auto& a) {
-    const auto matrix = matrix_of(a);
+    const auto x = device_span(a.x, matrix.shape().cols(), "x");
+    const auto y = device_span(a.y, matrix.shape().rows(), "y");
+    if (a.blocks % 2 == 0) return kernels::spmv(a.alpha, matrix, x, a.beta, y, a.stream);
     kernels::DeviceVector<T> workspace(kernels::spmv_workspace_size(matrix.shape()));
-    kernels::spmv(a.alpha, matrix, device_span(a.x, matrix.shape().cols(), "x"), a.beta,
-                  device_span(a.y, matrix.shape().rows(), "y"), workspace, a.stream);
+    kernels::spmv(a.alpha, matrix, x, a.beta, y, workspace, a.stream);
   });
 }
 
@@ -126,10 +120,12 @@ constexpr auto mirror = [](const auto& a) { return kernels::transpose(matrix_of(
 
 const Subject subjects[] = {
     declare(spmv<double, int>("spmv_f64_i32")),
-    declare_with_workspace(spmv<double, unsigned long>("spmv_f64_u64").short_sweep()),
-    declare_with_workspace(spmv<float, int>("spmv_f32_i32").short_sweep()),
+    declare(spmv<double, unsigned long>("spmv_f64_u64").short_sweep()),
+    declare(spmv<float, int>("spmv_f32_i32").short_sweep()),
     declare(spmv<float, unsigned long>("spmv_f32_u64").short_sweep()),
     declare_transposed(spmv<double, int>("transposed_spmv_f64_i32").short_sweep()),
+    declare_transposed(
+        spmv<float, long>("transposed_spmv_f32_i64").sizes(1, 40).row_lengths(0, 14)),
     declare(spmm<double, int>("spmm_f64_i32")),
     declare(dot<double>("dot_f64")),
     declare(dot<float>("dot_f32")),
@@ -143,6 +139,8 @@ const Subject subjects[] = {
     declare(assemble<double, long>("assemble_f64_i64")),
     // The other width of indices takes other loads, and no more, so small cases will do.
     declare(spmm<float, long>("spmm_f32_i64").sizes(1, 40).row_lengths(0, 9).columns(1, 9)),
+    declare(spmm<float, int>("spmm_f32_i32").sizes(1, 6).row_lengths(0, 5).columns(1, 9)),
+    declare(spmm<double, long>("spmm_f64_i64").sizes(1, 6).row_lengths(0, 5).columns(1, 9)),
     declare_result(
         spgemm<float, long>("spgemm_f32_i64").sizes(1, 6).row_lengths(0, 4).columns(1, 12),
         multiply),

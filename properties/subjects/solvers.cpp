@@ -141,12 +141,16 @@ const Subject subjects[] = {
     declare_inverses_from_host<double, unsigned long>("jacobi_inverses_from_host_f64_u64"),
     declare_preconditioner<kernels::LuSgs<double>>(
         lu_sgs<double, int>("lu_sgs_f64_i32").short_sweep()),
+    declare_preconditioner<kernels::LuSgs<float>>(
+        lu_sgs<float, long>("lu_sgs_f32_i64").short_sweep()),
     declare_triangular(triangular_solve<double, int>("triangular_lower_f64_i32").short_sweep()),
     declare_triangular(triangular_solve<float, long>("triangular_unit_upper_f32_i64")
                            .upper()
                            .unit_diagonal()
                            .short_sweep()),
     declare_block_tridiagonal(block_tridiagonal<double>("block_tridiagonal_f64")),
+    declare_block_tridiagonal(
+        block_tridiagonal<float>("block_tridiagonal_f32").sizes(1, 6).batches(1, 40)),
 };
 
 }  // namespace

@@ -73,7 +73,7 @@ TEST_F(FoundingReports, Su2RepairByOffsetPassesTheCaseAndTheCheck) {
 }
 
 TEST_F(FoundingReports, Su2RepairByCusparsePassesTheCase) {
-  options.subjects = {"cusparse_spmv_*"};
+  options.subjects = {"cusparse_spmv_f*"};
   const Report report = run_replay(Regression(su2));
   if (report.gpu.empty()) GTEST_SKIP() << "it needs a GPU: " << report.no_gpu;
   ASSERT_FALSE(report.results.empty());
