@@ -99,7 +99,7 @@ __device__ void multiply_long_rows(const Product<T, Index, Mapping>& a, std::int
       mapping.finish(lane, sums, [&](int row, T sum) {
         if (team >= teams) return;
         const int component = item * rows + row - mapping.block_row(item) * mapping.n_var;
-#pragma unroll 4
+#pragma unroll 1
         for (std::uint64_t piece = first_piece + team; piece < end_piece; piece += teams)
           sum += __ldg(a.piece_sums + piece * mapping.n_var + component);
         team_sums[team * rows + row] = sum;
