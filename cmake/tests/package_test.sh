@@ -130,6 +130,16 @@ EveryWayOfLinkingIsMadeSimulatable() {
   ! grep -q "$newest" "$log" || fail "the newest target was not turned off"
 }
 
+ChecksThatLinkTheDriverRunWhereThereIsNone() {
+  install_and_move
+  succeeds cmake -S "$tests/driver_user" -B user
+  succeeds cmake --build user
+  exits 8 ctest --test-dir user --output-on-failure -R checks
+  printed "FAIL copy [simulator] wrong-value"
+  printed "checks.copy.sim (Failed)"
+  [[ -e /dev/nvidiactl ]] || printed "checks.copy.gpu (Skipped)"
+}
+
 ALibraryThatTakesThrustsTypesStillLinksElsewhere() {
   install_and_move
   succeeds cmake -S "$tests/thrust_user" -B user

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: finding.sh KIND WARPCHECK
 #
-# Holds the entry that `warpcheck explain KIND` prints to its word: the code draws that finding, the output
-# is as shown and points to the entry, and the mended code passes.
+# Holds a kind's entry in findings.md to its word: the code draws that finding, the output is as shown and
+# points to the entry, and the mended code passes.
 set -euo pipefail
 tests=$(cd "$(dirname "$0")" && pwd)
 kind=$1
@@ -40,6 +40,7 @@ follow() {
 }
 
 succeeds warpcheck explain "$kind"
-cp "$log" entry.md
-for_each_block follow <entry.md
+printed "Usual causes:"
+! grep -qE '^```|\]\(' <(grep -v '^    ' "$log") || fail "explain prints Markdown"
+for_each_block follow < <(awk -v kind="$kind" '/^## / { within = $2 == kind } within' "$tests/../findings.md")
 [[ $parts == " cuda text diff" ]] || fail "the entry holds$parts, and not code, its output and a mend"

@@ -13,7 +13,7 @@ source "$tests/../../cmake/tests/common.sh"
 source "$tests/pages.sh"
 
 follow() {
-  local saved=' as `([^`]+)`:$'
+  local saved=$' as `([^`]+)`:$'
   if [[ $3 =~ $saved ]]; then
     install -D -m 644 <(printf %s "$2") "${BASH_REMATCH[1]}"
     return

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Does what a page of the manual tells its reader to do. Source it after cmake/tests/common.sh.
 
 # for_each_block FUNCTION: reads a page, and calls FUNCTION LANGUAGE BLOCK PARAGRAPH for each block of

@@ -190,6 +190,9 @@ CaseFile parse_case_file(std::string_view text, const std::string& source,
                          const Operations& operations, UnknownOperations unknown) {
   const Json json = parse_json(text, source);
   if (!json.is_object()) throw InputError(source + ": must hold one JSON object");
+  if (json.contains("operation"))
+    throw InputError(source +
+                     R"(: holds one bare case; put it inside {"format": 1, "cases": [...]})");
   int64_t elements_left = JsonFields::most_unlisted + std::ssize(text);
   JsonFields fields(json, source + ": ", elements_left);
   if (const int64_t format = fields.integer("format", {1}, {}); format > CaseFile::format) {

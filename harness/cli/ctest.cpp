@@ -114,7 +114,7 @@ class Script {
     for (std::string& argument : arguments) argument = bracketed(argument);
     text_ += fmt::format(
         "add_test({0} {1} ctest-run {2})\nset_tests_properties({0} PROPERTIES LABELS {3} "
-        "SKIP_RETURN_CODE {4})\n",
+        "SKIP_RETURN_CODE {4} ${{more_properties}})\n",
         bracketed(name), bracketed(installation::this_program()), join(arguments, " "),
         bracketed(labels), skipped_status);
   }

@@ -9,7 +9,8 @@
 namespace warpcheck {
 
 /// A CMake script that adds the program's tests: one for each subject and device, and one more for
-/// each saved case in `case_paths` (files, or folders of them).
+/// each saved case in `case_paths` (files, or folders of them). Each gets the properties in the
+/// variable `more_properties` too.
 std::string ctest_script(const std::string& prefix, const std::vector<std::string>& case_paths,
                          const Options& options);
 

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <vector>
 
+#include <regex>
 #include "formats/input_error.hpp"
 #include "process/installation.hpp"
 #include "text/join.hpp"
@@ -20,15 +21,25 @@ std::string manual_entry(const std::string& kind) {
   constexpr std::string_view heading = "## ";
   std::vector<std::string> kinds;
   std::string entry;
+  bool in_code = false;
+  const std::regex link(R"(\[([^\]]*)\]\([^)]*\))");
   for (std::string line; std::getline(page, line);) {
-    if (line.starts_with(heading)) kinds.push_back(line.substr(heading.size()));
-    if (!kinds.empty() && kinds.back() == kind) entry += line + '\n';
+    if (line.starts_with(heading)) kinds.push_back(line.erase(0, heading.size()));
+    if (kinds.empty() || kinds.back() != kind) continue;
+    if (line.starts_with("```")) {
+      in_code = !in_code;
+    } else {
+      entry +=
+          (in_code && !line.empty() ? "    " + line : std::regex_replace(line, link, "$1")) + '\n';
+    }
   }
   if (entry.empty()) {
-    throw InputError(
-        fmt::format("\"{}\" is no kind of finding; there are: {}", kind, join(kinds, ", ")));
+    throw InputError(fmt::format(
+        "{}; there are: {}",
+        kind.empty() ? "name a kind of finding" : '"' + kind + "\" is no kind of finding",
+        join(kinds, ", ")));
   }
-  return entry;
+  return fmt::format("{}With its links, this is in {}\n", entry, file.string());
 }
 
 }  // namespace warpcheck

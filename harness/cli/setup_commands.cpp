@@ -37,7 +37,7 @@ void add_explain(Commands& commands) {
         std::cout << manual_entry(*kind);
         return exit_status::passed;
       });
-  app.add_option("kind", *kind, "As a failure names it")->required();
+  app.add_option("kind", *kind, "As a failure names it");
 }
 
 void add_doctor(Commands& commands) {

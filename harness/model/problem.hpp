@@ -72,10 +72,11 @@ class Problem {
   /// The positions of the elements that take no part.
   Indices corners(const Operand& array) const;
 
-  /// Keeps the listed positions along a size, in that order. What pointed at the others goes too.
-  void select(const std::string& size, const Indices& kept);
+  /// Keeps the listed positions along the named size, in that order. What pointed at the others
+  /// goes too.
+  void select(const std::string& name, const Indices& kept);
   /// Keeps the positions for which `unwanted` does not hold; false if that is all of them.
-  bool erase(const std::string& size, const std::function<bool(int64_t)>& unwanted);
+  bool erase(const std::string& name, const std::function<bool(int64_t)>& unwanted);
 
   /// Drops what takes no part, and makes an input that is missing all ones, with no imaginary part.
   void settle();

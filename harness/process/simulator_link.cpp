@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include <dlfcn.h>
+#include <filesystem>
 #include "process/host_lines.hpp"
 #include "process/installation.hpp"
 #include "process/suppressions.hpp"
@@ -71,6 +73,13 @@ std::vector<protocol::Record> SimulatorLink::read() {
 
 void SimulatorLink::forget() {
   if (std::exchange(read_, 0) > 0) channel_.clear();
+}
+
+bool driver_is_stood_in_for() {
+  Dl_info library{};
+  std::error_code absent;
+  return ::dladdr(::dlsym(RTLD_DEFAULT, "cuInit"), &library) != 0 &&
+         std::filesystem::equivalent(library.dli_fname, installation::module(driver_file), absent);
 }
 
 Finding finding_of(const protocol::Finding& found) {

@@ -37,4 +37,7 @@ class SimulatorLink {
 /// As the reports give it, once a `Ledger` has sifted it.
 Finding finding_of(const protocol::Finding& found);
 
+/// Whether this process has the simulator's libcuda, behind which its children can reach no GPU.
+bool driver_is_stood_in_for();
+
 }  // namespace warpcheck

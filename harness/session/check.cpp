@@ -10,6 +10,7 @@
 #include "session/failures.hpp"
 #include "session/session.hpp"
 #include "session/subject_check.hpp"
+#include "text/join.hpp"
 
 namespace warpcheck {
 namespace {
@@ -44,16 +45,34 @@ std::optional<UserMatrix> read_user_matrix(const Options& options) {
   return user;
 }
 
-/// Names the block shape or, with no blocks, the size, if the map says that it passes.
-std::optional<std::string> passing_place(const PassMaps& maps, const Extents& at) {
+/// The map is of the sweep's small, plain cases. A block shape that fails only in others is not
+/// said to pass, but named after it; and so is the size of the last failure.
+std::string failure_map(const Target& target, const SearchResult& found, const Extents& last) {
   const auto passes = [](const auto& tallies, const auto& key) {
     return tallies.contains(key) && tallies.at(key).failed == 0;
   };
-  if (at.n_var == 0 && passes(maps.sizes, at.size))
-    return fmt::format("{} = {}", at.size_name, at.size);
-  if (passes(maps.shapes, std::pair(at.n_var, at.n_eqn)))
-    return fmt::format("{}x{}", at.n_var, at.n_eqn);
-  return std::nullopt;
+  std::vector<Sample> samples = found.samples;
+  std::vector<std::string> places;
+  if (last.n_var == 0 && passes(found.sample_maps.sizes, last.size))
+    places.push_back(fmt::format("{} = {}", last.size_name, last.size));
+  for (const auto& [shape, tally] : found.maps.shapes) {
+    const bool fails = tally.failed > 0 || shape == std::pair(last.n_var, last.n_eqn);
+    if (!fails || !passes(found.sample_maps.shapes, shape)) continue;
+    places.push_back(fmt::format("{}x{}", shape.first, shape.second));
+    std::erase_if(samples, [&shape = shape](const Sample& sample) {
+      const int64_t n_var = sample.recipe.get("n_var", 0);
+      return shape == std::pair(n_var, sample.recipe.get("n_eqn", n_var));
+    });
+  }
+  constexpr std::size_t most_places = 12;
+  if (places.size() > most_places) {
+    places.resize(most_places);
+    places.emplace_back("and more");
+  }
+  std::string text = target.operation.generator->describe_map(target.contract(), samples);
+  if (!places.empty())
+    text += fmt::format("\nin other cases, it fails at {} too", join(places, " "));
+  return text;
 }
 
 class SubjectCheck {
@@ -67,8 +86,7 @@ class SubjectCheck {
     if (target_.options.shard.count > 1) {
       result_.progress = found.progress;
     } else if (std::ranges::any_of(found.samples, &Sample::failed) && !found.cut_short) {
-      result_.failure_map =
-          target_.operation.generator->describe_map(target_.contract(), found.samples);
+      result_.failure_map = failure_map(target_, found, reporter_.last_failure());
     }
     result_.maps = found.maps;
     if (found.skipped > 0) {
@@ -78,12 +96,6 @@ class SubjectCheck {
                                   : "as --max-failures was reached";
       result_.notes.push_back(
           fmt::format("{} did not run, {}", counted(found.skipped, "later case"), why));
-    }
-    const auto place = passing_place(found.sample_maps, reporter_.last_failure());
-    if (place && !result_.failure_map.empty()) {
-      result_.failure_map += fmt::format(
-          "\nthat is for the sweep's plain cases: with other data or options, {} fails too",
-          *place);
     }
     if (reporter_.needs_earlier_calls()) {
       result_.failure_map.clear();

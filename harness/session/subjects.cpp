@@ -9,6 +9,7 @@
 #include "model/text.hpp"
 #include "operands/formats.hpp"
 #include "process/installation.hpp"
+#include "process/simulator_link.hpp"
 #include "session/declarations.hpp"
 #include "text/join.hpp"
 
@@ -113,6 +114,7 @@ Operations operations_of(const std::vector<SubjectInfo>& subjects) {
 }
 
 Gpu find_gpu() {
+  if (driver_is_stood_in_for()) return {"", "the simulator stands in for the driver"};
   const WorkerProcess worker({.device = Device::gpu}, Device::gpu, false);
   return {worker.handshake().device_name, worker.handshake().error};
 }

@@ -51,6 +51,8 @@ const protocol::Control& find_simulator() {
 }
 
 std::string open_device() {
+  if (int version = 0; cudaDriverGetVersion(&version) == cudaSuccess && version == 0)
+    throw std::runtime_error("no driver is installed");
   int count = 0;
   require(cudaGetDeviceCount(&count), "cudaGetDeviceCount");
   cudaDeviceProp properties{};

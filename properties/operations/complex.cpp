@@ -26,6 +26,13 @@ Complex with_dominance_kept(double value, bool is_pivot, Random& random) {
   return random.one_in(2) ? Complex{size, other} : Complex{other, size};
 }
 
+/// Code that looks at one part alone, to test for zero or to scale, shows only where that part is
+/// 0. So `lot` 0 makes a number imaginary, and 1 real. The larger part is kept.
+Complex on_axis(Complex z, int64_t lot) {
+  const double larger = std::abs(z.real()) > std::abs(z.imag()) ? z.real() : z.imag();
+  return lot == 0 ? Complex{0, larger} : lot == 1 ? Complex{larger, 0} : z;
+}
+
 /// The phase follows from the value, so that the halves of a duplicate entry stay alike.
 void add_imaginary_arrays(Problem& problem, Part first, Random& random) {
   const Operation& operation = problem.operation();
@@ -36,13 +43,15 @@ void add_imaginary_arrays(Problem& problem, Part first, Random& random) {
       continue;
     const Operand& array = operation[twin["imaginary_of"]];
     const std::uint64_t salt = random.bits();
+    const int64_t lot_of_all = random.integer(0, 7);
     Vector real = problem[array.name];
     Vector imaginary(real.size());
     for (int64_t i = 0; i < std::ssize(real); ++i) {
       Random own(salt ^ std::bit_cast<std::uint64_t>(real[i]));
-      const Complex z = solves && array.part == Part::matrix
-                            ? with_dominance_kept(real[i], is_pivot(problem, array, i), own)
-                            : with_phase(real[i], own);
+      Complex z = solves && array.part == Part::matrix
+                      ? with_dominance_kept(real[i], is_pivot(problem, array, i), own)
+                      : with_phase(real[i], own);
+      z = on_axis(z, lot_of_all < 2 ? lot_of_all : own.integer(0, 5));
       real[i] = z.real();
       imaginary[i] = z.imag();
     }

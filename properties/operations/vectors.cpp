@@ -38,6 +38,10 @@ void add_all_magnitudes(const Contract& contract, std::vector<Recipe>& recipes) 
     for (const int64_t n : {16'411, 263'003})
       recipes.push_back({{{"rows", n}, {"vector_exponent", exponent}, {"nonzero_every", n / 300}}});
   }
+  // The reciprocal of a subnormal number overflows.
+  const int subnormal = std::ilogb(contract.precision().smallest_normal) - 10;
+  for (const int64_t n : {1, 40})
+    recipes.push_back({{{"rows", n}, {"data", reals}, {"vector_exponent", subnormal}}});
   for (const int64_t n : {1, 2, 40, 300, 1'100, 9'001}) {
     for (const int exponent : {-most, most})
       recipes.push_back({{{"rows", n}, {"vector_exponent", exponent}}});

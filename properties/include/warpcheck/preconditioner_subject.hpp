@@ -69,11 +69,8 @@ class PreconditionerDeclaration : public BlockDeclaration<Self, Arguments> {
   [[nodiscard]] Self& in_place_or_not() { return this->with("in_place_or_not"); }
 
  private:
-  /// A matrix of floats may be factored in float.
   PreconditionerDeclaration(detail::Text name, const char* operation, detail::Types types)
-      : BlockDeclaration<Self, Arguments>(name, operation, types) {
-    if (types.matrix != types.value) this->definition_->with(detail::rounding_to<float>());
-  }
+      : BlockDeclaration<Self, Arguments>(name, operation, types) {}
   friend Self;
 };
 

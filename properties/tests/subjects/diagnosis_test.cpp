@@ -36,8 +36,8 @@ TEST_F(Diagnosis, SaysWhoseArrayWasFreed) {
 
 TEST_F(Diagnosis, SaysWhenTheCaseFailsWhereTheMapPasses) {
   EXPECT_EQ(sweep("spmv_two_faults").failure_map,
-            "block sizes: 1 passes; 2 fails in a larger matrix\n"
-            "that is for the sweep's plain cases: with other data or options, 1x1 fails too");
+            "block sizes: 2 fails in a larger matrix\n"
+            "in other cases, it fails at 1x1 too");
 }
 
 TEST_F(Diagnosis, GivesTheLineThatMadeTheFirstNan) {

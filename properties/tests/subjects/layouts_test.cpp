@@ -24,6 +24,9 @@ TEST_F(LayoutFaults, OfComplexAndMixedTypesAreCaught) {
       {"complex_conjugated_pivot", Kind::wrong_value, "values_imag = [1]"},
       {"complex_dotu_conjugated", Kind::wrong_value, "n = 1, unconjugated"},
       {"complex_real_norm", Kind::wrong_value, "x = [0], x_imag = [1]"},
+      {"complex_imaginary_x", Kind::wrong_value, "x_imag = [1]"},
+      {"complex_imaginary_pivot", Kind::non_finite, "values = [0],"},
+      {"mixed_result_in_float", Kind::wrong_value, "row_ptr = [0, 1]"},
       {"mixed_x_in_float", Kind::wrong_value, "values = [1]"},
   });
 }

@@ -44,6 +44,7 @@ TEST_F(Faults, OfANormAreCaught) {
       {"norm2_underflow", Kind::wrong_value, "n = 1,"},
       {"norm2_signed_maximum", Kind::wrong_value, "n = 1, x = [-"},
       {"norm2_zeros", Kind::non_finite, "n = 1, x = [0]"},
+      {"norm2_reciprocal", Kind::non_finite, "n = 1,"},
       {"norm2_capped_grid", Kind::wrong_value, "n = 66003,"},
   });
 }

@@ -20,6 +20,8 @@ enum class Fault {
   tests_real_part_of_beta,  ///< For zero.
   drops_imaginary_parts,
   rounds_x_to_float,
+  skips_imaginary_x,
+  divides_by_real_ratio,  ///< As in half of Smith's division.
 };
 
 template <class Contract>
@@ -42,8 +44,10 @@ void put(Fault fault, warpcheck::SpmvDeclaration<V, int, Stored> contract, bool 
     if (transposed) rows = transpose_of(rows, a.block_cols * a.n_eqn, conjugated);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       V sum = 0;
-      for (const auto& [j, value] : rows[i])
+      for (const auto& [j, value] : rows[i]) {
+        if (fault == Fault::skips_imaginary_x && std::real(a.x[j]) == 0) continue;
         sum += value * (fault == Fault::rounds_x_to_float ? V(Stored(a.x[j])) : a.x[j]);
+      }
       a.y[i] = a.alpha * sum + scaled(a.beta, a.y[i], fault);
     }
   });
@@ -58,9 +62,12 @@ void put_solver(Fault fault, Contract contract, bool (*kept)(long row, long colu
     for (long i = 0; i < std::ssize(rows); ++i) {
       std::erase_if(rows[i], [&](auto entry) { return !kept(i / a.n_var, entry.first / a.n_var); });
       rows[i][i] = conjugate_if(fault == Fault::flips_conjugation, rows[i][i]);
+      if (fault == Fault::divides_by_real_ratio)
+        rows[i][i] *= std::real(rows[i][i]) / std::real(rows[i][i]);
     }
     std::copy_n(a.rhs, rows.size(), a.x);
     solve_incompletely(rows, a.x);
+    if (fault == Fault::rounds_x_to_float) *a.x = static_cast<float>(std::real(*a.x));
   });
 }
 
@@ -128,6 +135,8 @@ void multiply_matrices(const warpcheck::SpgemmArguments<Complex, int>& a) {
   put_solver(Fault::none, triangular_solve<Single>("complex_triangular_twin"), lower);
   put_solver(Fault::none, jacobi<Complex>("complex_jacobi_twin"), diagonal);
   put_solver(Fault::flips_conjugation, ilu0<Complex>("complex_conjugated_pivot"), all);
+  put(Fault::skips_imaginary_x, spmv<Complex>("complex_imaginary_x"), false);
+  put_solver(Fault::divides_by_real_ratio, jacobi<Complex>("complex_imaginary_pivot"), diagonal);
   put(Fault::none, dot<Complex>("complex_dot_twin"));
   put(Fault::none, dot<Complex>("complex_dotu_twin").unconjugated());
   put(Fault::flips_conjugation, dot<Complex>("complex_dotu_conjugated").unconjugated());
@@ -140,6 +149,8 @@ void multiply_matrices(const warpcheck::SpgemmArguments<Complex, int>& a) {
   put(Fault::none, spmv<double, int, float>("mixed_spmv_twin"), false);
   put(Fault::rounds_x_to_float, spmv<double, int, float>("mixed_x_in_float"), false);
   put_solver(Fault::none, ilu0<double, int, float>("mixed_ilu0_twin"), all);
+  put_solver(Fault::rounds_x_to_float,
+             triangular_solve<double, int, float>("mixed_result_in_float"), lower);
   return true;
 }();
 

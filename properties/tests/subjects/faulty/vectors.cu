@@ -24,6 +24,7 @@ enum class Fault {
   scales_only_down,
   scales_by_signed_maximum,
   divides_by_zero_scale,
+  inverts_subnormal_scale,
   drops_odd_element,
   loads_pairs_anywhere,
   scales_y_by_zero_beta,
@@ -91,10 +92,13 @@ void put(Fault fault, warpcheck::Norm2Declaration<double, int> contract) {
     const Element x{a.x, a.incx, fault != Fault::scales_by_signed_maximum};
     double scale = fault == Fault::never_scales ? 1 : total<true>(a.n, x, fault);
     if (fault == Fault::scales_only_down) scale = std::max(scale, 1.0);
+
     const double norm = scale == 0 && fault != Fault::divides_by_zero_scale
                             ? 0
                             : scale * std::sqrt(total<false>(a.n, Product{x, x, scale}, fault));
-    copy(a.result, &norm, 1);
+    const double result =
+        fault == Fault::inverts_subnormal_scale && scale != 0 ? norm * (1 / scale) * scale : norm;
+    copy(a.result, &result, 1);
   });
 }
 
@@ -141,6 +145,7 @@ void put(Fault fault, warpcheck::AxpbyDeclaration<double, int> contract) {
   put(Fault::scales_only_down, norm2("norm2_underflow"));
   put(Fault::scales_by_signed_maximum, norm2("norm2_signed_maximum"));
   put(Fault::divides_by_zero_scale, norm2("norm2_zeros"));
+  put(Fault::inverts_subnormal_scale, norm2("norm2_reciprocal"));
   put(Fault::caps_grid, norm2("norm2_capped_grid"));
 
   const auto axpby = warpcheck::axpby<double>;
