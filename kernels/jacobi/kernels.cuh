@@ -104,9 +104,13 @@ __global__ void __launch_bounds__(large_block_warps* warp_size) invert_large(Inv
   const bool by_rows = a.teams.strides.column == 1;
   T* const own_row = &place(own_block, team.r() * a.teams.strides.row);
   const int stride = by_rows ? 1 : Capacity + 1;
+  const auto own_entry = [&](int c) -> T& {
+    const int at = c * stride;
+    return own_row[at];
+  };
   T row[Capacity];
 #pragma unroll
-  for (int c = 0; c < Capacity; ++c) row[c] = c < n ? own_row[c * stride] : T{0};
+  for (int c = 0; c < Capacity; ++c) row[c] = c < n ? own_entry(c) : T{0};
   T own_pivot = 1;
   T scale = 1;
 #pragma unroll 1
@@ -127,7 +131,7 @@ __global__ void __launch_bounds__(large_block_warps* warp_size) invert_large(Inv
   if (a.teams.row() < a.teams.rows) {
 #pragma unroll
     for (int c = 0; c < Capacity; ++c) {
-      if (c >= Capacity - n) own_row[(c - (Capacity - n)) * stride] = row[c] * scale;
+      if (c >= Capacity - n) own_entry(c - (Capacity - n)) = row[c] * scale;
     }
     if (own_pivot == 0) atomicMin(a.first_zero_pivot, a.teams.row());
   }

@@ -77,8 +77,10 @@ struct Strips {
     // The warps of the other tiles then wait for the cache, and not for memory.
     if (N >= 4 && a.count > 1 && first == 0) {
       constexpr int line = 128 / sizeof(T);
+      constexpr int step = lanes * line;
+      const unsigned own = strip / width * line;
 #pragma unroll 1
-      for (auto at = block * N * N + strip / width * line; at < end * N * N; at += lanes * line)
+      for (auto at = block * N * N + own; at < end * N * N; at += step)
         prefetch_to_l2(p.values + at);
     }
     // Each round reads the column indices of the next.

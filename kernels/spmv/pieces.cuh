@@ -63,8 +63,9 @@ struct Pieces {
       T factors[depth] = {};
 #pragma unroll
       for (int i = 0; i < depth; ++i) {
-        const std::uint64_t block = piece * piece_blocks + k + i * groups;
-        if (k + i * groups < piece_blocks) entries[i] = __ldg(values + block * area.value + entry);
+        const unsigned within = k + i * groups;
+        const std::uint64_t block = piece * piece_blocks + within;
+        if (within < piece_blocks) entries[i] = __ldg(values + block * area.value + entry);
       }
 #pragma unroll
       for (int i = 0; i < depth; ++i) {
