@@ -31,8 +31,8 @@ void add_export(Commands& commands) {
   CLI::App& app =
       commands.add("export", "Write a case as Matrix Market files and a stand-alone reproducer",
                    "cases/odd_blocks/case.json --out for-upstream", [&options, case_file] {
-                     const std::string stem = export_cases(*case_file, options);
-                     std::cout << indented("wrote " + stem + "*.cu and " + stem + "-*.mtx", 0);
+                     for (const std::string& file : export_cases(*case_file, options))
+                       std::cout << indented("wrote " + file, 0);
                      return exit_status::passed;
                    });
   app.add_option("case", *case_file, "A case file")->required();

@@ -72,9 +72,11 @@ const SubjectInfo& author_of(const CaseFile& file, const SavedCase& saved,
 }
 
 void write_matrix_market(const std::string& stem, const Problem& problem,
-                         const Expectation& expected) {
+                         const Expectation& expected, std::vector<std::string>& written) {
   const Operation& operation = problem.operation();
-  const auto file = [&](const std::string& name) { return fmt::format("{}-{}.mtx", stem, name); };
+  const auto file = [&](const std::string& name) {
+    return written.emplace_back(fmt::format("{}-{}.mtx", stem, name));
+  };
   if (operation.as_matrix) formats::write_matrix(file("A"), operation.as_matrix(problem));
   for (const Operand& a : operation.matrices) {
     const std::string name = a.name.empty() ? "A" : a.name;
@@ -102,19 +104,21 @@ void write_matrix_market(const std::string& stem, const Problem& problem,
 
 }  // namespace
 
-std::filesystem::path export_cases(const std::filesystem::path& case_file, const Options& options) {
+std::vector<std::string> export_cases(const std::filesystem::path& case_file,
+                                      const Options& options) {
   std::optional<Modules> modules;
   std::vector<SubjectInfo> subjects;
   if (!options.files.empty() || !declared_subjects().empty())
     subjects = find_subjects(modules.emplace(options), options);
   const CaseFile file = read_case_file(case_file, operations_of(subjects));
   const std::filesystem::path folder = options.out;
-  std::filesystem::path stem =
+  const std::filesystem::path stem =
       folder / file_stem(file.name.empty() ? case_file.stem().string() : file.name);
   const auto numbered = [](const std::string& text, const char* word, std::size_t i,
                            std::size_t count) {
     return count == 1 ? text : fmt::format("{}-{}{}", text, word, i + 1);
   };
+  std::vector<std::string> written;
   for (std::size_t c = 0; c < file.cases.size(); ++c) {
     const Problem& first = file.cases[c].calls[0].problem;
     const Contract contract = file.own_reference || !first.operation().expect
@@ -126,13 +130,14 @@ std::filesystem::path export_cases(const std::filesystem::path& case_file, const
                        ": is a recipe for a huge case, and too large to export");
     }
     const std::string case_stem = numbered(stem, "case", c, file.cases.size());
-    write_atomically(case_stem + ".cu", reproducer(file, contract, first.operation(), prepared));
+    write_atomically(written.emplace_back(case_stem + ".cu"),
+                     reproducer(file, contract, first.operation(), prepared));
     for (std::size_t i = 0; i < calls.size(); ++i) {
       write_matrix_market(numbered(case_stem, "call", i, calls.size()), calls[i].problem,
-                          prepared[i].expectation);
+                          prepared[i].expectation, written);
     }
   }
-  return stem;
+  return written;
 }
 
 }  // namespace warpcheck

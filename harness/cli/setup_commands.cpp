@@ -25,8 +25,7 @@ void add_new(Commands& commands) {
   });
   std::string names;
   for (const auto& known : built_in_operations()) names += known->name + ", ";
-  app.add_option("operation", *operation, "One of " + names + "or operation for your own")
-      ->required();
+  app.add_option("operation", *operation, "One of " + names + "or operation for your own");
   app.add_option("file", *file, "By default my_OPERATION.cu; it must not exist");
 }
 

@@ -31,8 +31,9 @@ fs::path write_starter(const std::string& operation, fs::path file) {
   for (const fs::path& starter : files) names.push_back(starter.stem());
   const auto name = std::ranges::find(names, operation);
   if (name == names.end()) {
-    throw InputError(
-        fmt::format("there is no starter for \"{}\"; there are: {}", operation, join(names, ", ")));
+    const std::string cause =
+        operation.empty() ? "name a starter" : "there is no starter for \"" + operation + '"';
+    throw InputError(fmt::format("{}; there are: {}", cause, join(names, ", ")));
   }
 
   if (file.empty()) file = "my_" + operation + ".cu";

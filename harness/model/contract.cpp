@@ -148,6 +148,8 @@ double Contract::round(double number) const {
 std::vector<std::string> describe(const Contract& contract) {
   std::vector<std::string> calls = {
       fmt::format("{} values, {} indices", name_of(contract.value), name_of(contract.index))};
+  if (contract.matrix_type() != contract.value)
+    calls.push_back(fmt::format("a matrix of {}", name_of(contract.matrix_type())));
   for (const auto& [name, range] : contract.limits) {
     calls.push_back(name == "block_sizes" && !contract.listed_block_sizes.empty()
                         ? fmt::format("{}({{{}}})", name, join(contract.block_sizes(), ", "))
@@ -160,8 +162,10 @@ std::vector<std::string> describe(const Contract& contract) {
   for (const auto& [argument, kinds] : contract.accepted_by_argument) {
     calls.push_back(fmt::format("accepts(\"{}\", {})", argument, join_kinds(kinds)));
   }
-  for (const std::string& feature : contract.features)
-    calls.push_back(feature.ends_with(')') ? feature : feature + "()");
+  for (const std::string& feature : contract.features) {
+    if (!feature.starts_with("matrix_in<"))
+      calls.push_back(feature.ends_with(')') ? feature : feature + "()");
+  }
   return calls;
 }
 

@@ -76,7 +76,8 @@ std::string describe(const Problem& problem, const Contract& contract) {
   describe_sizes(problem, contract, parts);
   describe_options(problem, contract, parts);
   for (const std::string& call : contract.storage()) {
-    if (call.starts_with("stored_as(")) parts.push_back(call);
+    if (call.starts_with("stored_as("))
+      parts.push_back(call + " (arrays are shown and numbered as block CSR)");
     if (call == "interleaved")
       parts.emplace_back("interleaved (arrays are shown and numbered by system)");
   }

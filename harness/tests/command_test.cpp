@@ -140,6 +140,7 @@ TEST_F(Command, ACaseOfInversesIsExportedAsSuchAndReplayedOnAnyJacobi) {
   write("d.json", R"({"format": 1, "cases": [{"operation": "jacobi", "writes_inverses": true,
     "n_var": 2, "row_ptr": [0, 1], "col_ind": [0], "values": [2, 1, 4, 3]}]})");
   ASSERT_EQ(run("warpcheck export d.json --out ."), 0) << output;
+  EXPECT_THAT(output, HasSubstr("wrote ./d.cu\nwrote ./d-A.mtx\n"));
   EXPECT_THAT(read("d.cu"), HasSubstr("is_right(fetch(a.inverses, 4), {{0, 1.5L, "));
   EXPECT_EQ(run("warpcheck replay d.json --device sim -v"), 0);
   EXPECT_THAT(output, HasSubstr("expected inverses = [1.5, -0.5, -2, 1]"));

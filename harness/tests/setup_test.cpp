@@ -46,6 +46,8 @@ TEST_F(New, NothingIsReplaced) {
 TEST_F(New, BadInputIsNamed) {
   EXPECT_EQ(run("warpcheck new ../starters/spmv"), 2);
   EXPECT_THAT(output, ContainsRegex("there are: .*spmv, transpose"));
+  EXPECT_EQ(run("warpcheck new"), 2);
+  EXPECT_THAT(output, ContainsRegex("name a starter; there are: .*spmv, transpose"));
   EXPECT_EQ(run("warpcheck new spmv kernel.cpp"), 2);
   EXPECT_THAT(output, HasSubstr("must end in .cu"));
   EXPECT_EQ(run("touch file; warpcheck new spmv file/kernel.cu"), 2);

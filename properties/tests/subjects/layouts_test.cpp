@@ -12,7 +12,7 @@ TEST_F(LayoutFaults, OfEachFormatAreCaught) {
       {"coo_spare_slots", Kind::non_finite, "spare capacity, stored_as(coo)"},
       {"ell_mean_width", Kind::wrong_value, "row_ptr = [0, 1, 1], col_ind = [1], stored_as(ell)"},
       {"sliced_whole_slices", Kind::wrong_value, "row_ptr = [0, 0, 0, 0, 0, 1]"},
-      {"ldu_one_triangle", Kind::wrong_value, "col_ind = [1, 0], stored_as(ldu)"},
+      {"ldu_one_triangle", Kind::wrong_value, "col_ind = [1, 0], stored_as(ldu) (arrays are shown"},
       {"csr_first_duplicate", Kind::wrong_value, "col_ind = [0, 0], duplicate entries"},
   });
 }
@@ -29,6 +29,11 @@ TEST_F(LayoutFaults, OfComplexAndMixedTypesAreCaught) {
       {"mixed_result_in_float", Kind::wrong_value, "row_ptr = [0, 1]"},
       {"mixed_x_in_float", Kind::wrong_value, "values = [1]"},
   });
+}
+
+TEST_F(LayoutFaults, TheReportNamesBothTypes) {
+  EXPECT_THAT(sweep("mixed_x_in_float").contract,
+              testing::IsSupersetOf({"double values, int indices", "a matrix of float"}));
 }
 
 }  // namespace
