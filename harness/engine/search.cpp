@@ -144,9 +144,10 @@ class Search {
     Trial trial = runner.run(calls);
     const bool new_worker = trial.cost_a_worker;
     const bool passed = trial.state == Trial::State::passed;
+    const Call& decisive = trial.failed() ? calls[trial.call()] : calls.back();
 
     const std::scoped_lock lock(mutex_);
-    outcomes_[position] = {trial.state, trial.unjudged(), calls.back().problem.extents()};
+    outcomes_[position] = {trial.state, trial.unjudged(), decisive.problem.extents()};
     record(trial);
     if (trial.failed())
       failures_.emplace(position, FoundFailure{position, history, std::move(trial)});

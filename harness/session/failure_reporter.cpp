@@ -104,7 +104,7 @@ void FailureReporter::add(const Counterexample& counterexample) {
     if (text.size() <= longest_printed) failure.description.push_back(text);
   }
   needs_earlier_calls_ = needs_earlier_calls_ || counterexample.calls.size() > 1;
-  last_failure_ = counterexample.calls.back().problem.extents();
+  last_failure_ = counterexample.calls[counterexample.trial.call()].problem.extents();
   log_failure(target_, failure);
   result_.failures.push_back(std::move(failure));
 }

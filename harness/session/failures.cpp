@@ -132,8 +132,8 @@ std::vector<std::string> describe(const Target& target, const Case& calls, const
     if (!handover.empty()) lines.push_back(handover);
   }
   if (target.device == Device::sim) describe_simulation(calls.back(), trial, lines);
-  describe_outcome(trial, target.contract(), calls.back().problem.flags.contains("one_based"),
-                   lines);
+  describe_outcome(trial, target.contract(),
+                   calls[trial.call()].problem.flags.contains("one_based"), lines);
   return lines;
 }
 

@@ -40,6 +40,11 @@ TEST_F(Diagnosis, SaysWhenTheCaseFailsWhereTheMapPasses) {
             "in other cases, it fails at 1x1 too");
 }
 
+TEST_F(Diagnosis, MapsASequenceByTheCallThatFailed) {
+  // Scalars commute, so the calls with 1x1 blocks are right.
+  EXPECT_EQ(sweep("ilu0_order_of_blocks").failure_map, "block sizes: 1 passes; 2 fails");
+}
+
 TEST_F(Diagnosis, GivesTheLineThatMadeTheFirstNan) {
   const warpcheck::Finding finding = sweep("tridiagonal_decoupled").failures.at(0).findings.at(0);
   EXPECT_THAT(finding.file, testing::EndsWith("faulty/tridiagonal.cu"));
