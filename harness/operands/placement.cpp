@@ -197,6 +197,17 @@ class Placement {
   Arguments arguments_;
 };
 
+int64_t middle_of_longest_row(const Indices& offsets) {
+  int64_t longest = 0;
+  int64_t middle = 0;
+  for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
+    if (offsets[row + 1] - offsets[row] <= longest) continue;
+    longest = offsets[row + 1] - offsets[row];
+    middle = offsets[row] + longest / 2;
+  }
+  return middle;
+}
+
 void add_invalid_patterns(const Problem& problem, const Operand& a,
                           std::vector<InvalidArgument>& invalid) {
   const int64_t base = problem.flags.contains("one_based") ? 1 : 0;
@@ -204,7 +215,10 @@ void add_invalid_patterns(const Problem& problem, const Operand& a,
   const int64_t rows = problem.size(a["rows"]);
   invalid.push_back({a.field("col_ind"), base - 1, 0});
   invalid.push_back({a.field("col_ind"), base + problem.size(a["columns"]), offsets.back() - 1});
-  invalid.push_back({a.field("row_ptr"), base + offsets.back() + 1, rows});
+  invalid.push_back(
+      {a.field("col_ind"), base + problem.size(a["columns"]), middle_of_longest_row(offsets)});
+  for (const int64_t end : {offsets.back() + 1, offsets.back() - 1})
+    invalid.push_back({a.field("row_ptr"), base + end, rows});
   for (const int64_t row : {int64_t{1}, rows - 2}) {
     if (0 < row && row < rows)
       invalid.push_back({a.field("row_ptr"), base + offsets[row + 1] + 1, row});
@@ -244,6 +258,11 @@ std::vector<InvalidArgument> invalid_arguments_of(const Problem& problem) {
       continue;
     invalid.push_back(
         {stride.name, stride_of(problem, stride) - problem.padding.at(stride.name) - 1});
+  }
+  for (const Operand& array : operation.arrays) {
+    if (!array.has("into") || array.has("of_matrix")) continue;
+    invalid.push_back({array.name, -1, 0});
+    invalid.push_back({array.name, problem.size(array["into"]), problem.length(array) - 1});
   }
   for (const Operand& a : operation.matrices) add_invalid_patterns(problem, a, invalid);
   return invalid;

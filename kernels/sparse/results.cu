@@ -53,22 +53,22 @@ struct Joined {
   }
 };
 
+/// The two blocks whose product is a term.
+struct Factors {
+  unsigned left;
+  unsigned right;
+};
+
 /// The products of each block of `left` in turn, with the blocks of a row of `right`.
 struct Pairs {
   PatternReader left;
   PatternReader right;
   /// For each block of `left` and one more, its first product.
   std::uint64_t* offsets;
-  std::uint64_t count;
-  Place columns;
-  Place* places;
-
-  __device__ std::uint64_t left_block(std::uint64_t term) const {
-    return lower_bound(offsets, left.blocks, term + 1) - 1;
-  }
-  __device__ std::uint64_t right_block(std::uint64_t term, std::uint64_t of_left) const {
-    return right.row_ptr[left.col_ind[of_left]] + (term - offsets[of_left]);
-  }
+  std::uint64_t count = 0;
+  Place columns = 0;
+  Place* places = nullptr;
+  Factors* factors = nullptr;
 };
 
 __global__ void count_products(Pairs a) {
@@ -82,23 +82,24 @@ __global__ void count_products(Pairs a) {
 __global__ void list_products(Pairs a) {
   const std::uint64_t term = thread_index();
   if (term >= a.count) return;
-  const std::uint64_t block = a.left_block(term);
-  a.places[term] = a.left.row_of(block) * a.columns + a.right.col_ind[a.right_block(term, block)];
+  const unsigned left = lower_bound(a.offsets, a.left.blocks, term + 1) - 1;
+  const unsigned right = a.right.row_ptr[a.left.col_ind[left]] + (term - a.offsets[left]);
+  a.places[term] = a.left.row_of(left) * a.columns + a.right.col_ind[right];
+  a.factors[term] = {left, right};
 }
 
 template <class T>
 struct Products {
-  Pairs pairs;
+  const Factors* factors;
   Blocks<T> left;
   Blocks<T> right;
   int n;
 
   __device__ T operator()(unsigned term, int i, int j) const {
-    const std::uint64_t of_left = pairs.left_block(term);
-    const std::uint64_t of_right = pairs.right_block(term, of_left);
+    const Factors of = factors[term];
     T sum = 0;
 #pragma unroll 1
-    for (int k = 0; k < n; ++k) sum += left(of_left, i, k) * right(of_right, k, j);
+    for (int k = 0; k < n; ++k) sum += left(of.left, i, k) * right(of.right, k, j);
     return sum;
   }
 };
@@ -211,27 +212,27 @@ BlockMatrix<T> spgemm(const BlockMatrixView<T>& left, const BlockMatrixView<T>& 
   require_equal("block_rows of right", right.shape().block_rows, shape.block_cols);
   for (const std::int64_t side : {shape.n_eqn, right.shape().n_var, right.shape().n_eqn})
     require_equal("a side of a block", side, shape.n_var);
-  if (shape.blocks >= INT32_MAX) throw Unsupported("left has 2^31 blocks or more");
+  if (std::max(shape.blocks, right.shape().blocks) >= INT32_MAX)
+    throw Unsupported("a factor has 2^31 blocks or more");
   left.pattern().validate(stream);
   right.pattern().validate(stream);
   shape.block_cols = right.shape().block_cols;
 
   DeviceVector<std::uint64_t> offsets(shape.blocks + 1);
-  Pairs pairs{PatternReader::of(left.pattern()),
-              PatternReader::of(right.pattern()),
-              offsets.data(),
-              0,
-              static_cast<Place>(shape.block_cols),
-              nullptr};
+  Pairs pairs{PatternReader::of(left.pattern()), PatternReader::of(right.pattern()),
+              offsets.data()};
   launch(name, count_products, thread_per_item(offsets.size()), stream, pairs);
   pairs.count = to_offsets(offsets, stream);
   Terms terms(shape.block_rows, shape.block_cols, pairs.count);
+  DeviceVector<Factors> factors(pairs.count);
+  pairs.columns = shape.block_cols;
   pairs.places = terms.places();
+  pairs.factors = factors.data();
   if (pairs.count > 0) launch(name, list_products, thread_per_item(pairs.count), stream, pairs);
-  return summed<T>(
-      shape, left.pattern().index_bytes(), std::move(terms),
-      Products<T>{pairs, Blocks<T>::of(left), Blocks<T>::of(right), static_cast<int>(shape.n_var)},
-      stream);
+  return summed<T>(shape, left.pattern().index_bytes(), std::move(terms),
+                   Products<T>{factors.data(), Blocks<T>::of(left), Blocks<T>::of(right),
+                               static_cast<int>(shape.n_var)},
+                   stream);
 }
 
 template <class T>

@@ -20,6 +20,17 @@ TEST(SparseResults, KeepThePlaceOfTermsThatCancel) {
   EXPECT_THAT(values_of(spadd(right.view(), right.view())), ElementsAre(14, 10, 10));
 }
 
+TEST(SparseResults, AssembleTripletsThatCountFromOne) {
+  BlockShape shape{2, 2, 3};
+  shape.index_base = 1;
+  const DeviceVector<int> rows(std::vector<int>{2, 1, 2});
+  const DeviceVector<int> columns(std::vector<int>{1, 2, 1});
+  const auto values = on_device({3, 5, 4});
+  const auto a = assemble(shape, rows.data(), columns.data(), values.data());
+  EXPECT_THAT(values_of(a), ElementsAre(5, 7));
+  EXPECT_THAT(values_of(transpose(a.view())), ElementsAre(7, 5));
+}
+
 TEST(SparseResults, RefuseShapesThatDoNotFitAndColumnsOutOfRange) {
   const auto wide = HostMatrix{{1, 2, 1}, {0, 1}, {1}, {1}}.upload();
   const auto tall = transpose(wide.view());

@@ -35,7 +35,7 @@ void add_all_magnitudes(const Contract& contract, std::vector<Recipe>& recipes) 
     recipes.push_back(
         {{{"rows", 2 + (exponent + most) % 7}, {"vector_exponent", exponent}, {"spread", 3}}});
   for (const int exponent : {-most, most}) {
-    for (const int64_t n : {16'411, 263'003})
+    for (const int64_t n : {16'411, 530'003})
       recipes.push_back({{{"rows", n}, {"vector_exponent", exponent}, {"nonzero_every", n / 300}}});
   }
   // The reciprocal of a subnormal number overflows.
@@ -44,7 +44,7 @@ void add_all_magnitudes(const Contract& contract, std::vector<Recipe>& recipes) 
     recipes.push_back({{{"rows", n}, {"data", reals}, {"vector_exponent", subnormal}}});
   for (const int64_t n : {1, 2, 40, 300, 1'100, 9'001}) {
     for (const int exponent : {-most, most})
-      recipes.push_back({{{"rows", n}, {"vector_exponent", exponent}}});
+      recipes.push_back(with_options({{{"rows", n}, {"vector_exponent", exponent}}}));
     recipes.insert(recipes.end(), 3, {{{"rows", n}, {"spread", most}}});
   }
 }

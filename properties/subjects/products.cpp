@@ -82,6 +82,7 @@ template <class Declaration>
 Declaration& with_any_terms(Declaration& declaration) {
   return declaration.accepts(kernel_memory)
       .refuses_invalid_sizes()
+      .refuses_invalid_pattern()
       .unaligned_pointers()
       .any_stream()
       .empty_problems()
@@ -97,7 +98,6 @@ Subject declare_result(Declaration declaration, const Make& make) {
       .any_index_base()
       .unsorted_columns()
       .duplicate_entries()
-      .refuses_invalid_pattern()
       .run([make](const auto& a) { deliver(make(a), a.result, a.stream); });
 }
 

@@ -76,8 +76,8 @@ class BlockDeclaration : public DenseBlockDeclaration<Self, Arguments> {
     return this->with("may_refuse_unsorted_columns");
   }
 
-  /// The subject throws on a column out of range, and on row offsets that fall or do not end at
-  /// `blocks`.
+  /// The subject throws on a column or another index out of range, and on row offsets that fall or
+  /// do not end at `blocks`.
   [[nodiscard]] Self& refuses_invalid_pattern() { return this->with("refuses_invalid_pattern"); }
 
  protected:

@@ -132,6 +132,11 @@ class AssembleDeclaration
   /// The result stores just the blocks that have a term, even those that are zero.
   [[nodiscard]] AssembleDeclaration& exact_pattern() { return this->with("exact_pattern"); }
 
+  /// The subject throws on a triplet outside the matrix.
+  [[nodiscard]] AssembleDeclaration& refuses_invalid_pattern() {
+    return this->with("refuses_invalid_pattern");
+  }
+
   /// Neither changes anything: blocks are always square, and any matrix may be tall.
   [[nodiscard]] AssembleDeclaration& square_blocks() { return *this; }
   [[nodiscard]] AssembleDeclaration& tall_matrices() { return *this; }

@@ -147,6 +147,8 @@ TEST_F(HandoverFaults, OfOneForgottenCheckAreCaught) {
       forgotten("last_offset", "row_ptr["),
       forgotten("negative_column", "col_ind[0] is -1"),
       forgotten("column_past_end", "col_ind["),
+      forgotten("inner_column", "col_ind["),
+      forgotten("unused_blocks", "row_ptr["),
       {"tridiagonal_short_stride", Kind::not_refused, "stride is"},
       {"ilu0_missing_diagonal", Kind::not_refused, "block row 0 has no diagonal block"},
       {"ilu0_zero_pivot", Kind::not_refused, "block row 0 has a zero pivot"},

@@ -219,10 +219,13 @@ void validate_and_launch(Product a, const std::string& forgotten) {
     for (int row = 0; row < a.block_rows; ++row) {
       require(row_ptr[row] <= row_ptr[row + 1], row < 256 ? "falling_offsets" : "late_offsets");
     }
-    require(row_ptr.back() == a.blocks, "last_offset");
-    for (const int column : to_host(a.col_ind, a.blocks)) {
-      require(column >= 0, "negative_column");
-      require(column < a.block_cols, "column_past_end");
+    require(row_ptr.back() <= a.blocks, "last_offset");
+    require(row_ptr.back() >= a.blocks, "unused_blocks");
+    const std::vector<int> col_ind = to_host(a.col_ind, a.blocks);
+    for (int k = 0; k < a.blocks; ++k) {
+      const bool ends_row = std::count(row_ptr.begin(), row_ptr.end(), k + 1) > 0;
+      require(col_ind[k] >= 0, "negative_column");
+      require(col_ind[k] < a.block_cols, ends_row ? "column_past_end" : "inner_column");
     }
   }
   if (broken.empty()) return launch(a);
@@ -233,7 +236,8 @@ void declare_validation_faults() {
   for (const std::string forgotten :
        {"twin", "negative_rows", "negative_columns", "zero_n_var", "zero_n_eqn", "null_row_ptr",
         "null_col_ind", "null_values", "null_x", "null_y", "pageable_values", "pinned_x",
-        "managed_y", "falling_offsets", "last_offset", "negative_column", "column_past_end"}) {
+        "managed_y", "falling_offsets", "last_offset", "unused_blocks", "negative_column",
+        "column_past_end", "inner_column"}) {
     small("validation_" + forgotten)
         .refuses_invalid_sizes()
         .refuses_null_pointers()
