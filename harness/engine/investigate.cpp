@@ -38,9 +38,7 @@ class Budget {
 
 /// A subject that returns at once from an empty problem has not been shown to lack a check.
 bool spoils_empty_problem(const Call& call, const Contract& contract) {
-  return call.invalid_argument &&
-         std::ranges::any_of(arguments_of(call.problem, contract).arrays,
-                             [](const Array& array) { return array.bytes.empty(); });
+  return call.invalid_argument && !empty_arrays(call.problem, contract).empty();
 }
 
 int64_t block_area(const Case& calls) {

@@ -231,6 +231,16 @@ Arguments arguments_of(const Problem& problem, const Contract& contract) {
   return Placement(problem, contract).arguments();
 }
 
+std::vector<std::string> empty_arrays(const Problem& problem, const Contract& contract) {
+  std::vector<std::string> names;
+  for (const Array& array : arguments_of(problem, contract).arrays) {
+    const bool is_of_result =
+        problem.operation().find(array.name) == nullptr && array.role == Role::output;
+    if (array.bytes.empty() && !is_of_result) names.push_back(array.name);
+  }
+  return names;
+}
+
 int64_t stride_of(const Problem& problem, const Operand& stride, bool interleaved) {
   if (interleaved) return problem.size("batch") + problem.padding.at(stride.name);
   int64_t least = 0;

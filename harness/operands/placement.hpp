@@ -8,6 +8,9 @@ namespace warpcheck {
 
 Arguments arguments_of(const Problem& problem, const Contract& contract);
 
+/// Their names. Those of a sparse result do not count, since the subject sizes them.
+std::vector<std::string> empty_arrays(const Problem& problem, const Contract& contract);
+
 /// The value of a stride. A case file has that of systems which are not interleaved.
 int64_t stride_of(const Problem& problem, const Operand& stride, bool interleaved = false);
 

@@ -17,15 +17,8 @@ namespace {
 constexpr std::size_t most_calls_shown = 6;
 
 std::vector<std::string> null_arrays(const Call& call, const Contract& contract) {
-  std::vector<std::string> names;
-  if (!call.null_when_empty || call.problem.huge()) return names;
-  const auto is_of_result = [&](const Array& array) {
-    return call.problem.operation().find(array.name) == nullptr && array.role == Role::output;
-  };
-  for (const Array& array : arguments_of(call.problem, contract).arrays) {
-    if (array.bytes.empty() && !is_of_result(array)) names.push_back(array.name);
-  }
-  return names;
+  if (!call.null_when_empty || call.problem.huge()) return {};
+  return empty_arrays(call.problem, contract);
 }
 
 std::string describe_handover(const Call& call, const Contract& contract) {

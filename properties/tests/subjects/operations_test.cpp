@@ -124,6 +124,7 @@ TEST_F(Faults, OfATranspositionAreCaught) {
 TEST_F(Faults, OfAnAssemblyAreCaught) {
   expect_caught({
       {"assemble_overwrites", Kind::wrong_value, "values = [1, 0]"},
+      {"assemble_unchecked", Kind::not_refused, "row_ind[0] is 1,"},
       {"assemble_no_atomics", Kind::data_race, "blocks = 2,"},
       {"assemble_short_keys", Kind::wrong_value, "blocks = 1,"},
       {"assemble_empty_rows", Kind::unwritten_output,

@@ -209,6 +209,7 @@ void put(Fault fault, Contract contract, int largest = 1) {
 
   const auto assemble = warpcheck::assemble<double>;
   put(Fault::none, assemble("assemble_twin").exact_pattern(), 2);
+  put(Fault::none, assemble("assemble_unchecked").refuses_invalid_pattern());
   put(Fault::keeps_last_term, assemble("assemble_overwrites"));
   put(Fault::adds_without_atomics, assemble("assemble_no_atomics"));
   put(Fault::keys_of_32_bits, assemble("assemble_short_keys"));
